@@ -1,0 +1,1 @@
+"""Downloading, converting and running models. Nothing here knows what a claim is."""

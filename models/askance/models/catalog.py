@@ -1,0 +1,105 @@
+"""The models that Askance can fetch, each pinned to a revision and to the hash of every file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from askance.errors import BadInput
+
+Role = Literal["reranker", "entailment", "generator"]
+
+WEIGHTS = "model.safetensors"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size_bytes: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    role: Role
+    repository: str
+    revision: str
+    licence: str
+    files: tuple[File, ...]
+
+    @property
+    def download_bytes(self) -> int:
+        return sum(file.size_bytes for file in self.files)
+
+
+CATALOG = (
+    Model(
+        name="minilm-reranker",
+        role="reranker",
+        repository="cross-encoder/ms-marco-MiniLM-L6-v2",
+        revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        licence="Apache-2.0",
+        files=(
+            File("config.json", 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"),
+            File("tokenizer.json", 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+            File(WEIGHTS, 90_870_598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"),
+        ),
+    ),
+    Model(
+        name="deberta-large",
+        role="entailment",
+        repository="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+        revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+        licence="MIT",
+        files=(
+            File("config.json", 1_056, "7f9d420b616691c5b575bab8839719aefbddc656d8e1316519414b097ce43e3d"),
+            File("tokenizer.json", 8_648_889, "7aa118770f066a74530d161c7d0b994d0629cc0ff3a0df213f184192773f960a"),
+            File(WEIGHTS, 870_182_606, "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b"),
+        ),
+    ),
+    Model(
+        name="deberta-base",
+        role="entailment",
+        repository="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+        licence="MIT",
+        files=(
+            File("config.json", 1_090, "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"),
+            File("tokenizer.json", 8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"),
+            File(WEIGHTS, 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
+        ),
+    ),
+    Model(
+        name="smollm2-1.7b",
+        role="generator",
+        repository="HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        revision="31b70e2e869a7173562077fd711b654946d38674",
+        licence="Apache-2.0",
+        files=(
+            File("config.json", 908, "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea"),
+            File("tokenizer.json", 2_104_556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
+            File("tokenizer_config.json", 3_764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
+            File(WEIGHTS, 3_422_777_952, "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8"),
+        ),
+    ),
+    Model(
+        name="smollm2-135m",
+        role="generator",
+        repository="HuggingFaceTB/SmolLM2-135M-Instruct",
+        revision="12fd25f77366fa6b3b4b768ec3050bf629380bac",
+        licence="Apache-2.0",
+        files=(
+            File("config.json", 861, "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"),
+            File("tokenizer.json", 2_104_556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
+            File("tokenizer_config.json", 3_764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
+            File(WEIGHTS, 269_060_552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
+        ),
+    ),
+)
+
+
+def find(name: str, role: Role | None = None) -> Model:
+    """The catalog's model of that name, which must fill `role` when one is given."""
+    choices = {model.name: model for model in CATALOG if role in (None, model.role)}
+    if name not in choices:
+        raise BadInput(f"There is no {role or 'catalog'} model named {name!r}; choose from {', '.join(choices)}.")
+    return choices[name]

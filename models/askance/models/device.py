@@ -1,0 +1,153 @@
+"""Opening a graph on the best device that gives the right answers. The only module that imports ONNX Runtime."""
+
+import contextlib
+import ctypes
+import functools
+import io
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from askance.errors import ModelError
+from askance.models.layout import Array
+
+# The runtime reads this as it loads, and otherwise reports to its maker.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime as ort
+
+ort.disable_telemetry_events()
+_FATAL_ONLY = 4
+ort.set_default_logger_severity(_FATAL_ONLY)
+
+RUNTIME_VERSION: str = ort.__version__
+
+_PROVIDERS = {"cuda": "CUDAExecutionProvider", "webgpu": "WebGpuExecutionProvider", "cpu": "CPUExecutionProvider"}
+# Devices round differently (int8 products on a CPU, floats on a GPU). A broken kernel is wrong by far more.
+_TOLERANCE = 0.1
+
+
+class Session:
+    """One graph on one device."""
+
+    def __init__(self, graph: Path, device: str) -> None:
+        options = ort.SessionOptions()
+        options.log_severity_level = _FATAL_ONLY
+        # Three models take turns on the same cores; spinning threads would steal them from each other.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        providers: list[str] | None = [_PROVIDERS[device]]
+        if device == "cuda":
+            _load_cuda()
+        elif device == "webgpu":
+            options.add_provider_for_devices([_webgpu_adapter()], {})
+            providers = None
+        self.device = device
+        self._session = ort.InferenceSession(graph, options, providers, enable_fallback=False)
+        # A provider whose libraries are missing is still listed, and is then left out without an error.
+        if self._session.get_providers()[0] != _PROVIDERS[device]:
+            hint = '; `pip install ".[cuda]"` in the checkout adds them' if device == "cuda" else ""
+            raise ModelError(f"its libraries did not load{hint}")
+        self.input_names: list[str] = [value.name for value in self._session.get_inputs()]
+
+    def run(self, inputs: Mapping[str, Array]) -> Array:
+        """The logits for these inputs."""
+        logits: Array = self._attempt(self._session.run, ["logits"], dict(inputs))[0]
+        return logits
+
+    def run_with_cache(self, inputs: Mapping[str, Array], cache: dict[str, Any], *, keep_on_device: bool) -> Array:
+        """The logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
+
+        Arrays are updated in place. With `keep_on_device`, a GPU swaps them for buffers of its own, which later
+        calls then update without a copy.
+        """
+        logits: Array = self._attempt(self._run_bound, inputs, cache, keep_on_device and self.device != "cpu")
+        return logits
+
+    def _run_bound(self, inputs: Mapping[str, Array], cache: dict[str, Any], move: bool) -> Any:
+        binding = self._session.io_binding()
+        for name, array in inputs.items():
+            binding.bind_cpu_input(name, array)
+        binding.bind_output("logits")
+        for name, buffer in cache.items():
+            on_host = isinstance(buffer, np.ndarray)
+            value = ort.OrtValue.ortvalue_from_numpy(buffer) if on_host else buffer
+            binding.bind_ortvalue_input(f"past.{name}", value)
+            if on_host and move:
+                binding.bind_output(f"present.{name}", self.device)
+            else:
+                binding.bind_ortvalue_output(f"present.{name}", value)
+        self._session.run_with_iobinding(binding)
+        logits, *presents = binding.get_outputs()
+        if move:
+            cache.update(zip(list(cache), presents, strict=True))
+        return logits.numpy().copy()
+
+    def _attempt(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return call(*arguments)
+        except Exception as error:  # The runtime's errors share no narrower base.
+            raise ModelError(f"A model failed on {self.device}: {_first_line(error)}.") from error
+
+
+class Triable(Protocol):
+    def trial(self) -> Array:
+        """The logits of a fixed input, run the way that real work is."""
+
+
+Runner = TypeVar("Runner", bound=Triable)
+
+
+def open_best(
+    open_on: Callable[[str], Runner], expected: Array, devices: Sequence[str]
+) -> tuple[Runner, dict[str, str]]:
+    """The model on the first of `devices` whose trial gives the `expected` logits, and why each before it lost."""
+    passed_over: dict[str, str] = {}
+    for device in devices:
+        try:
+            runner = open_on(device)
+            logits = runner.trial()
+        except Exception as error:  # A driver can fail in any way, and the next device still deserves its turn.
+            passed_over[device] = _first_line(error)
+            continue
+        if np.abs(logits - expected).max() <= _TOLERANCE * np.ptp(expected):
+            return runner, passed_over
+        passed_over[device] = "it gave wrong answers in a trial"
+        del runner
+    raise ModelError("; ".join(f"{device}: {reason}" for device, reason in passed_over.items()))
+
+
+@functools.cache
+def _load_cuda() -> None:
+    if _PROVIDERS["cuda"] not in ort.get_available_providers():
+        raise ModelError("this build of ONNX Runtime has no CUDA")
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        raise ModelError("no NVIDIA driver is installed") from None
+    # This finds the libraries of the `[cuda]` extra, and prints its complaints where results belong.
+    with contextlib.redirect_stdout(io.StringIO()):
+        ort.preload_dlls()
+
+
+@functools.cache
+def _register_webgpu() -> None:
+    import onnxruntime_ep_webgpu
+
+    ort.register_execution_provider_library("webgpu", onnxruntime_ep_webgpu.get_library_path())
+
+
+def _webgpu_adapter() -> Any:
+    """The plugin offers only real GPUs, unless ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER is set."""
+    _register_webgpu()
+    for adapter in ort.get_ep_devices():
+        if adapter.ep_name == _PROVIDERS["webgpu"]:
+            return adapter
+    raise ModelError("no GPU was found" + (" (WebGPU needs a Vulkan driver)" if sys.platform == "linux" else ""))
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:300].rstrip(".") or type(error).__name__

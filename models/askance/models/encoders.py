@@ -1,0 +1,98 @@
+"""The two models that read a pair of texts: the reranker and the entailment model."""
+
+import json
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from askance.errors import ModelError, stop_if_set
+from askance.models.layout import GRAPH_FILE, Array
+from askance.models.device import Session
+from askance.models.sampling import log_softmax
+
+Pair = tuple[str, str]
+
+# Padded tokens in one run. More saves little on a CPU, and delays a cancel.
+_BATCH_TOKENS = 512
+_TRIAL = (
+    ("The ferry leaves the harbour at noon.", "The ferry leaves at noon."),
+    ("The ferry leaves at noon.", "No ferry ever leaves."),
+    ("When does the ferry leave?", "Copper conducts heat well."),
+)
+
+
+class PairEncoder:
+    def __init__(self, folder: Path, device: str) -> None:
+        self.device = device
+        self._session = Session(folder / GRAPH_FILE, device)
+        self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        controls = [token.content for token in self._tokenizer.get_added_tokens_decoder().values()]
+        self._control = re.compile("|".join(map(re.escape, controls)))
+
+    def logits(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> Array:
+        """One row for each pair. Pairs of like length run together."""
+        encoded = [self._tokenizer.encode(*map(self._as_text, pair)) for pair in pairs]
+        logits = np.zeros((len(pairs), len(self._config["id2label"])), np.float32)
+        waiting = sorted(range(len(pairs)), key=lambda index: -len(encoded[index]))
+        while waiting:
+            stop_if_set(cancel)
+            width, limit = len(encoded[waiting[0]]), self._config["max_position_embeddings"]
+            if width > limit:
+                raise ModelError(f"The text is longer than the {limit} tokens that the model can read at once.")
+            size = max(1, _BATCH_TOKENS // width)
+            rows, waiting = waiting[:size], waiting[size:]
+            for row in rows:
+                encoded[row].pad(width, pad_id=self._config["pad_token_id"])
+            inputs = {
+                "input_ids": [encoded[row].ids for row in rows],
+                "attention_mask": [encoded[row].attention_mask for row in rows],
+                "token_type_ids": [encoded[row].type_ids for row in rows],
+            }
+            logits[rows] = self._session.run(
+                {name: np.array(inputs[name], np.int64) for name in self._session.input_names}
+            )
+        return logits
+
+    def trial(self) -> Array:
+        return self.logits(_TRIAL)
+
+    def _as_text(self, text: str) -> str:
+        """Break up a control token such as [SEP], which some vocabularies also hold as an ordinary piece."""
+        return self._control.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
+
+
+class Reranker(PairEncoder):
+    def __init__(self, folder: Path, device: str) -> None:
+        super().__init__(folder, device)
+        # The start of a passage is enough to rank it; a verdict always reads all of it.
+        self._tokenizer.enable_truncation(self._config["max_position_embeddings"])
+
+    def relevance(self, query: str, passages: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
+        """A logit for each passage; above 0 it is about what the query is about."""
+        return [float(row[0]) for row in self.logits([(query, passage) for passage in passages], cancel)]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The chances that a premise entails, and that it contradicts, a hypothesis."""
+
+    entails: float
+    contradicts: float
+
+
+class Entailment(PairEncoder):
+    def judge(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> list[Judgement]:
+        """Judge each (premise, hypothesis). A pair too long to read whole raises `ModelError`."""
+        columns = {label.lower(): int(index) for index, label in self._config["id2label"].items()}
+        return [
+            Judgement(float(row[columns["entailment"]]), float(row[columns["contradiction"]]))
+            for row in np.exp(log_softmax(self.logits(pairs, cancel)))
+        ]

@@ -1,0 +1,13 @@
+"""The files of a converted model, and the array type that every part passes around."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+DATA_FILE = "weights.bin"
+GRAPH_FILE = "model.onnx"
+# CUDA's attention kernel takes 16-bit values only. This second generator graph shares the first one's data file.
+HALF_GRAPH_FILE = "model.half.onnx"
+TRIAL_FILE = "trial.npy"

@@ -1,0 +1,39 @@
+"""Errors that carry a code for programs and one sentence for the reader."""
+
+import threading
+
+
+class AskanceError(Exception):
+    """Something went wrong that the reader can be told about."""
+
+    code = "error"
+    exit_status = 1
+
+
+class BadInput(AskanceError):
+    """The text, file, setting or message given cannot be used."""
+
+    code = "bad_input"
+    exit_status = 2
+
+
+class DownloadError(AskanceError):
+    code = "download_failed"
+
+
+class ModelError(AskanceError):
+    code = "model_failed"
+
+
+class StorageError(AskanceError):
+    code = "storage_failed"
+
+
+class Cancelled(AskanceError):
+    code = "cancelled"
+
+
+def stop_if_set(cancel: threading.Event | None) -> None:
+    """Raise `Cancelled` once the reader has asked to stop."""
+    if cancel is not None and cancel.is_set():
+        raise Cancelled("The check was cancelled.")
