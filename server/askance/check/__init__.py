@@ -1,0 +1,1 @@
+"""The steps of a check. `checker` gives their order."""

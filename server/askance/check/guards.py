@@ -1,0 +1,83 @@
+"""Reasons not to believe the entailment model, which reads "about something else" as a contradiction."""
+
+import re
+
+from askance.evidence.passages import Passage
+from askance.evidence.search import as_read
+from askance.text import words
+from askance.text.quantities import quantities
+from askance.text.sentences import wording
+
+# A passage that only reports, supposes or debunks a statement does not assert it.
+_UNASSERTED = re.compile(
+    r"\b(?:said|says?|claim(?:s|ed|ing)|alleg\w+|rumou?r\w*|myth|hoax|falsely|misconception|supposedly|purported\w*"
+    r"|insist(?:s|ed)|argue[sd]|believe[sd]?|speculat\w+|suspect(?:s|ed)|if|whether|might)\b|\?\W*$",
+    re.I,
+)
+_TITLES = words.stems("Mr Mrs Ms Dr Prof Sir Dame Lord Lady President Mayor Senator Governor Councillor King Queen")
+_SUBJECT_SHARE = 0.75
+
+
+def may_support(claim: str, passage: Passage) -> bool:
+    """The passage asserts what it says, about the same people, and has every number that the claim has."""
+    read = as_read(passage)
+    facts = quantities(read)
+    return (
+        _asserts(claim, passage)
+        and not _names_a_namesake(claim, read)
+        and all(any(claimed.covers(fact) for fact in facts) for claimed in quantities(claim) if claimed.words[-1].isdigit() or claimed.dimension or claimed.value > 20)
+    )
+
+
+def may_contradict(claim: str, passage: Passage) -> bool:
+    """The passage asserts what it says, about the same subject, in the same period, of the same measure."""
+    read = as_read(passage)
+    return (
+        _asserts(claim, passage)
+        and not _names_a_namesake(claim, read)
+        and _same_subject(claim, passage)
+        and _numbers_may_clash(claim, read)
+    )
+
+
+def _asserts(claim: str, passage: Passage) -> bool:
+    return _UNASSERTED.search(claim) is not None or _UNASSERTED.search(passage.text) is None
+
+
+def _names_a_namesake(claim: str, read: str) -> bool:
+    """Whether the passage has Ben Quill and no Ada Quill, where the claim's subject is Ada Quill."""
+    theirs = [words.stems(name) - _TITLES for name in words.names(read)]
+    for name in words.names(words.subject(claim)):
+        ours = words.stems(name) - _TITLES
+        alike = [other for other in theirs if other & ours]
+        if alike and not any(other <= ours or ours <= other for other in alike):
+            return True
+    return False
+
+
+def _same_subject(claim: str, passage: Passage) -> bool:
+    subject = words.subject(claim) or " ".join(words.content_words(claim)[:2])
+    # A passage may call a person by the last name alone.
+    for name in words.names(subject):
+        subject = subject.replace(name, name.split()[-1])
+    ours = words.stems(subject)
+    if not ours or len(ours & words.stems(as_read(passage))) < _SUBJECT_SHARE * len(ours):
+        return False
+    # "Ada Quill's father" and "the Harlow Bay school" hold the whole subject and are something else.
+    theirs = [words.stem(word) for word in words.content_words(words.subject(wording(passage.text)))]
+    return not (ours <= set(theirs) and theirs[-1] not in words.stems(claim))
+
+
+def _numbers_may_clash(claim: str, read: str) -> bool:
+    claimed, facts = quantities(claim), quantities(read)
+    if not claimed:
+        return True
+    unmatched = [ours for ours in claimed if not any(ours.could_be(theirs) for theirs in facts)]
+    if not unmatched:
+        # Amounts that agree in all but spelling are no clash, and the model cannot be trusted to see past them.
+        return all(ours.words in read for ours in claimed)
+    if not any(ours.dimension == theirs.dimension for ours in unmatched for theirs in facts):
+        return False
+    other_period = any(ours.is_year for ours in unmatched) and any(not ours.is_year for ours in unmatched)
+    measure = {stem for stem in words.stems(claim) - words.stems(words.subject(claim)) if not stem[0].isdigit()}
+    return not other_period and (not measure or bool(measure & words.stems(read)))

@@ -1,0 +1,112 @@
+"""From a text to sentences, and from a sentence to atomic claims tied to their own words."""
+
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from askance.check import prompts
+from askance.check.gaps import gaps
+from askance.claims import Claim, Request
+from askance.errors import ModelError
+from askance.models.loaded import Models
+from askance.models.sampling import Sampling
+from askance.text import words
+from askance.text.quantities import quantities
+from askance.text.sentences import sentence_spans, trim, wording
+
+_JOINT = re.compile(r"; |,? (?:and|but|while|whereas) (\w+)|, (?:which|who|where|an?|the) ")
+# Parts of a quotation, a report or a condition are not asserted by the sentence, so it stays whole.
+_KEEP_WHOLE = re.compile(
+    r"[“”\"]|\(as of |\b(?:said|says?|told|claim(?:s|ed)?|believ\w+|suggest\w*|alleg\w+|according|if|unless|whether"
+    r"|because|either|neither)\b",
+    re.I,
+)
+_MUST_KEEP = re.compile(
+    r"\b(?:not|no|never|only|may|might|could|likely|probably|possibly|reportedly|often|sometimes|most|some)\b|n['’]t\b",
+    re.I,
+)
+_MIN_WORDS, _MAX_WORDS, _MAX_PARTS = 7, 60, 6
+_ENTAILED = 0.9
+_COVERED = 0.85
+
+
+def sentences(request: Request) -> tuple[Claim, ...]:
+    text = request.text
+    spans = (sentence_spans(text) if request.split else []) or [trim(text, 0, len(text))]
+    return tuple(
+        Claim(str(number), wording(text[start:end]) or text[start:end], start, end)
+        for number, (start, end) in enumerate(spans, 1)
+    )
+
+
+def is_compound(sentence: str) -> bool:
+    """Whether the sentence may join several statements. "Salt and pepper" joins only nouns."""
+    if not _MIN_WORDS <= len(sentence.split()) <= _MAX_WORDS or _KEEP_WHOLE.search(sentence):
+        return False
+    for joint in _JOINT.finditer(sentence):
+        word = joint[1]
+        if word is None:
+            opening = not words.subject(sentence[: joint.start()]) and sentence.split()[0].lower() in words.PREPOSITIONS
+            if not opening:
+                return True
+        elif (
+            word in words.AUXILIARIES | words.PRONOUNS
+            or words.is_past_verb(word)
+            or re.match(r"[a-z]+s (?:an?|the|in|into|to|on|from|\d|[A-Z])", sentence[joint.start(1) :])
+            or (words.subject(sentence[: joint.start()]) and words.subject(sentence[joint.start(1) :]))
+        ):
+            return True
+    return False
+
+
+def atomic(sentence: Claim, text: str, models: Models, cancel: threading.Event | None) -> list[Claim]:
+    """The sentence's parts if the generator's split is faithful to it, and otherwise the sentence."""
+    try:
+        sampling = Sampling(max_tokens=24 + 3 * len(sentence.text.split()))
+        [[reply]] = models.generator.generate([prompts.split(sentence.text)], sampling, cancel)
+        parts = list(dict.fromkeys(wording(line).lstrip("-•* ") for line in reply.text.split("\n") if line.strip()))
+        if not (reply.complete and is_faithful(sentence.text, parts)):
+            return [sentence]
+        judged = models.entailment.judge([(sentence.text, part) for part in parts], cancel)
+    except ModelError:
+        return [sentence]
+    if any(judgement.entails < _ENTAILED for judgement in judged):
+        return [sentence]
+    claims = []
+    for index, part in enumerate(parts):
+        start, end = _span(text, sentence, part, parts[:index])
+        claims.append(replace(sentence, key=f"{sentence.key}.{index + 1}", text=part, start=start, end=end))
+    return claims
+
+
+def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
+    """Whether the parts cover the sentence, add nothing, stand alone, and keep its numbers, negations and hedges."""
+    if not 2 <= len(parts) <= _MAX_PARTS:
+        return False
+    whole, joined = words.stems(sentence), " ".join(parts)
+    # "In 1950, …" dates every part, and a part without it would claim the same of today.
+    opening = sentence.partition(words.subject(sentence) or sentence[:1])[0]
+    dating = {quantity.value for quantity in quantities(opening)}
+    return (
+        len(whole & words.stems(joined)) >= _COVERED * len(whole)
+        and all(len(words.stems(part) - whole) <= 1 and len(words.stems(part)) > 1 for part in parts)
+        and all(len(gaps(part)) <= len(gaps(sentence)) for part in parts)
+        and {quantity.words for quantity in quantities(sentence)} == {quantity.words for quantity in quantities(joined)}
+        and set(_MUST_KEEP.findall(sentence.lower())) == set(_MUST_KEEP.findall(joined.lower()))
+        and all(dating <= {quantity.value for quantity in quantities(part)} for part in parts)
+    )
+
+
+def _span(text: str, sentence: Claim, part: str, earlier: Sequence[str]) -> tuple[int, int]:
+    """From the first to the last word that this part is the first to use; the whole sentence if there is none."""
+    own = words.stems(part) - words.stems(" ".join(earlier))
+    first_uses: dict[str, re.Match[str]] = {}
+    for word in words.WORD.finditer(text, sentence.start, sentence.end):
+        if words.stem(word[0]) in own:
+            first_uses.setdefault(words.stem(word[0]), word)
+    if not first_uses:
+        return sentence.start, sentence.end
+    first, last = min(word.start() for word in first_uses.values()), max(word.end() for word in first_uses.values())
+    opens, closes = not words.content_words(text[sentence.start : first]), not words.WORD.search(text, last, sentence.end)
+    return sentence.start if opens else first, sentence.end if closes else last

@@ -1,0 +1,58 @@
+"""What a check reports as it runs. The socket, the command line and evaluation all read this one stream."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from askance.claims import Claim
+
+Claims = tuple[Claim, ...]
+
+
+@dataclass(frozen=True)
+class Status:
+    """A slow step is about to start."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Found:
+    """Claims still to be judged: all of the text's, or those that take the place of the claim `replaces`."""
+
+    claims: Claims
+    replaces: str | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The claim with this key as it now stands: rated, refined, or holding a question for the reader."""
+
+    claim: Claim
+
+
+Event = Status | Found | Finding
+
+
+def apply(claims: Claims, event: Event) -> Claims:
+    """The claims of a check after `event`."""
+    match event:
+        case Found(found, None):
+            return found
+        case Found(parts, key):
+            return tuple(part for claim in claims for part in (parts if claim.key == key else (claim,)))
+        case Finding(found):
+            return tuple(found if claim.key == found.key else claim for claim in claims)
+    return claims
+
+
+def collect(events: Iterable[Event]) -> Claims:
+    claims: Claims = ()
+    for event in events:
+        claims = apply(claims, event)
+    return claims
+
+
+def abandon(claims: Claims) -> Claims:
+    """The claims of a check that stopped early, so that what was never judged does not look like a result."""
+    note = "The check stopped before it reached this claim."
+    return tuple(claim if claim.verdict else replace(claim, verdict="failed", notes=(note,)) for claim in claims)

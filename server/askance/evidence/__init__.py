@@ -1,0 +1,1 @@
+"""Sources, and finding the passages in them that bear on a claim."""

@@ -1,0 +1,88 @@
+"""Reading the text and JSON Lines files that people hand us."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from askance.errors import BadInput
+
+MAX_FILE_BYTES = 100_000_000
+
+# English is the only language checked. Among all code pages, a short file is often taken for a foreign one.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_MARKUP = re.compile(r"\s*(?:(?P<PDF>%PDF-)|(?P<HTML><!doctype html|<html\b)|(?P<RTF>\{\\rtf))", re.IGNORECASE)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """The file's text, whatever its encoding and line endings."""
+    try:
+        if path.is_dir():
+            raise BadInput(f"{path} is a folder; name the files in it.")
+        with path.open("rb") as stream:
+            data = stream.read(max_bytes + 1)
+    except FileNotFoundError:
+        raise BadInput(f"There is no file at {path}.") from None
+    except OSError as error:
+        raise BadInput(f"Could not read {path} ({error.strerror}).") from error
+    if len(data) > max_bytes:
+        raise BadInput(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    text = min(decoded, key=lambda match: _ENCODINGS.index(match.encoding) if match.encoding in _ENCODINGS else -1, default=None)
+    if text is None or _CONTROL.search(str(text)):
+        raise BadInput(f"{path} is not a text file; save it as plain text in UTF-8.")
+    if markup := _MARKUP.match(str(text)):
+        raise BadInput(f"{path} is {markup.lastgroup}, not plain text; save its text as a .txt file.")
+    return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            yield number, line.lstrip("\ufeff")
+
+
+def parse_object(line: str) -> dict[str, Any]:
+    """One JSON object, with its keys in lower case."""
+    try:
+        value = json.loads(line, parse_constant=lambda _: None)
+    except json.JSONDecodeError as error:
+        raise BadInput(f"It is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno}).") from None
+    except (RecursionError, ValueError):
+        raise BadInput("It holds JSON that is nested too deeply, or a number that is too long.") from None
+    if not isinstance(value, dict):
+        raise BadInput('It is not a JSON object such as {"text": "…"}.')
+    return {key.strip().lower(): item for key, item in value.items()}
+
+
+def required(fields: dict[str, Any], key: str) -> str:
+    value = fields.get(key)
+    if not isinstance(value, str):
+        raise BadInput(f'It needs "{key}" as a string.')
+    return well_formed(value)
+
+
+def optional(fields: dict[str, Any], key: str) -> str | None:
+    """A string, or None if it is absent or blank. A number, such as a year, is taken as its digits."""
+    value = fields.get(key)
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise BadInput(f'Its "{key}" must be a string.')
+    return well_formed(str(value)).strip() or None
+
+
+def at_line(path: Path, number: int, error: BadInput) -> BadInput:
+    sentence = str(error)
+    return BadInput(f"Line {number} of {path}: {sentence[0].lower()}{sentence[1:]}")
+
+
+def well_formed(text: str) -> str:
+    """Half an emoji cannot be stored or tokenised, so it becomes a replacement character at the same offset."""
+    return _SURROGATE.sub("\ufffd", text)

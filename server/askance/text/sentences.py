@@ -1,0 +1,90 @@
+"""Finding sentences in text as people paste it, and wording each without its clutter."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+import sentencex
+
+from askance.text.words import FUNCTION_WORDS
+
+Span = tuple[int, int]
+
+_FOOTNOTE = re.compile(
+    r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|(?:note|nb|n) \d{1,3}|[a-z ]{1,30} needed|[a-z ]{1,20}\?"
+    r"|edit|update|dubious[^\]]{0,20}|failed verification)\]"
+    # A lone letter is a note only where no word follows: "[t]he" is a quotation's changed case.
+    r"|\[[a-z]\](?!\w)"
+    r"|(?:(?<=[^\d\s][.,;:!?”\"])|(?<=\d{4}[.,;:]))[⁰¹²³⁴-⁹]+"
+)
+_MARKER = re.compile(r"(?:[•◦▪‣●·]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
+_LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")
+_ENDED = re.compile(r"[.!?…][\"'”’)\]]{0,3}$")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
+# Ligatures, and the bold and italic letters of social media. Other compatibility forms, such as ², carry meaning.
+_STYLED = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]+")
+# A line this much shorter than the longest of its paragraph was ended by its writer, not wrapped.
+_SHORT_LINE = 0.5
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Where each sentence starts and ends, in code points. List markers and trailing footnote marks are left out."""
+    masked = _FOOTNOTE.sub(lambda match: " " * len(match[0]), text)
+    spans: list[Span] = []
+    for offset, stop in _blocks(masked):
+        block = re.sub(r"\s", " ", masked[offset:stop])
+        first = len(spans)
+        for found in sentencex.get_sentence_boundaries("en", block):
+            start, end = trim(masked, offset + found["start_index"], offset + found["end_index"])
+            if any(character.isalpha() for character in masked[start:end]):
+                spans.append((start, end))
+            elif len(spans) > first and start < end:
+                spans[-1] = (spans[-1][0], end)
+    return spans
+
+
+def trim(text: str, start: int, end: int) -> Span:
+    """The span without the white space at its ends."""
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    return start, start + len(piece.strip())
+
+
+def wording(sentence: str) -> str:
+    """The sentence on one line, without footnote marks or invisible characters."""
+    plain = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", sentence))
+    spaced = " ".join(_FOOTNOTE.sub("\0", unicodedata.normalize("NFC", plain)).split())
+    return " ".join(re.sub(r" ?\0+(?= ?[.,;:])|\0+(?!\w)", "", spaced).replace("\0", " ").split())
+
+
+def _blocks(text: str) -> Iterator[Span]:
+    """Runs of lines that one sentence may cross: a hard-wrapped paragraph is one, and each item of a list is one."""
+    for lines in _paragraphs(text):
+        longest = max(len(line[0]) for line in lines)
+        listed = not any(_ENDED.search(line[0][-4:]) for line in lines)
+        start = _after_marker(lines[0])
+        for line, following in pairwise(lines):
+            runs_on = line[0][-1] in ",-–—" or line[0].rsplit(None, 1)[-1] in FUNCTION_WORDS
+            headed = following[0][0].isupper() and (listed or len(line[0]) < _SHORT_LINE * longest)
+            marker = _MARKER.match(following[0])
+            if (marker and not (runs_on and marker[0][0].isdigit())) or (headed and not runs_on):
+                yield start, line.end()
+                start = _after_marker(following)
+        yield start, lines[-1].end()
+
+
+def _paragraphs(text: str) -> Iterator[list[re.Match[str]]]:
+    lines: list[re.Match[str]] = []
+    for line in _LINE.finditer(text):
+        if lines and text[lines[-1].end() : line.start()].strip(" \t\r") not in ("\n", "\u2028"):
+            yield lines
+            lines = []
+        lines.append(line)
+    if lines:
+        yield lines
+
+
+def _after_marker(line: re.Match[str]) -> int:
+    marker = _MARKER.match(line[0])
+    return line.start() + (marker.end() if marker else 0)

@@ -1,0 +1,111 @@
+"""Rough English grammar by word lists: content words, names, and a sentence's subject."""
+
+import re
+import unicodedata
+
+WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+")
+
+AUXILIARIES = frozenset(
+    "am is are was were be been being has have had do does did can cannot could will would shall should may might "
+    "must isn aren wasn weren hasn haven hadn don doesn didn couldn wouldn shouldn".split()
+)
+PREPOSITIONS = frozenset(
+    "about above across after against along among around as at before behind below between beyond by despite down "
+    "during for from in inside into like near of off on onto out outside over per since through throughout to "
+    "toward towards under until up upon via with within without".split()
+)
+DETERMINERS = frozenset("a an the this that these those some any each every all both such another other".split())
+PRONOUNS = frozenset(
+    "i me my mine we us our you your he him his she her it its they them their himself herself itself "
+    "themselves".split()
+)
+FUNCTION_WORDS = frozenset(
+    "and or but nor so yet if then than because although though while whereas however also too very just not no "
+    "there here who whom whose which what when where why how whether s t d ll m re ve".split()
+).union(AUXILIARIES, PREPOSITIONS, DETERMINERS, PRONOUNS)
+CALENDAR = frozenset(
+    "january february march april may june july august september october november december "
+    "monday tuesday wednesday thursday friday saturday sunday".split()
+)
+
+_IRREGULAR_PAST = frozenset(
+    "ate beat became began bore bought broke brought built came caught chose cost cut drew drove fell felt fled flew "
+    "fought found gave got grew held hit kept knew lay led left lost made meant met paid put ran read rose said sang "
+    "sank sat saw sent set shot shut sold spent spoke stole stood struck swam taught thought threw told took went "
+    "withdrew woke won wore wrote".split()
+)
+# Words that open a sentence with a capital and are no part of a name.
+_OPENERS = frozenset(
+    "according additionally afterwards already born currently earlier eventually finally following furthermore "
+    "initially instead last later many meanwhile moreover most now nowadays once only overall previously recently "
+    "several soon still therefore thus today tomorrow unfortunately yes yesterday".split()
+)
+_ADVERBS = frozenset("also always never often once only now later first still then twice".split())
+_NAME_WORD = r"(?:(?:[A-Z]\.){1,3}|(?:Dr|Mrs?|Ms|St|Jr|Sr|Prof)\.|[A-ZÀ-ÞĀ-ſ][^\W_]*(?:(?:-|['’](?!s\b))[^\W_]+)*)"
+_NAME = re.compile(rf"(?<![\w'’-]){_NAME_WORD}(?: (?:(?:of|de|da|del|van|von|bin|al) )?{_NAME_WORD})*")
+_ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|(?<!s)s|[ey])$")
+
+
+def stem(word: str) -> str:
+    """A form that a word's common inflections share, without case or accents."""
+    plain = "".join(part for part in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(part))
+    return plain.replace(",", "") if plain[:1].isdigit() else re.sub(r"(.)\1$", r"\1", _ENDING.sub("", plain))
+
+
+def content_words(text: str) -> list[str]:
+    """The words that say what a text is about. Capitals save "US" and "WHO" from being function words."""
+    return [
+        word for word in WORD.findall(text) if word.lower() not in FUNCTION_WORDS or (len(word) > 1 and word.isupper())
+    ]
+
+
+def stems(text: str) -> set[str]:
+    return set(map(stem, content_words(text)))
+
+
+def names(text: str) -> list[str]:
+    """Runs of capitalised words, less the ordinary words that open a sentence or date it."""
+    found = []
+    for match in _NAME.finditer(text):
+        parts = match[0].split()
+        while parts and (parts[0].lower() in _OPENERS or not content_words(parts[0]) or parts[0].islower()):
+            del parts[0]
+        if parts and not all(part.lower() in CALENDAR for part in parts):
+            found.append(" ".join(parts))
+    return found
+
+
+def subject(sentence: str) -> str:
+    """What stands before the first verb, less opening phrases and asides; empty where no verb is seen."""
+    text = re.sub(r" ?\([^()]{0,200}\)", "", sentence)
+    for _ in range(2):
+        opener, comma, rest = text.partition(", ")
+        first = opener.partition(" ")[0].lower()
+        if comma and (first in PREPOSITIONS or first in _OPENERS or first in ("however", "although", "when")):
+            text = rest
+    words = list(WORD.finditer(text))
+    verbs = [word for before, word in zip(words, words[1:], strict=False) if _may_be_verb(text, before, word)]
+    # An "s" ends plurals too, so such a word is the verb only when no surer one follows closely.
+    sure = next((word for word in verbs if not _ends_like_plural(word[0])), None)
+    verb = sure if sure and len(text[verbs[0].start() : sure.start()].split()) < 5 else next(iter(verbs), None)
+    if verb is None:
+        return ""
+    parts = text[: verb.start()].partition(",")[0].split()
+    while parts and (parts[-1] in _ADVERBS or (parts[-1].islower() and parts[-1].endswith("ly"))):
+        del parts[-1]
+    return " ".join(parts)
+
+
+def is_past_verb(word: str) -> bool:
+    return word in _IRREGULAR_PAST or (word.islower() and len(word) > 3 and word.endswith("ed"))
+
+
+def _may_be_verb(text: str, before: re.Match[str], word: re.Match[str]) -> bool:
+    if text[word.start() - 1] != " " or word[0] in AUXILIARIES:
+        return word[0] in AUXILIARIES
+    opens_phrase = before[0].lower() in DETERMINERS | PREPOSITIONS or before[0] == "s"
+    return not opens_phrase and (is_past_verb(word[0]) or _ends_like_plural(word[0]))
+
+
+def _ends_like_plural(word: str) -> bool:
+    return word.islower() and word not in FUNCTION_WORDS | _ADVERBS and re.search(r"[^su]s$", word) is not None
