@@ -102,28 +102,3 @@ class Claim:
             "notes": tuple(fields["notes"]),
         }
         return Claim(**{**fields, **nested})
-
-
-def headline(claim: Claim) -> str:
-    """The rating in plain words. A model's lean never reads like a verdict, and an abstention lends no credit."""
-    if claim.verdict == "unverified" and claim.p_true is not None:
-        if claim.p_true >= _LEAN:
-            return "No source; the model leans towards true"
-        if claim.p_true <= 1 - _LEAN:
-            return "No source; the model doubts this"
-        return "No source; the model does not know"
-    return _HEADLINES[claim.verdict]
-
-
-# Nearer the middle than this, a small model's rating is mostly its ignorance.
-_LEAN = 0.75
-_HEADLINES: dict[Verdict | None, str] = {
-    None: "Checking…",
-    "supported": "Supported by a source",
-    "contradicted": "Contradicted by a source",
-    "disputed": "Sources disagree",
-    "unverified": "Not verified: no source settles this",
-    "needs_context": "Needs context",
-    "not_checkable": "Not a checkable claim",
-    "failed": "Could not be checked",
-}

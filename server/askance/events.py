@@ -54,5 +54,10 @@ def collect(events: Iterable[Event]) -> Claims:
 
 def abandon(claims: Claims) -> Claims:
     """The claims of a check that stopped early, so that what was never judged does not look like a result."""
-    note = "The check stopped before it reached this claim."
-    return tuple(claim if claim.verdict else replace(claim, verdict="failed", notes=(note,)) for claim in claims)
+    return tuple(claim if claim.verdict else _unjudged(claim) for claim in claims)
+
+
+def _unjudged(claim: Claim) -> Claim:
+    if claim.question and claim.answer is None:
+        return replace(claim, verdict="needs_context")
+    return replace(claim, verdict="failed", notes=("The check stopped before it reached this claim.",))

@@ -59,3 +59,10 @@ def load_settings() -> Settings:
 
 def _folder(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
+def extension_folder() -> Path:
+    """The checkout's own folder when run from one, because an editable install holds only a stale copy."""
+    package = Path(__file__).resolve().parent
+    checkout = package.parent.parent / "extension"
+    return checkout if package.parent.name == "server" and checkout.is_dir() else package / "extension"

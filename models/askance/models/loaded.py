@@ -36,6 +36,12 @@ class Models:
     def generator(self) -> Generator:
         return cast("Generator", self.load("generator"))
 
+    def revisions(self) -> dict[str, str]:
+        return {role: f"{model.name}@{model.revision}" for role, model in self.chosen.items()}
+
+    def is_loaded(self, role: Role) -> bool:
+        return role in self._runners
+
     def missing(self, *, generator: bool = True) -> list[Model]:
         """What is still to be pulled, encoders first so that they can work while the generator arrives."""
         roles: list[Role] = ["reranker", "entailment", "generator"] if generator else ["reranker", "entailment"]

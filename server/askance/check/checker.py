@@ -71,7 +71,7 @@ class Checker:
     def _load(self, *roles: Role) -> Iterator[Event]:
         """A model that cannot load fails the check as a whole, not claim after claim."""
         for role in roles:
-            if role not in self.models.passed_over:
+            if not self.models.is_loaded(role):
                 yield Status(f"Loading {self.models.chosen[role].name}…")
                 self.models.load(role)
 

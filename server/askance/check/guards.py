@@ -34,7 +34,7 @@ def may_contradict(claim: str, passage: Passage) -> bool:
     read = as_read(passage)
     return (
         _asserts(claim, passage)
-        and not _names_a_namesake(claim, read)
+        and not _names_a_namesake(claim, wording(passage.text))
         and _same_subject(claim, passage)
         and _numbers_may_clash(claim, read)
     )
@@ -63,8 +63,12 @@ def _same_subject(claim: str, passage: Passage) -> bool:
     ours = words.stems(subject)
     if not ours or len(ours & words.stems(as_read(passage))) < _SUBJECT_SHARE * len(ours):
         return False
+    text = wording(passage.text)
+    # Under the title "Ada Quill", a sentence can still be about somebody else.
+    if not ours & words.stems(text) and any(not words.stems(name) & words.stems(claim) for name in words.names(words.subject(text))):
+        return False
     # "Ada Quill's father" and "the Harlow Bay school" hold the whole subject and are something else.
-    theirs = [words.stem(word) for word in words.content_words(words.subject(wording(passage.text)))]
+    theirs = [words.stem(word) for word in words.content_words(words.subject(text))]
     return not (ours <= set(theirs) and theirs[-1] not in words.stems(claim))
 
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from askance.check import probes, prompts, uncertainty
 from askance.claims import Claim, Probe, Request, Stance
@@ -31,6 +32,9 @@ def interrogate(claim: Claim, request: Request, models: Models, cancel: threadin
         true, false = models.generator.chances(prompts.belief(claim.text), ["True", "False"], cancel)
         scores["belief"] = true / (true + false) if true + false else 0.5
         scores["agreement"] = uncertainty.supportness([judgement.entails for judgement in answered])
+        scores["steadiness"] = fmean(
+            uncertainty.steadiness([stems(answer) - stems(probe.text) for answer in probe.answers]) for probe in asked
+        )
     scores["supportness"] = uncertainty.supportness([judgement.entails for judgement in sampled or answered])
     scores["consistency"] = uncertainty.consistency([judgement.contradicts for judgement in answered or sampled])
     return replace(

@@ -28,7 +28,8 @@ def rate(claim: Claim, models: Models) -> Claim:
 
 def features(scores: Mapping[str, float]) -> list[float]:
     belief = min(max(scores["belief"], 1e-3), 1 - 1e-3)
-    return [1.0, math.log(belief / (1 - belief)), scores["agreement"], scores["consistency"]]
+    clash = 1 - scores["consistency"]
+    return [1.0, math.log(belief / (1 - belief)), scores["agreement"], clash, clash * scores["steadiness"]]
 
 
 def chance(weights: Sequence[float], scores: Mapping[str, float]) -> float:

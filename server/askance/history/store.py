@@ -10,7 +10,6 @@ from typing import Any
 
 from askance.claims import Claim, Request
 from askance.database import opened
-from askance.errors import BadInput
 from askance.history.migrations import migrations
 
 
@@ -61,11 +60,13 @@ class History:
         with opened(self.path, migrations) as db:
             return [_read(row) for row in db.table("checks").rows_where(order_by="number desc", limit=limit)]
 
-    def get(self, check_id: str) -> Check:
+    def count(self) -> int:
         with opened(self.path, migrations) as db:
-            for row in db.table("checks").rows_where("id = ?", [check_id.strip().lower()]):
-                return _read(row)
-        raise BadInput(f"The history has no check {check_id!r}; `askance history list` shows the ids.")
+            return db.table("checks").count
+
+    def get(self, check_id: str) -> Check | None:
+        with opened(self.path, migrations) as db:
+            return next(map(_read, db.table("checks").rows_where("id = ?", [check_id])), None)
 
 
 def _read(row: Mapping[str, Any]) -> Check:

@@ -16,7 +16,7 @@ _FOOTNOTE = re.compile(
     r"|edit|update|dubious[^\]]{0,20}|failed verification)\]"
     # A lone letter is a note only where no word follows: "[t]he" is a quotation's changed case.
     r"|\[[a-z]\](?!\w)"
-    r"|(?:(?<=[^\d\s][.,;:!?”\"])|(?<=\d{4}[.,;:]))[⁰¹²³⁴-⁹]+"
+    r"|(?:(?<=[^\d\s][.,;:!?”\"])|(?<=\d{4}[.,;:])|(?<=\d{4}))[⁰¹²³⁴-⁹]+"
 )
 _MARKER = re.compile(r"(?:[•◦▪‣●·]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
 _LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")

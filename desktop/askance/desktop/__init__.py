@@ -1,0 +1,1 @@
+"""What touches the reader's desktop."""

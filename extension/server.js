@@ -1,0 +1,46 @@
+/** Where Askance is, this browser's token for it, and what stands between the two. */
+
+import { randomHex, VERSION } from "./shared/protocol.js";
+
+/** @typedef {{port: number, host: string, token: string}} Server */
+/** @typedef {{state: string, text: string, code?: string}} Standing */
+
+const DEFAULT_PORT = 17433;
+const TIMEOUT_MS = 4000;
+
+/** @returns {Promise<Server>} */
+export function savedServer() {
+  // The background and the options page start together, and must not each make a token.
+  return navigator.locks.request("server", async () => {
+    const saved = await chrome.storage.local.get(["port", "token"]);
+    const port = Number(saved.port ?? DEFAULT_PORT);
+    const token = String(saved.token ?? randomHex(32));
+    if (!saved.token) await chrome.storage.local.set({ token });
+    return { port, host: `127.0.0.1:${port}`, token };
+  });
+}
+
+/**
+ * @param {Server} server
+ * @param {boolean} ask Whether to ask the reader to pair, if this browser is not paired.
+ * @returns {Promise<Standing>}
+ */
+export async function standing({ host, port, token }, ask = false) {
+  const url = `http://${host}/pair`;
+  /** @param {RequestInit} options */
+  const request = (options) => fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
+  const response = await request({ method: "POST", body: JSON.stringify({ token, ask }) });
+  const reply = await response?.json().catch(() => null);
+  if (reply?.app !== "askance") {
+    // Another program's reply is hidden from us, but an opaque request shows that something answered.
+    return response || (await request({ mode: "no-cors" }))
+      ? { state: "port_taken", text: `Another program is on port ${port}. Set the port that Askance uses.` }
+      : { state: "not_running", text: `Askance is not running on port ${port}. Start it with “askance serve”.` };
+  }
+  if (reply.v !== VERSION) {
+    return { state: "other_version", text: "The extension and Askance are different versions. Update both." };
+  }
+  if (reply.state === "paired") return { state: "paired", text: "This browser is paired with Askance." };
+  if (reply.state === "refused") return { state: "refused", text: "The request was refused on the Askance page." };
+  return { state: "not_paired", text: "This browser is not paired with Askance yet.", code: reply.code };
+}

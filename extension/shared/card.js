@@ -1,0 +1,133 @@
+/** A claim's card: the rating, then the quote or the interrogation behind it. */
+
+import { element } from "./dom.js";
+
+/** @import {Claim, Evidence, Probe} from "./protocol.js" */
+/** @typedef {(key: string, answer: string) => void} OnAnswer */
+
+/** @type {Record<string, string>} */
+const ICONS = { pending: "…", supported: "✓", contradicted: "✕", disputed: "≠", needs_context: "?", failed: "!" };
+const STANCES = { supports: "Supports", contradicts: "Contradicts", related: "Related, but does not settle it" };
+const ANSWERS = { supports: "agrees", contradicts: "clashes", related: "neither" };
+const MAX_ANSWER = 500;
+
+/** @param {string} mark */
+export function icon(mark) {
+  return element("span", { className: `icon ${mark}`, ariaHidden: "true" }, ICONS[mark] ?? "–");
+}
+
+/**
+ * @param {Claim} claim
+ * @param {OnAnswer} onAnswer
+ */
+export function card(claim, onAnswer) {
+  const decisive = claim.evidence.filter((item) => item.stance !== "related");
+  return element(
+    "details",
+    { className: `card ${claim.mark}`, open: claim.verdict === "needs_context" },
+    element(
+      "summary",
+      {},
+      icon(claim.mark),
+      element("span", { className: "headline" }, claim.headline),
+      element("span", { className: "wording" }, claim.text),
+    ),
+    element(
+      "div",
+      { className: "body" },
+      rating(claim),
+      question(claim, onAnswer),
+      ...claim.notes.map((note) => element("p", { className: "note" }, note)),
+      ...(decisive.length ? decisive : claim.evidence.slice(0, 1)).map(quotation),
+      claim.probes.length > 0 && element("p", { className: "label" }, "The model was asked, without seeing the claim"),
+      ...claim.probes.map(probe),
+    ),
+  );
+}
+
+/** @param {Claim} claim */
+function rating(claim) {
+  if (claim.p_true === null) {
+    return claim.verdict === "unverified" && element("p", { className: "note" }, "This says nothing either way.");
+  }
+  const basis = claim.basis === "sources" ? "going by your sources." : "going only by a small model's memory.";
+  const chance = element("strong", {}, `${Math.round(claim.p_true * 100)}% likely to be true`);
+  return element("p", { className: "rating" }, chance, `, ${basis}`);
+}
+
+/**
+ * @param {Claim} claim
+ * @param {OnAnswer} onAnswer
+ */
+function question(claim, onAnswer) {
+  if (!claim.question) return null;
+  if (claim.verdict !== "needs_context") {
+    const reply = claim.answer === null ? "" : ` You answered: ${claim.answer.trim() || "I don’t know"}`;
+    return element("p", { className: "note" }, claim.question.text + reply);
+  }
+  const input = element("input", { type: "text", required: true, maxLength: MAX_ANSWER, autocomplete: "off" });
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onAnswer(claim.key, input.value);
+  };
+  return element(
+    "form",
+    { onsubmit },
+    element("label", {}, claim.question.text, input),
+    element("button", { type: "submit", className: "primary" }, "Answer"),
+    element("button", { type: "button", onclick: () => onAnswer(claim.key, "") }, "I don’t know"),
+  );
+}
+
+/** @param {Evidence} item */
+function quotation(item) {
+  const title = /^https?:\/\//i.test(item.url ?? "")
+    ? element("a", { href: item.url ?? "", target: "_blank", rel: "noreferrer" }, item.title)
+    : item.title;
+  return element(
+    "figure",
+    { className: item.stance },
+    element("blockquote", {}, item.quote),
+    element("figcaption", {}, `${STANCES[item.stance]} · `, title, item.date !== null && `, ${item.date}`),
+  );
+}
+
+/** @param {Probe} asked */
+function probe(asked) {
+  const answers = asked.answers.map((answer, index) =>
+    element("li", {}, element("span", { className: "tag" }, ANSWERS[asked.stances[index]]), answer),
+  );
+  return element("div", { className: "probe" }, element("p", {}, asked.text), element("ul", {}, ...answers));
+}
+
+/** A list of cards that redraws only what changed, so that a half-typed answer and the focus stay put. */
+export class CardList {
+  element = element("div", { className: "cards" });
+  /** @type {Map<string, {drawn: string, card: HTMLDetailsElement}>} */
+  #cards = new Map();
+
+  /** @param {OnAnswer} onAnswer */
+  constructor(onAnswer) {
+    this.onAnswer = onAnswer;
+  }
+
+  /** @param {Claim[]} claims */
+  show(claims) {
+    const before = this.#cards;
+    this.#cards = new Map();
+    for (const claim of claims) {
+      const drawn = JSON.stringify(claim);
+      const old = before.get(claim.key);
+      const now = old?.drawn === drawn ? old.card : card(claim, this.onAnswer);
+      if (now !== old?.card) now.open ||= Boolean(old?.card.open) || claims.length === 1;
+      this.#cards.set(claim.key, { drawn, card: now });
+    }
+    for (const [key, old] of before) if (this.#cards.get(key)?.card !== old.card) old.card.remove();
+    let next = this.element.firstChild;
+    for (const { card } of this.#cards.values()) {
+      if (card === next) next = card.nextSibling;
+      else this.element.insertBefore(card, next);
+    }
+  }
+}

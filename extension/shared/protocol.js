@@ -1,0 +1,91 @@
+/** The socket's messages, and the state of a check that they add up to. Offsets count UTF-16 units. */
+
+export const VERSION = 1;
+export const MAX_TEXT = 100_000;
+
+/**
+ * @typedef {"supports" | "contradicts" | "related"} Stance
+ * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance}} Evidence
+ * @typedef {{text: string, answers: string[], stances: Stance[]}} Probe
+ *
+ * @typedef {object} Claim
+ * @property {string} key
+ * @property {string} text
+ * @property {number} start
+ * @property {number} end
+ * @property {string | null} verdict
+ * @property {string} mark Which style draws the claim.
+ * @property {string} headline
+ * @property {number | null} p_true
+ * @property {"sources" | "model" | null} basis
+ * @property {number | null} uncertainty
+ * @property {Probe[]} probes
+ * @property {Evidence[]} evidence
+ * @property {{category: string, route: string, text: string} | null} question
+ * @property {string | null} answer
+ * @property {string[]} notes
+ *
+ * @typedef {{title?: string, url?: string, date?: string, author?: string, depth?: string}} Details
+ * @typedef {{v: number, id: string} & (({type: "check", text: string} & Details)
+ *   | {type: "answer", key: string, answer: string} | {type: "cancel" | "resume"})} Order
+ * @typedef {{type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
+ *   | {type: "question" | "finding", claim: Claim} | {type: "done", notice: string | null}
+ *   | {type: "error", code: string, text: string}} Message
+ *
+ * @typedef {object} State
+ * @property {string} text
+ * @property {Claim[]} claims
+ * @property {boolean} busy
+ * @property {string} status
+ * @property {string | null} error The error's code; `status` then holds its sentence.
+ */
+
+/** @type {State} */
+export const STARTING = { text: "", claims: [], busy: true, status: "Checking…", error: null };
+
+export const orders = {
+  /** @type {(text: string, details: Details) => Order} */
+  check: (text, details) => ({ v: VERSION, type: "check", id: randomHex(6), text, ...details }),
+  /** @type {(id: string, key: string, answer: string) => Order} */
+  answer: (id, key, answer) => ({ v: VERSION, type: "answer", id, key, answer }),
+  /** @type {(id: string) => Order} */
+  cancel: (id) => ({ v: VERSION, type: "cancel", id }),
+  /** @type {(id: string) => Order} */
+  resume: (id) => ({ v: VERSION, type: "resume", id }),
+};
+
+/**
+ * @param {State} state
+ * @param {Message} message
+ * @returns {State}
+ */
+export function reduce(state, message) {
+  const running = { ...state, busy: true, error: null, status: state.busy ? state.status : STARTING.status };
+  switch (message.type) {
+    case "status":
+      return { ...running, status: message.text };
+    case "claims":
+      return { ...running, text: message.text, claims: message.claims };
+    case "question":
+    case "finding":
+      return { ...running, claims: state.claims.map((old) => (old.key === message.claim.key ? message.claim : old)) };
+    case "done":
+      return { ...running, busy: false, status: message.notice ?? summary(state.claims) };
+    case "error":
+      return { ...state, busy: false, status: message.text, error: message.code };
+    default:
+      return state;
+  }
+}
+
+/** @param {number} bytes */
+export function randomHex(bytes) {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {Claim[]} claims */
+function summary(claims) {
+  const asking = claims.filter((claim) => claim.verdict === "needs_context").length;
+  const total = `${claims.length} claim${claims.length === 1 ? "" : "s"}`;
+  return asking ? `${total}; ${asking} waiting for your answer.` : `${total}, saved to your history.`;
+}

@@ -1,0 +1,33 @@
+"""The `askance` command. Results go to standard output, progress and errors to standard error."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from askance.cli import check, doctor, history, library, models, serve
+from askance.cli.output import complain
+from askance.errors import AskanceError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AskanceError as error:
+            complain(error)
+            ctx.exit(error.exit_status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="askance", prog_name="askance")
+def main() -> None:
+    """A local fact-checker that knows when it does not know."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+for _command in (check.check, library.library, history.history, models.models, serve.serve, doctor.doctor):
+    main.add_command(_command)

@@ -1,0 +1,138 @@
+"""`askance check`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from askance import events, wiring
+from askance.claims import DEPTHS, MAX_ANSWER, MAX_TEXT, Depth, Request
+from askance.cli.batch import read_batch
+from askance.cli.output import complain, json_option, plain, print_claims, print_json, tell
+from askance.cli.progress import pull
+from askance.errors import BadInput
+from askance.history.store import Check, History
+from askance.settings import Settings, load_settings
+from askance.text.files import read_text, well_formed
+
+if TYPE_CHECKING:
+    from askance.check.checker import Checker
+
+# Unreadable paths get our own one-sentence messages, so click is told to check nothing.
+FILE = click.Path(path_type=Path, readable=False)
+# No encoding takes more than four bytes a character, and CRLF doubles a line's end.
+_MAX_BYTES = 8 * MAX_TEXT
+
+
+@click.command()
+@click.argument("text", required=False)
+@click.option("--file", type=FILE, help="Check the text in this file.")
+@click.option("--batch", type=FILE, help='Check each line {"id", "text"} of this JSON Lines file. Not saved to history.')
+@json_option
+@click.option("--depth", type=click.Choice(DEPTHS, case_sensitive=False), default="standard", show_default=True)
+@click.option("--no-split", is_flag=True, help="Take the text as one claim.")
+@click.option("--no-ask", is_flag=True, help="Skip every question and rate anyway.")
+@click.option("--answer", help="Your reply to whatever is asked, such as who “he” is.")
+@click.option("--source", "sources", type=FILE, multiple=True, help="Also check against this document. Repeatable.")
+def check(
+    text: str | None,
+    file: Path | None,
+    batch: Path | None,
+    as_json: bool,
+    depth: Depth,
+    no_split: bool,
+    no_ask: bool,
+    answer: str | None,
+    sources: tuple[Path, ...],
+) -> None:
+    """Check TEXT against your sources, and question the model about it."""
+    if sum(given is not None for given in (text, file, batch)) != 1:
+        raise BadInput("Give exactly one of TEXT, --file PATH and --batch PATH.")
+    options: dict[str, Any] = {"depth": depth, "split": not no_split, "ask": not no_ask}
+    options["answer"] = answer and well_formed(answer)
+    settings = load_settings()
+    if batch:
+        _check_batch(batch, options, settings, sources, as_json)
+        return
+    request = Request(_read(file) if file else well_formed(text or ""), **options)
+    checker = _ready(settings, sources, depth)
+    _check_one(checker, request, wiring.open_history(settings), as_json)
+    if not as_json and not sources and not wiring.open_library(settings).entries():
+        tell("No source was searched: add documents with `askance library add FILE`, or give --source FILE.")
+
+
+def _read(file: Path) -> str:
+    if file.is_file() and file.stat().st_size > _MAX_BYTES:
+        raise BadInput(f"{file} is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
+    return read_text(file, _MAX_BYTES)
+
+
+def _ready(settings: Settings, sources: tuple[Path, ...], depth: Depth) -> Checker:
+    """Bad sources are refused before anything is downloaded."""
+    checker = wiring.open_checker(settings, sources)
+    pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
+    return checker
+
+
+def _check_one(checker: Checker, request: Request, history: History, as_json: bool) -> None:
+    done = Check(request, (), checker.models.revisions())
+
+    def follow(stream: Iterable[events.Event]) -> None:
+        nonlocal done
+        for event in _shown(stream):
+            done = replace(done, claims=events.apply(done.claims, event))
+
+    try:
+        follow(checker.check(request))
+        if not as_json and sys.stdin.isatty() and sys.stderr.isatty():
+            for claim in done.claims:
+                if claim.verdict == "needs_context" and claim.question:
+                    tell(claim.text)
+                    reply = click.prompt(f"  {plain(claim.question.text)} (Enter skips)", "", err=True, show_default=False)
+                    follow(checker.answer(request, claim, well_formed(reply)[:MAX_ANSWER]))
+        if as_json:
+            print_json(done.to_json())
+        else:
+            print_claims(done.claims)
+            if any(claim.verdict == "needs_context" for claim in done.claims):
+                tell("Run it again with --answer TEXT to reply, or with --no-ask to rate it as it stands.")
+    finally:
+        if any(claim.verdict for claim in done.claims):
+            history.save(replace(done, claims=events.abandon(done.claims)))
+
+
+def _check_batch(
+    path: Path, options: dict[str, Any], settings: Settings, sources: tuple[Path, ...], as_json: bool
+) -> None:
+    lines = list(read_batch(path, **options))
+    if not lines:
+        raise BadInput(f"{path} has no lines to check.")
+    broken = [line for line in lines if isinstance(line, BadInput)]
+    for error in broken:
+        complain(error)
+    if usable := [line for line in lines if not isinstance(line, BadInput)]:
+        checker = _ready(settings, sources, options["depth"])
+        for line_id, request in usable:
+            claims = events.collect(_shown(checker.check(request)))
+            if as_json:
+                print_json({"id": line_id, "text": request.text, "claims": [asdict(claim) for claim in claims]})
+            else:
+                click.secho(f"[{plain(str(line_id))}]", bold=True)
+                print_claims(claims)
+    if broken:
+        raise click.exceptions.Exit(BadInput.exit_status)
+
+
+def _shown(stream: Iterable[events.Event]) -> Iterator[events.Event]:
+    """The same events, with the current step beside a spinner on a terminal."""
+    from rich.console import Console
+
+    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Checking…") as status:
+        for event in stream:
+            status.update(event.text if isinstance(event, events.Status) else "Checking…")
+            yield event

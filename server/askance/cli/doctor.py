@@ -1,0 +1,70 @@
+"""`askance doctor`."""
+
+import importlib.metadata
+import platform
+from typing import Any
+
+import click
+
+from askance import wiring
+from askance.cli.output import json_option, plain, print_json
+from askance.errors import AskanceError
+from askance.models.catalog import Role
+from askance.settings import Settings, extension_folder, load_settings
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Try each model, and say which device it runs on and where things are kept. Downloads nothing."""
+    from askance.models.device import RUNTIME_VERSION
+
+    settings = load_settings()
+    models = [_try(settings, role) for role in wiring.open_models(settings).chosen]
+    problems = [model["problem"] for model in models if model["problem"]]
+    report: dict[str, Any] = {
+        "version": importlib.metadata.version("askance"),
+        "python": platform.python_version(),
+        "onnxruntime": RUNTIME_VERSION,
+        "home": str(settings.home),
+        "store": str(settings.store),
+        "extension": str(extension_folder()),
+    }
+    counts = {
+        "library_files": lambda: len(wiring.open_library(settings).entries()),
+        "checks": wiring.open_history(settings).count,
+    }
+    for name, count in counts.items():
+        try:
+            report[name] = count()
+        except AskanceError as error:
+            report[name] = None
+            problems.append(str(error))
+    if as_json:
+        print_json(report | {"models": models, "problems": problems})
+        return
+    for name, value in report.items():
+        click.echo(f"{name.replace('_', ' '):<14} {'unknown' if value is None else plain(str(value))}")
+    for model in models:
+        click.echo(f"{model['role']:<14} {model['name']}, {'on ' + model['device'] if model['device'] else 'not usable'}")
+        for device, reason in model["passed_over"].items():
+            click.echo(f"{'':<14}   not on {device}: {reason}")
+    click.echo("\n" + ("\n".join(problems) or "No problem was found."))
+
+
+def _try(settings: Settings, role: Role) -> dict[str, Any]:
+    """Each model is loaded by itself, so that only one is in memory at a time."""
+    models = wiring.open_models(settings)
+    device, problem = None, None
+    try:
+        device = models.load(role).device
+    except AskanceError as error:
+        problem = str(error)
+    return {
+        "role": role,
+        "name": models.chosen[role].name,
+        "downloaded": models.store.has(models.chosen[role]),
+        "device": device,
+        "passed_over": models.passed_over.get(role, {}),
+        "problem": problem,
+    }

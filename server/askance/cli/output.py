@@ -1,0 +1,56 @@
+"""Printing for people and for programs."""
+
+import json
+import re
+from collections.abc import Iterable
+
+import click
+
+from askance.claims import Claim
+from askance.errors import AskanceError
+from askance.marks import HEADLINES, mark
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
+
+_COLOURS = {"supported": "green", "contradicted": "red", "disputed": "magenta", "needs_context": "cyan"}
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def plain(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would take as a command."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
+
+
+def tell(text: str) -> None:
+    click.echo(plain(text), err=True)
+
+
+def complain(error: AskanceError) -> None:
+    tell(str(error))
+
+
+def print_claims(claims: Iterable[Claim]) -> None:
+    for claim in claims:
+        headline = click.style(HEADLINES[mark(claim)], fg=_COLOURS.get(mark(claim)), bold=True)
+        chance = "" if claim.p_true is None else f" ({claim.p_true:.0%} likely to be true)"
+        click.echo(f"{plain(claim.text)}\n  {headline}{chance}")
+        for line in _details(claim):
+            click.echo(f"  {plain(line)}")
+        click.echo()
+
+
+def _details(claim: Claim) -> Iterable[str]:
+    if claim.question:
+        yield f"Question: {claim.question.text}" + (f" Your answer: {claim.answer}" if claim.answer else "")
+    yield from claim.notes
+    decisive = [item for item in claim.evidence if item.stance != "related"]
+    for item in decisive or claim.evidence[:1]:
+        origin = ", ".join(filter(None, (item.title, item.date, item.url)))
+        yield f"{item.stance.capitalize()}: “{item.quote}” ({origin})"
+    for probe in claim.probes:
+        yield f"The model was asked: {probe.text}"
+        for answer, stance in zip(probe.answers, probe.stances, strict=True):
+            yield f"- {answer}" + {"supports": " [agrees]", "contradicts": " [clashes]", "related": ""}[stance]

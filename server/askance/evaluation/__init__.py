@@ -1,0 +1,1 @@
+"""Measuring the shipped pipeline on labelled claims, and fitting its calibration."""

@@ -1,0 +1,1 @@
+"""The local server: who gets in, the socket, and the local page."""

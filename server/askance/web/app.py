@@ -1,0 +1,112 @@
+"""The routes."""
+
+from typing import Any
+
+from flask import Flask, Response, jsonify, request, send_from_directory
+from flask_sock import Sock
+
+from askance import wiring
+from askance.errors import AskanceError, BadInput
+from askance.marks import mark
+from askance.settings import Settings, extension_folder
+from askance.text import files
+from askance.web import guard, protocol
+from askance.web.downloads import Downloads
+from askance.web.jobs import Jobs
+from askance.web.pairing import EXTENSION_ORIGIN, Pairing
+from askance.web.socket import converse
+
+_RECENT = 10
+_YEAR_S = 365 * 24 * 3600
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Downloads) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = 4096
+    app.config["SOCK_SERVER_OPTIONS"] = {"subprotocols": ["askance"], "max_message_size": protocol.MAX_MESSAGE_BYTES}
+    app.before_request(lambda: guard.refusal(pairing))
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        origin = request.headers.get("Origin", "")
+        if request.endpoint == "pair" and EXTENSION_ORIGIN.fullmatch(origin):
+            response.headers["Access-Control-Allow-Origin"] = origin
+        # Windows can map .js to text/plain, which a browser refuses to run as a module.
+        if request.path.endswith(".js") and response.status_code == 200:
+            response.mimetype = "text/javascript"
+        return response
+
+    @app.errorhandler(AskanceError)
+    def explain(error: AskanceError) -> tuple[Response, int]:
+        return jsonify(code=error.code, text=str(error)), 400 if isinstance(error, BadInput) else 500
+
+    @app.get("/")
+    def page() -> Response:
+        response = app.send_static_file("index.html")
+        response.set_cookie(guard.cookie_name(), pairing.cookie, _YEAR_S, httponly=True, samesite="Lax")
+        return response
+
+    @app.get("/shared/<name>")
+    def shared(name: str) -> Response:
+        return send_from_directory(extension_folder() / "shared", name)
+
+    @app.post("/pair")
+    def pair() -> Response:
+        """Says whether the extension is paired; with "ask", also puts its request before the reader."""
+        fields, origin = _body(), request.headers["Origin"]
+        token = files.required(fields, "token")
+        reply: dict[str, Any] = {"app": "askance", "v": protocol.VERSION, "state": "unpaired"}
+        if pairing.is_paired(origin, token):
+            reply["state"] = "paired"
+        elif fields.get("ask"):
+            applicant = pairing.apply(origin, token)
+            reply |= {"state": "refused" if applicant.refused else "waiting", "code": applicant.code}
+        return jsonify(reply)
+
+    @app.post("/api/pairing/<code>")
+    def decide(code: str) -> Response:
+        pairing.decide(code, approve=_body().get("approve") is True)
+        return jsonify({})
+
+    @app.post("/api/downloads")
+    def retry() -> Response:
+        downloads.retry()
+        return jsonify({})
+
+    @app.get("/api/state")
+    def state() -> Response:
+        return jsonify(
+            models=downloads.state(),
+            extension=str(extension_folder()),
+            paired=pairing.count(),
+            waiting=[{"code": applicant.code, "origin": applicant.origin} for applicant in pairing.waiting()],
+            library_files=len(wiring.open_library(settings).entries()),
+            recent=[
+                {
+                    "id": check.id,
+                    "checked_at": check.checked_at,
+                    "text": check.request.text[:200],
+                    "title": check.request.title,
+                    "marks": [mark(claim) for claim in check.claims[:12]],
+                }
+                for check in wiring.open_history(settings).recent(_RECENT)
+            ],
+        )
+
+    def socket(ws: Any) -> None:
+        converse(ws, jobs)
+
+    Sock(app).route("/socket")(socket)
+    return app
+
+
+def _body() -> dict[str, Any]:
+    return files.parse_object(request.get_data(as_text=True))

@@ -1,0 +1,115 @@
+"""Who may use the server: the local page, by the key in its link, and each extension that the reader approved."""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from askance.errors import BadInput, StorageError
+
+EXTENSION_ORIGIN = re.compile(r"(?:chrome|moz)-extension://[a-z0-9-]{1,64}")
+
+_TOKEN = re.compile(r"[0-9a-f]{64}")
+# An extension repeats its request every second or two while it waits, so one this old has given up.
+_WAITING_S = 300
+_MAX_WAITING = 8
+
+
+@dataclass
+class Applicant:
+    origin: str
+    token_hash: str
+    # Shown by both the extension and the local page, so that the reader approves the right one.
+    code: str
+    seen: float
+    refused: bool = False
+
+
+class Pairing:
+    def __init__(self, path: Path, announce: Callable[[str], None]) -> None:
+        self._path = path
+        self._announce = announce
+        self._lock = threading.Lock()
+        self._applicants: list[Applicant] = []
+        try:
+            stored = json.loads(path.read_text(encoding="utf-8"))
+            self.key: str = stored["key"]
+            # From the hash of an extension's token to the origin that it is good for.
+            self._paired: dict[str, str] = dict(stored["paired"])
+        except FileNotFoundError:
+            self.key, self._paired = secrets.token_hex(32), {}
+            self._save()
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise StorageError(f"{path} cannot be read; delete it, and pair the extension again.") from error
+
+    @property
+    def cookie(self) -> str:
+        """Lets a browser load the page's files and no more, because cookies also reach other ports of this host."""
+        return _hash(f"cookie {self.key}")
+
+    def is_key(self, offered: str) -> bool:
+        return secrets.compare_digest(_hash(offered), _hash(self.key))
+
+    def is_cookie(self, offered: str) -> bool:
+        return secrets.compare_digest(_hash(offered), _hash(self.cookie))
+
+    def is_paired(self, origin: str, token: str) -> bool:
+        return self._paired.get(_hash(token)) == origin
+
+    def count(self) -> int:
+        return len(self._paired)
+
+    def apply(self, origin: str, token: str) -> Applicant:
+        """Put an extension's request before the reader, or renew it."""
+        if not _TOKEN.fullmatch(token):
+            raise BadInput("A pairing request needs a token of 64 hexadecimal digits.")
+        with self._lock:
+            for applicant in self._current():
+                if (applicant.origin, applicant.token_hash) == (origin, _hash(token)):
+                    applicant.seen = time.monotonic()
+                    return applicant
+            others = [applicant for applicant in self._current() if applicant.origin != origin]
+            free = sorted({f"{number:04}" for number in range(10_000)} - {other.code for other in others})
+            applicant = Applicant(origin, _hash(token), secrets.choice(free), time.monotonic())
+            self._applicants = [*others, applicant][-_MAX_WAITING:]
+        self._announce(applicant.code)
+        return applicant
+
+    def waiting(self) -> list[Applicant]:
+        return [applicant for applicant in self._current() if not applicant.refused]
+
+    def decide(self, code: str, *, approve: bool) -> None:
+        with self._lock:
+            applicant = next((applicant for applicant in self.waiting() if applicant.code == code), None)
+            if applicant is None:
+                raise BadInput("That pairing request has expired; ask again from the extension.")
+            applicant.refused = not approve
+            if approve:
+                self._paired[applicant.token_hash] = applicant.origin
+                self._applicants.remove(applicant)
+                self._save()
+
+    def _current(self) -> list[Applicant]:
+        return [applicant for applicant in self._applicants if time.monotonic() - applicant.seen < _WAITING_S]
+
+    def _save(self) -> None:
+        draft = self._path.with_suffix(".part")
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+                json.dump({"key": self.key, "paired": self._paired}, stream)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(self._path)
+        except OSError as error:
+            raise StorageError(f"Could not write {self._path} ({error.strerror}).") from error
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

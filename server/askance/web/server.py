@@ -1,0 +1,60 @@
+"""The running server: its parts, its port and its threads."""
+
+import errno
+import logging
+import socket
+import threading
+from collections.abc import Callable
+
+from werkzeug.serving import make_server
+
+from askance import wiring
+from askance.errors import AskanceError
+from askance.settings import Settings
+from askance.web.app import create_app
+from askance.web.downloads import Downloads
+from askance.web.jobs import Jobs
+from askance.web.pairing import Pairing
+
+_HOST = "127.0.0.1"
+
+
+class Server:
+    def __init__(self, settings: Settings, port: int, tell: Callable[[str], None]) -> None:
+        """Takes the port at once. `tell` gets what the reader should hear of, such as a request to pair."""
+        checker = wiring.open_checker(settings)
+        self.downloads = Downloads(checker.models)
+        self._jobs = Jobs(checker, wiring.open_history(settings), self.downloads)
+        self._pairing = Pairing(
+            settings.home / "pairing.json",
+            lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),
+        )
+        # The request log would hold the key in the page's link.
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        app = create_app(settings, self._pairing, self._jobs, self.downloads)
+        # Werkzeug exits the process when it cannot bind, so it is handed a socket that is bound already.
+        with _listen(port) as listening:
+            self.port: int = listening.getsockname()[1]
+            self._http = make_server(_HOST, self.port, app, threaded=True, fd=listening.fileno())
+
+    @property
+    def link(self) -> str:
+        return f"http://{_HOST}:{self.port}/?key={self._pairing.key}"
+
+    def start(self) -> None:
+        self._jobs.start()
+        threading.Thread(target=self._http.serve_forever, name="http", daemon=True).start()
+
+    def stop(self) -> None:
+        self._jobs.stop()
+        self._http.shutdown()
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((_HOST, port))
+    except OSError as error:
+        cause = "is taken, perhaps by Askance itself" if error.errno == errno.EADDRINUSE else "cannot be used"
+        raise AskanceError(
+            f"Port {port} {cause}: run `askance serve --port N`, and set the same port in the extension's options."
+        ) from error
