@@ -18,17 +18,19 @@ _UNQUALIFIED = r"\b(?! (?:of|that|which|who|where|to|for|on|in|by|from|with|name
 
 _MEDIUM = re.compile(rf"\b(?:this|these) (?:\w+ )?{_MEDIA}\b|^\W*(?:\w+ ){{0,2}}{_MEDIA}(?= shows?\b)", re.I)
 _THIRD_PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]im|[Hh]is|[Hh]er)\b")
-_FIRST_PERSON = re.compile(r"\b(?:I(?![.-])|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+_FIRST_PERSON = re.compile(r"\b(?:I(?![.-])|me|[Ww]e|(?:[Mm]y|[Oo]ur)(?! [A-Z]| solar| planet| galaxy| sun\b| bod))\b")
 _OPENING = r"^\W*(?:[^,]{0,40}, )?"
-_THING = re.compile(rf"{_OPENING}(it|its|they|their|(?:this|these|that)(?= (?:is|was|are|were|has|have|had)\b))\b", re.I)
+_AUXILIARY = "|".join(sorted(words.AUXILIARIES))
+_VERB = r"(?!series|species|news)[a-z]+(?:(?<![sui])s\b|ed (?:an?|the|that|it|to|in)\b)"
+_THING = re.compile(rf"{_OPENING}(it|its|they|their|(?:this|these|that)(?= (?:{_AUXILIARY})\b)|this(?= {_VERB}))\b", re.I)
 _EMPTY_IT = re.compile(
     r"it(?: (?:\w+ly |also |often |only |can |may |would |will )?(?:takes?|took|costs?|rains?|rained|snows?|snowed"
     r"|seems|appears|turns out|turned out)\b"
     r"|(?:['’]s| is| was| has been| can be| would be)(?: not)?(?: (?!used|built|made|sold|given|moved|sent)\w+){1,3}"
-    r" (?:to|that|whether|if|how|why)\b)",
+    r" (?:to|for [^,]{1,60} to|that|whether|if|how|why)\b)",
     re.I,
 )
-_POINTED = re.compile(rf"\b(?:this|these) (?!{_TIMES}\b)[a-z]+\b|\bour {_PLACES}\b", re.I)
+_POINTED = re.compile(rf"\b(?:this|these) (?!(?:{_TIMES}|coming|past|days?|way|means)\b)[a-z]+\b|\bour {_PLACES}\b", re.I)
 _UNNAMED = re.compile(rf"\bthe (?:new )?(?:{_PLACES}|{_OFFICES}|{_THINGS}){_UNQUALIFIED}", re.I)
 _WHEN = re.compile(
     rf"\b(?:right now|(?<!what is )(?<!what's )now(?! (?:known|called|part))|currently|today|tonight|yesterday|recently"
@@ -52,7 +54,8 @@ class Gap:
 
 def gaps(text: str) -> list[Gap]:
     """What a reader of this sentence alone could not know, the most important first."""
-    return [Gap(category, match[match.lastindex or 0], match.start(match.lastindex or 0)) for category, match in _find(text)]
+    found = [(category, match, match.lastindex or 0) for category, match in _find(text) if match]
+    return [Gap(category, match[group], match.start(group)) for category, match, group in found]
 
 
 def fill(text: str, gap: Gap, meant: str) -> str:
@@ -79,41 +82,52 @@ def annotate(text: str, context: str) -> str:
     return f"{body} ({context}){text[len(body) :]}"
 
 
-def _find(text: str) -> Iterator[tuple[Category, re.Match[str]]]:
-    def unbound(match: re.Match[str]) -> bool:
-        return not words.names(text[: match.start()]) or _only_opening_phrase(text[: match.start()])
-
-    def ordinary(match: re.Match[str]) -> bool:
-        """Capitals in mid-sentence make a title or a numeral, as in "World War I"."""
-        return match[0].islower() or not re.search(r"\w $", text[: match.start()]) or (match[0] == "I" and unbound(match))
-
-    if match := _MEDIUM.search(text):
-        yield "media", match
-    match = next(filter(ordinary, _THIRD_PERSON.finditer(text)), None)
-    if match and not _HUMAN.search(text, 0, match.start()):
-        # "In his youth, Ada's brother…" names its person after the pronoun.
-        named_later = _only_opening_phrase(text[: match.start()] + ", ") and words.names(words.subject(text))
-        if not words.subject(text[: match.end()]) or match[0].lower() in ("he", "she"):
-            if unbound(match) and not named_later:
-                yield "person", match
-        elif unbound(match) and not words.content_words(words.subject(text)):
-            yield "person", match
-    match = next(filter(ordinary, _FIRST_PERSON.finditer(text)), None)
-    if match and unbound(match) and not _POINTED.match(text, match.start()) and not _is_quoted(text, match.start()):
-        if match[0].lower() != "our" or not words.WORD.search(text[: match.start()]):
-            yield "person", match
-    if (match := _THING.match(text)) and not _EMPTY_IT.match(text, match.start(1)):
-        yield "subject", match
-    for match in _POINTED.finditer(text):
+def _find(text: str) -> Iterator[tuple[Category, re.Match[str] | None]]:
+    yield "media", _MEDIUM.search(text)
+    yield "person", _third_person(text)
+    yield "person", _speaker(text)
+    thing = _THING.match(text)
+    yield "subject", thing if thing and not _EMPTY_IT.match(text, thing.start(1)) else None
+    for match in _POINTED.finditer(text, thing.end() if thing else 0):
         noun = match[0].split()[1]
         stated = words.stem(noun) in words.stems(text[: match.start()])
         if noun.islower() and not (stated or noun in words.FUNCTION_WORDS or re.fullmatch(_MEDIA, noun)):
             yield _kind(noun), match
-    if not words.names(text) and (match := _UNNAMED.search(text)):
-        yield _kind(match[0]), match
-    match = next(filter(ordinary, _WHEN.finditer(text)), None)
-    if match and not any(quantity.is_year for quantity in quantities(text)):
-        yield "date", match
+    if not words.names(text) and (unnamed := _UNNAMED.search(text)):
+        yield _kind(unnamed[0]), unnamed
+    if not any(quantity.is_year for quantity in quantities(text)):
+        yield "date", _first_ordinary(_WHEN, text)
+
+
+def _third_person(text: str) -> re.Match[str] | None:
+    match = _first_ordinary(_THIRD_PERSON, text)
+    if not match or _follows_name(match) or _HUMAN.search(text, 0, match.start()):
+        return None
+    if match[0].lower() not in ("he", "she") and words.subject(text[: match.end()]):
+        # "A wizard lost his wand" has its own person; "They arrested him" has none.
+        return None if words.content_words(words.subject(text)) else match
+    # "In his youth, Ben Quill…" names its person after the pronoun.
+    return None if _only_opening_phrase(text[: match.start()] + ", ") and words.names(words.subject(text)) else match
+
+
+def _speaker(text: str) -> re.Match[str] | None:
+    match = _first_ordinary(_FIRST_PERSON, text)
+    if not match or _follows_name(match) or _POINTED.match(text, match.start()) or _is_quoted(text, match.start()):
+        return None
+    return None if match[0].lower() == "our" and words.WORD.search(text[: match.start()]) else match
+
+
+def _first_ordinary(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """A capital in mid-sentence makes a word part of a title, as in "USA Today"."""
+    for match in pattern.finditer(text):
+        if match[0].islower() or match[0] == "I" or not re.search(r"\w $", text[: match.start()]):
+            return match
+    return None
+
+
+def _follows_name(match: re.Match[str]) -> bool:
+    before = match.string[: match.start()]
+    return bool(words.names(before)) and not _only_opening_phrase(before)
 
 
 def _kind(phrase: str) -> Category:

@@ -80,7 +80,9 @@ def _sole_topic(text: str, models: Models, cancel: threading.Event | None) -> st
     rest = text.partition(topic)[2]
     following = words.WORD.findall(rest)[1:2]
     has_object = not _COPULA.match(rest) and following and following[0] not in words.PREPOSITIONS
-    return None if has_object or _are_people(text, [topic], models, cancel) else topic
+    # "The tallest dam is the Orne" introduces its topic last.
+    names_it_later = not words.names(topic) and following == ["the"]
+    return None if has_object or names_it_later or _are_people(text, [topic], models, cancel) else topic
 
 
 def _people(text: str, sex: str, models: Models, cancel: threading.Event | None) -> list[str]:

@@ -14,7 +14,7 @@ from askance.text.quantities import respell
 
 _SUPPORTS = 0.9
 # Higher, because a red mark on a true claim is the worst fault.
-_CONTRADICTS = 0.97
+_CONTRADICTS = 0.99
 
 
 def verify(claim: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
