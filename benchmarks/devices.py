@@ -1,6 +1,6 @@
 """How much faster each working GPU runs the chosen models than the CPU does, measured in one run.
 
-    python benchmarks/devices.py
+python benchmarks/devices.py
 """
 
 import statistics

@@ -11,8 +11,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from askance.errors import ModelError, stop_if_set
-from askance.models.layout import GRAPH_FILE, Array
 from askance.models.device import Session
+from askance.models.layout import GRAPH_FILE, Array
 from askance.models.sampling import log_softmax
 
 Pair = tuple[str, str]

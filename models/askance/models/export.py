@@ -40,7 +40,9 @@ def _shorten(graph: onnx.GraphProto, names: dict[str, str]) -> None:
         node.ClearField("name")
         node.ClearField("doc_string")
         node.input[:] = [names.get(name, name) for name in node.input]
-        node.output[:] = [name if name == "logits" else names.setdefault(name, f"v{len(names)}") for name in node.output]
+        node.output[:] = [
+            name if name == "logits" else names.setdefault(name, f"v{len(names)}") for name in node.output
+        ]
         for attribute in node.attribute:
             if attribute.HasField("g"):
                 _shorten(attribute.g, names)

@@ -11,8 +11,8 @@ import numpy as np
 
 from askance.errors import ModelError, stop_if_set
 from askance.models.chat import Chat, Prompt
-from askance.models.layout import GRAPH_FILE, HALF_GRAPH_FILE, Array
 from askance.models.device import Session
+from askance.models.layout import GRAPH_FILE, HALF_GRAPH_FILE, Array
 from askance.models.sampling import Sampling, draw, log_softmax
 
 # Key-values take 0.4 MB a token in the default model, so these two bound its working memory.
@@ -60,7 +60,9 @@ class Generator:
         for row, (tokens, scores, complete) in enumerate(drawn):
             index = row // sampling.samples
             text = (prompts[index].lead + self._chat.decode(tokens)).strip()
-            replies[index].append(Reply(text.partition("\n")[0] if sampling.single_line else text, tuple(scores), complete))
+            replies[index].append(
+                Reply(text.partition("\n")[0] if sampling.single_line else text, tuple(scores), complete)
+            )
         return replies
 
     def logits(self, prompt: Prompt, cancel: threading.Event | None = None) -> Array:

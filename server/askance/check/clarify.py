@@ -9,7 +9,8 @@ from askance.text.sentences import wording
 
 _NO_ANSWER = re.compile(r"\W*(?:(?:i )?(?:do not|don['’]?t) know|no idea|not sure|unknown|skip|idk|n/a)?\W*", re.I)
 _LEAD_IN = re.compile(
-    r"^(?:(?:he|she|it|they|this|that|the (?:speaker|author|date|place))(?: is| was| are| were|['’]s|:)|speaker:) ", re.I
+    r"^(?:(?:he|she|it|they|this|that|the (?:speaker|author|date|place))(?: is| was| are| were|['’]s|:)|speaker:) ",
+    re.I,
 )
 # An answer longer than this is a description, which cannot stand where a name would.
 _NAME_WORDS = 10
@@ -75,5 +76,9 @@ def _question(gap: Gap) -> Question:
     elif gap.category == "person":
         text = f"Who is {quoted}?" if noun not in ("his", "my", "our") else f"Whom does {quoted} refer to?"
     else:
-        text = f"What does {quoted} refer to?" if " " not in gap.words or noun.endswith("s") else f"Which {noun} is {quoted}?"
+        text = (
+            f"What does {quoted} refer to?"
+            if " " not in gap.words or noun.endswith("s")
+            else f"Which {noun} is {quoted}?"
+        )
     return Question(gap.category, "reader", text)

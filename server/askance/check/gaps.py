@@ -22,7 +22,9 @@ _FIRST_PERSON = re.compile(r"\b(?:I(?![.-])|me|[Ww]e|(?:[Mm]y|[Oo]ur)(?! [A-Z]| 
 _OPENING = r"^\W*(?:[^,]{0,40}, )?"
 _AUXILIARY = "|".join(sorted(words.AUXILIARIES))
 _VERB = r"(?!series|species|news)[a-z]+(?:(?<![sui])s\b|ed (?:an?|the|that|it|to|in)\b)"
-_THING = re.compile(rf"{_OPENING}(it|its|they|their|(?:this|these|that)(?= (?:{_AUXILIARY})\b)|this(?= {_VERB}))\b", re.I)
+_THING = re.compile(
+    rf"{_OPENING}(it|its|they|their|(?:this|these|that)(?= (?:{_AUXILIARY})\b)|this(?= {_VERB}))\b", re.I
+)
 _EMPTY_IT = re.compile(
     r"it(?: (?:\w+ly |also |often |only |can |may |would |will )?(?:takes?|took|costs?|rains?|rained|snows?|snowed"
     r"|seems|appears|turns out|turned out)\b"
@@ -30,7 +32,9 @@ _EMPTY_IT = re.compile(
     r" (?:to|for [^,]{1,60} to|that|whether|if|how|why)\b)",
     re.I,
 )
-_POINTED = re.compile(rf"\b(?:this|these) (?!(?:{_TIMES}|coming|past|days?|way|means)\b)[a-z]+\b|\bour {_PLACES}\b", re.I)
+_POINTED = re.compile(
+    rf"\b(?:this|these) (?!(?:{_TIMES}|coming|past|days?|way|means)\b)[a-z]+\b|\bour {_PLACES}\b", re.I
+)
 _UNNAMED = re.compile(rf"\bthe (?:new )?(?:{_PLACES}|{_OFFICES}|{_THINGS}){_UNQUALIFIED}", re.I)
 _WHEN = re.compile(
     rf"\b(?:right now|(?<!what is )(?<!what's )now(?! (?:known|called|part))|currently|today|tonight|yesterday|recently"

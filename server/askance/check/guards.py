@@ -25,7 +25,11 @@ def may_support(claim: str, passage: Passage) -> bool:
     return (
         _asserts(claim, passage)
         and not _names_a_namesake(claim, read)
-        and all(any(claimed.covers(fact) for fact in facts) for claimed in quantities(claim) if claimed.words[-1].isdigit() or claimed.dimension or claimed.value > 20)
+        and all(
+            any(claimed.covers(fact) for fact in facts)
+            for claimed in quantities(claim)
+            if claimed.words[-1].isdigit() or claimed.dimension or claimed.value > 20
+        )
     )
 
 
@@ -65,7 +69,9 @@ def _same_subject(claim: str, passage: Passage) -> bool:
         return False
     text = wording(passage.text)
     # Under the title "Ada Quill", a sentence can still be about somebody else.
-    if not ours & words.stems(text) and any(not words.stems(name) & words.stems(claim) for name in words.names(words.subject(text))):
+    if not ours & words.stems(text) and any(
+        not words.stems(name) & words.stems(claim) for name in words.names(words.subject(text))
+    ):
         return False
     # "Ada Quill's father" and "the Harlow Bay school" hold the whole subject and are something else.
     theirs = [words.stem(word) for word in words.content_words(words.subject(text))]

@@ -108,5 +108,8 @@ def _span(text: str, sentence: Claim, part: str, earlier: Sequence[str]) -> tupl
     if not first_uses:
         return sentence.start, sentence.end
     first, last = min(word.start() for word in first_uses.values()), max(word.end() for word in first_uses.values())
-    opens, closes = not words.content_words(text[sentence.start : first]), not words.WORD.search(text, last, sentence.end)
+    opens, closes = (
+        not words.content_words(text[sentence.start : first]),
+        not words.WORD.search(text, last, sentence.end),
+    )
     return sentence.start if opens else first, sentence.end if closes else last

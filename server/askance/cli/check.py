@@ -32,7 +32,9 @@ _MAX_BYTES = 8 * MAX_TEXT
 @click.command()
 @click.argument("text", required=False)
 @click.option("--file", type=FILE, help="Check the text in this file.")
-@click.option("--batch", type=FILE, help='Check each line {"id", "text"} of this JSON Lines file. Not saved to history.')
+@click.option(
+    "--batch", type=FILE, help='Check each line {"id", "text"} of this JSON Lines file. Not saved to history.'
+)
 @json_option
 @click.option("--depth", type=click.Choice(DEPTHS, case_sensitive=False), default="standard", show_default=True)
 @click.option("--no-split", is_flag=True, help="Take the text as one claim.")
@@ -93,7 +95,9 @@ def _check_one(checker: Checker, request: Request, history: History, as_json: bo
             for claim in done.claims:
                 if claim.verdict == "needs_context" and claim.question:
                     tell(claim.text)
-                    reply = click.prompt(f"  {plain(claim.question.text)} (Enter skips)", "", err=True, show_default=False)
+                    reply = click.prompt(
+                        f"  {plain(claim.question.text)} (Enter skips)", "", err=True, show_default=False
+                    )
                     follow(checker.answer(request, claim, well_formed(reply)[:MAX_ANSWER]))
         if as_json:
             print_json(done.to_json())

@@ -46,7 +46,9 @@ def doctor(as_json: bool) -> None:
     for name, value in report.items():
         click.echo(f"{name.replace('_', ' '):<14} {'unknown' if value is None else plain(str(value))}")
     for model in models:
-        click.echo(f"{model['role']:<14} {model['name']}, {'on ' + model['device'] if model['device'] else 'not usable'}")
+        click.echo(
+            f"{model['role']:<14} {model['name']}, {'on ' + model['device'] if model['device'] else 'not usable'}"
+        )
         for device, reason in model["passed_over"].items():
             click.echo(f"{'':<14}   not on {device}: {reason}")
     click.echo("\n" + ("\n".join(problems) or "No problem was found."))

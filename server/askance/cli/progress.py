@@ -38,7 +38,9 @@ def progress_bars(store: Store, models: Sequence[Model]) -> Iterator[Report]:
     console = Console(stderr=True)
     columns = ("{task.description}", bars.BarColumn(), bars.DownloadColumn(), bars.TimeRemainingColumn())
     with bars.Progress(*columns, console=console, disable=not console.is_terminal, redirect_stdout=False) as display:
-        tasks: dict[Model, TaskID] = {model: display.add_task(model.name, total=model.download_bytes) for model in models}
+        tasks: dict[Model, TaskID] = {
+            model: display.add_task(model.name, total=model.download_bytes) for model in models
+        }
         logged = ""
 
         def report(progress: Progress) -> None:

@@ -42,7 +42,9 @@ def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
     _store(settings.entailment, {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")})
     for path, results in rated.items():
         held = [(claim.verdict, label) for claim, label in results[1::2]]
-        given = [(verdict == "supported") == label for verdict, label in held if verdict in ("supported", "contradicted")]
+        given = [
+            (verdict == "supported") == label for verdict, label in held if verdict in ("supported", "contradicted")
+        ]
         click.echo(
             f"{path}: {len(held)} held out, {len(given) / len(held):.1%} given a verdict, {np.mean(given):.1%} right, "
             f"true marked red {_share([v == 'contradicted' for v, label in held if label])}, "

@@ -35,7 +35,9 @@ def read_passages(path: Path) -> list[Passage]:
             try:
                 fields = files.parse_object(line)
                 title, url, date = (files.optional(fields, key) for key in ("title", "url", "date"))
-                passages += [Passage(piece, title, url, date, name) for piece in _pieces(files.required(fields, "text"))]
+                passages += [
+                    Passage(piece, title, url, date, name) for piece in _pieces(files.required(fields, "text"))
+                ]
             except BadInput as error:
                 raise files.at_line(path, number, error) from None
     if not passages:

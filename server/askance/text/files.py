@@ -33,7 +33,11 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     if len(data) > max_bytes:
         raise BadInput(f"{path} is larger than the limit of {max_bytes:,} bytes.")
     decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    text = min(decoded, key=lambda match: _ENCODINGS.index(match.encoding) if match.encoding in _ENCODINGS else -1, default=None)
+    text = min(
+        decoded,
+        key=lambda match: _ENCODINGS.index(match.encoding) if match.encoding in _ENCODINGS else -1,
+        default=None,
+    )
     if text is None or _CONTROL.search(str(text)):
         raise BadInput(f"{path} is not a text file; save it as plain text in UTF-8.")
     if markup := _MARKUP.match(str(text)):

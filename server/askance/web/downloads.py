@@ -40,7 +40,9 @@ class Downloads:
             "quick": not self.models.missing(generator=False),
             "ready": not missing,
             "step": arriving and f"{arriving.model.name}: {arriving.stage}",
-            "done_bytes": total - sum(model.download_bytes for model in missing) + (arriving.done_bytes if arriving else 0),
+            "done_bytes": total
+            - sum(model.download_bytes for model in missing)
+            + (arriving.done_bytes if arriving else 0),
             "total_bytes": total,
             "error": self.error and str(self.error),
         }

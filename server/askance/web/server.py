@@ -31,11 +31,11 @@ class Server:
         )
         # The request log would hold the key in the page's link.
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
-        app = create_app(settings, self._pairing, self._jobs, self.downloads)
+        self.app = create_app(settings, self._pairing, self._jobs, self.downloads)
         # Werkzeug exits the process when it cannot bind, so it is handed a socket that is bound already.
         with _listen(port) as listening:
             self.port: int = listening.getsockname()[1]
-            self._http = make_server(_HOST, self.port, app, threaded=True, fd=listening.fileno())
+            self._http = make_server(_HOST, self.port, self.app, threaded=True, fd=listening.fileno())
 
     @property
     def link(self) -> str:

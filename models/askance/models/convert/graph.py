@@ -66,4 +66,6 @@ class Graph:
     def save(self, path: Path, inputs: Sequence[onnx.ValueInfoProto], outputs: Sequence[onnx.ValueInfoProto]) -> None:
         graph = onnx.helper.make_graph(self.nodes, path.stem, inputs, outputs, list(self._tensors.values()))
         opsets = [onnx.helper.make_opsetid("", OPSET), onnx.helper.make_opsetid(CONTRIB, 1)]
-        path.write_bytes(onnx.helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION).SerializeToString())
+        path.write_bytes(
+            onnx.helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION).SerializeToString()
+        )

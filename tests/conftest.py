@@ -1,0 +1,82 @@
+import os
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings as hypothesis_settings
+
+from askance import events, wiring
+from askance.check.checker import Checker
+from askance.claims import Request
+from askance.cli import main
+from askance.evidence.documents import Documents
+from askance.settings import load_settings
+from tests.support import SMALL_MODELS
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where every system program is meant to be installed, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("ASKANCE_TEST_EVERYTHING"):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_real_home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home")
+    (folder / "settings.toml").write_text(SMALL_MODELS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASKANCE_HOME", str(folder))
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty ASKANCE_HOME that chooses the small models."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    (folder / "settings.toml").write_text(SMALL_MODELS)
+    monkeypatch.setenv("ASKANCE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The small models, downloaded into the usual store on the first run."""
+    small = wiring.open_models(replace(load_settings(), entailment="deberta-base", generator="smollm2-135m"))
+    for model in small.missing():
+        small.store.pull(model, lambda _: None)
+    return small
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def check(models, write):
+    """The claims of a text, at `quick` depth unless told otherwise, with each source as a file of its own."""
+
+    def check(text, *sources, **options):
+        files = [write(f"source{number}.txt", source) for number, source in enumerate(sources)]
+        request = Request(text, **{"depth": "quick"} | options)
+        return events.collect(Checker(models, [Documents(files)]).check(request))
+
+    return check
+
+
+@pytest.fixture
+def askance(home):
+    """The command line, in this process. A traceback fails the test."""
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

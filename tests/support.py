@@ -1,0 +1,78 @@
+"""Running the real command and the real server."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+ASKANCE = [sys.executable, "-c", "from askance.cli import main; main(prog_name='askance')"]
+SMALL_MODELS = 'entailment = "deberta-base"\ngenerator = "smollm2-135m"\n'
+# Generous, because it only bounds a hang.
+PATIENCE_S = int(os.environ.get("PAT", 180))
+
+
+def program(name, *others):
+    """The path of a system program. Without it the test skips and names the Debian package."""
+    found = next(filter(None, map(shutil.which, (name, *others))), None)
+    if not found:
+        pytest.skip(f"{name} is missing: install the package {'nodejs' if name == 'node' else name.lower()}")
+    return found
+
+
+def until(probe, what="a condition"):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (value := probe()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+        time.sleep(0.1)
+    return value
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@contextlib.contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
+
+
+class Served:
+    def __init__(self, link):
+        self.link = link
+        self.port = urlsplit(link).port
+        self.key = link.rpartition("=")[2]
+        self.origin = f"http://127.0.0.1:{self.port}"
+
+    def request(self, method, path, **options):
+        return httpx.request(method, self.origin + path, trust_env=False, timeout=PATIENCE_S, **options)
+
+    def as_page(self, method, path, **options):
+        return self.request(method, path, headers={"Authorization": f"Bearer {self.key}"}, **options)
+
+
+@contextlib.contextmanager
+def serving(port=0, **environment):
+    """`askance serve` in a process of its own, on the ASKANCE_HOME of the moment."""
+    command = [*ASKANCE, "serve", "--port", str(port), "--no-open"]
+    with running(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
+        line = process.stdout.readline()
+        assert "http://127.0.0.1:" in line, "The server did not start"
+        yield Served(line.split()[-1])

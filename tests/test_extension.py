@@ -1,0 +1,124 @@
+"""The reader's story, through the real extension, server and models."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import Overlay, chromium, site
+from tests.support import DATA, json_lines, serving, until
+
+pytestmark = pytest.mark.usefixtures("models")
+
+
+@pytest.fixture
+def browser(tmp_path):
+    with chromium(tmp_path / "profile") as opened:
+        yield opened
+
+
+@pytest.fixture
+def article(browser, askance):
+    askance("library", "add", DATA / "notes.txt")
+    with site() as address:
+        yield browser.open(f"{address}/article.html")
+
+
+def test_the_whole_story(browser, article, askance):
+    untouched = article.evaluate("document.head.outerHTML + document.body.outerHTML")
+    with serving() as server:
+        browser.set_port(server.port)
+        assert browser.check(article, "#story").status("not paired")
+        browser.pair(server)
+
+        overlay = browser.check(article, "#story")
+        overlay.status("3 claims, saved")
+        marks = overlay.marks()
+        assert "".join(marks.pop("contradicted")) == "The Orne dam opened in 1987."
+        assert "".join(marks.pop("supported")).split() == ["Harlow", "Bay", "has", "about", "40,000", "residents."]
+        [(unsourced, words)] = marks.items()
+        assert words == ["Mount Everest is the highest mountain on Earth."]
+        card = overlay.hover("contradicted")
+        assert "The Orne dam opened in 1931." in card and "notes.txt" in card and "% likely to be true" in card
+        assert "No source" in overlay.hover(unsourced)
+        assert len(overlay.texts(".popup .probe li")) == 3
+
+        overlay = browser.check(article, "#vague")
+        overlay.status("1 waiting for your answer")
+        assert overlay.marks() == {"needs_context": ["He was arrested twice for fraud."]}
+        assert overlay.texts(".panel label") == ["Who is “he”?"]
+
+    # The question outlives the server, and so does the pairing.
+    with serving(server.port) as server:
+        overlay.click(".panel input")
+        article.keyboard.type("Ben Quill\n")
+        overlay.status("1 claim, saved")
+        assert overlay.marks() == {"supported": ["He was arrested twice for fraud."]}
+        assert "Ben Quill was arrested twice for fraud." in overlay.hover("supported")
+        assert article.evaluate("document.head.outerHTML + document.body.outerHTML") == untouched
+        overlay.click(".panel header button:last-of-type")
+        assert overlay.marks() == {} and article.locator("askance-overlay").count() == 0
+
+    with serving(server.port) as server:
+        local = browser.open(server.link)
+        local.get_by_role("button", name="The Orne dam opened in 1987").click()
+        expect(local.locator(".card .headline").first).to_have_text("Contradicted by a source")
+    answered, story = json_lines(askance("history", "list", "--json").stdout)
+    assert story["url"] == article.url and [claim["verdict"] for claim in story["claims"]][:2] == [
+        "contradicted",
+        "supported",
+    ]
+    assert (answered["claims"][0]["answer"], answered["claims"][0]["verdict"]) == ("Ben Quill", "supported")
+    assert browser.check(article, "#story").status("not running")
+
+
+def test_awkward_selections_and_the_menu(browser, article):
+    with serving() as server:
+        browser.pair(server)
+        overlay = browser.check(article, "#knotty")
+        until(lambda: overlay.texts(".panel .wording"))
+        assert overlay.texts(".panel .wording") == [
+            "🚨 Rents in Oslo rose",
+            "Wages in Oslo fell",
+            "The dam opened in 1931 near Harlow Bay.",
+            "Orne 80 m",
+            "Vesna 90 m",
+            "It says <img src=x> on the Orne gate.",
+        ]
+        assert "Wages in Oslo fell" in [words for ranges in overlay.marks().values() for words in ranges]
+        assert overlay.texts("img") == []
+
+        overlay = browser.check(article, "#draft")
+        overlay.status("1 claim, saved")
+        assert overlay.texts(".panel .headline") == ["Supported by a source"]
+        overlay.click(".panel header button:last-of-type")
+
+        overlay = browser.check(article, "#framed", article.frames[1])
+        overlay.status("1 claim, saved")
+        assert overlay.marks() == {"supported": ["The Orne dam opened in 1931."]}
+
+        browser.highlight(article, "#vague")
+        point = article.locator("#vague").evaluate(
+            "node => { const box = node.getBoundingClientRect();"
+            "return [screenX + box.x + 40, screenY + outerHeight - innerHeight + box.y + box.height / 2] }"
+        )
+        browser.xdotool("mousemove", *map(round, point), "click", 3, "sleep", 2, "key", "End", "Up", "Return")
+        assert Overlay(article).status("waiting for your answer")
+
+
+def test_the_paste_box(browser, askance):
+    askance("library", "add", DATA / "notes.txt")
+    with serving() as server:
+        local = browser.open(server.link)
+        expect(local.locator("#folder")).to_contain_text("extension")
+        assert server.key not in local.url
+        local.get_by_label("Paste text to check").fill("😀 The Orne dam opened in 1987.\n\nShe founded Norvel.")
+        local.get_by_role("button", name="Check", exact=True).click()
+        local.get_by_role("button", name="I don’t know").click()
+        expect(local.locator("#status")).to_have_text("2 claims, saved to your history.")
+        expect(local.locator(".card").last).to_contain_text("Rated without knowing what “She” refers to.")
+        marked = local.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)")
+        assert marked == ["😀 The Orne dam opened in 1987."]
+
+
+def test_another_program_on_the_port_is_named_as_such(browser, article):
+    browser.set_port(article.evaluate("location.port"))
+    assert browser.check(article, "#story").status("Another program is on port")

@@ -1,0 +1,104 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from askance.errors import BadInput
+from askance.text import words
+from askance.text.files import read_text
+from askance.text.quantities import quantities, respell
+from askance.text.sentences import sentence_spans, wording
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Arlo Inc. Asia hired Dr. L.M. Roth at $4.75 an hour.", None),
+        ("“The pier is 80 m long.” Divers measured it.", ["“The pier is 80 m long.”", "Divers measured it."]),
+        ("It opened in 1931.[4][7] It shut.[citation needed] It fell.", ["It opened in 1931.", "It shut.", "It fell."]),
+        ("The pier[2] opened in 1931[3], in May.", ["The pier opened in 1931, in May."]),
+        ("The lake covers 12 km². It froze in 1931².", ["The lake covers 12 km².", "It froze in 1931."]),
+        ("• Rents rose 4%\n• Wages fell 2%", ["Rents rose 4%", "Wages fell 2%"]),
+        ("1. Rents rose.\n2. Wages fell.", ["Rents rose.", "Wages fell."]),
+        ("Rents rose 4%\nWages fell 2%", ["Rents rose 4%", "Wages fell 2%"]),
+        ("The pier was finished in\r\n1931 by\r\nLena Roth.", ["The pier was finished in 1931 by Lena Roth."]),
+        ("History\nThe pier was finished in 1931.", ["History", "The pier was finished in 1931."]),
+        ("𝐍𝐄𝐖𝐒: the govern\u00adment of Que\u0301bec fell.", ["NEWS: the government of Québec fell."]),
+    ],
+)
+def test_sentences(text, expected):
+    assert [wording(text[start:end]) for start, end in sentence_spans(text)] == (expected or [text])
+
+
+@given(
+    st.lists(st.sampled_from(["Ab", "cd", ". ", "\n", "\n\n", "[1]", "“", "”", "🚨", "• ", "1. ", " ", "é", "?", "\r"]))
+)
+def test_sentences_are_in_order_and_lose_no_letter(pieces):
+    text = "".join(pieces)
+    spans = sentence_spans(text)
+    edges = [edge for span in spans for edge in span]
+    assert edges == sorted(edges) and all(0 <= start < end <= len(text) for start, end in spans)
+    kept = "".join(text[start:end] for start, end in spans)
+    assert list(filter(str.isalpha, kept)) == list(filter(str.isalpha, text))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "subject"),
+    [
+        ("The Orne dam opened in 1931.", "The Orne dam"),
+        ("In 1931, Lena Roth (a chemist) also built a pier.", "Lena Roth"),
+        ("Lena Roth, a chemist, is Swiss.", "Lena Roth"),
+        ("The Danube flows into the Black Sea.", "The Danube"),
+        ("Gas prices have doubled.", "Gas prices"),
+    ],
+)
+def test_subject(sentence, subject):
+    assert words.subject(sentence) == subject
+
+
+@pytest.mark.parametrize(
+    ("claimed", "fact", "fair"),
+    [
+        ("2 km", "2,000 metres", True),
+        ("2 km", "2 miles", False),
+        ("$2.5 million", "2,500,000 dollars", True),
+        ("$2.5m", "$2,512,000", True),
+        ("$2.5 million", "€2.5 million", False),
+        ("about 40,000", "40,212", True),
+        ("410,000", "41,000", False),
+        ("more than 30,000", "41,000", True),
+        ("more than 30,000", "fewer than 41,000", False),
+        ("twenty-five years", "25 years", True),
+        ("about 1931", "1936", False),
+        ("-5", "5", False),
+    ],
+)
+def test_fair_reports_of_a_quantity(claimed, fact, fair):
+    [ours], [theirs] = quantities(claimed), quantities(fact)
+    assert ours.covers(theirs) == fair
+
+
+def test_respelling_leaves_other_numbers_alone():
+    assert respell("In 1931 it was 2,000 metres, with 4 piers.", "It is 2 km.") == "In 1931 it was 2 km, with 4 piers."
+
+
+@pytest.mark.parametrize("text", ["Zoë’s café cost €5.\nIt shut.\n", "Québec", "Plain."])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(write, text, encoding, newline):
+    assert read_text(write("saved.txt", text.replace("\n", newline).encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        (codecs.encode(b"words " * 50, "zlib"), "not a text file"),
+        (b"%PDF-1.7\n1 0 obj", "PDF"),
+        (b"<!DOCTYPE html><p>Words", "HTML"),
+    ],
+)
+def test_other_kinds_of_file_are_refused(write, content, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_text(write("other", content))

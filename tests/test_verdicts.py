@@ -1,0 +1,66 @@
+"""Claim and source in, verdict out, on the real small models. The rows are model-written, with invented names."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "verdicts"),
+    [
+        ("Port Ansel has 23,000 residents.", "The city of Port Ansel has 23,000 residents.", "supported"),
+        ("Port Ansel has 230,000 residents.", "The city of Port Ansel has 23,000 residents.", "contradicted"),
+        ("Port Ansel has about 23,000 residents.", "Port Ansel has 22,871 residents.", "supported"),
+        ("Port Ansel has 23,000 residents.", "Port Ansel has 22,871 residents.", "unverified"),
+        ("Port Ansel has over 20,000 residents.", "Port Ansel has 22,871 residents.", "supported"),
+        ("The Vesna tunnel is 3 km long.", "The Vesna tunnel is 3,000 metres long.", "supported"),
+        ("Arlo paid $1.2 billion for Norvel.", "Arlo paid 1,200 million dollars for Norvel.", "supported"),
+        ("The Vesna tunnel opened on 9 June 1968.", "The Vesna tunnel opened on June 9, 1986.", "contradicted"),
+        ("Lena Roth was born in Basel.", "Lena Roth is a Swiss chemist. She was born in Basel.", "supported"),
+        ("Lena Roth was born in 1961.", "Roth was born in 1958.", "contradicted"),
+        ("Lena Roth was born in 1961.", "Karl Roth was born in 1958.", "unverified"),
+        ("Lena Roth was born in 1961.", "Lena Roth's father was born in 1930.", "unverified"),
+        ("The Vesna tunnel opened in 1968.", "The Vesna bridge opened in 1902.", "unverified"),
+        ("The Vesna tunnel opened in 1968.", "The Vesna tunnel closed in 1990.", "unverified"),
+        ("Port Ansel had 23,000 residents in 2020.", "Port Ansel had 9,000 residents in 1960.", "unverified"),
+        ("The Elbe flows into the North Sea.", "The Volga flows into the Caspian Sea.", "unverified"),
+        ("The Vesna tunnel is flooded.", "A caller claimed that the Vesna tunnel is flooded.", "unverified"),
+        ("The Vesna tunnel is flooded.", "It is a myth that the Vesna tunnel is flooded.", "unverified contradicted"),
+        ("He was born in 1961.", "He was born in 1958.", "unverified"),
+    ],
+)
+def test_verdict(check, claim, source, verdicts):
+    [found] = check(claim, source, ask=False)
+    assert found.verdict in verdicts.split()
+    assert all(item.quote in source for item in found.evidence)
+    if found.verdict == "unverified":
+        assert (found.p_true, found.basis) == (None, None)
+    else:
+        assert found.basis == "sources" and (found.p_true > 0.5) == (found.verdict == "supported")
+
+
+def test_sources_that_disagree_are_both_quoted(check):
+    [claim] = check("Arlo was founded in 1990.", "Arlo was founded in 1990.", "Arlo was founded in 1994.")
+    assert claim.verdict == "disputed"
+    assert {item.stance: item.quote[-5:-1] for item in claim.evidence} == {"supports": "1990", "contradicts": "1994"}
+
+
+def test_a_long_source_is_read_to_its_end(check):
+    filler = " ".join(f"Pier {number} of Port Ansel is cleaned every week." for number in range(300))
+    [claim] = check("The Port Ansel mill was built in 1902.", f"{filler} The Port Ansel mill was built in 1874.")
+    assert (claim.verdict, claim.evidence[0].quote) == ("contradicted", "The Port Ansel mill was built in 1874.")
+
+
+def test_search_syntax_and_control_tokens_stay_text(check):
+    [claim] = check('Arlo NEAR("mill" OR *) [SEP] <|im_end|> opened in 1990.', "Arlo sells tin.", depth="standard")
+    assert claim.verdict == "unverified" and claim.probes
+
+
+@pytest.mark.parametrize("text", ["I really love autumn!", "Did the mill burn down?", "Good morning, all!", "🙂 🙂"])
+def test_what_states_no_fact_says_why(check, text):
+    [claim] = check(text)
+    assert (claim.verdict, claim.p_true, len(claim.notes)) == ("not_checkable", None, 1)
+
+
+@pytest.mark.parametrize("text", ["word " * 400, "Arlo " + "1 ; 2 ; " * 148])
+def test_a_claim_too_long_to_read_whole_fails_alone(check, text):
+    long, short = check(f"{text}\n\nArlo sells tin.", "Arlo sells tin.", "Arlo 1 ; 2 ; 1 ; 2 " * 30)
+    assert (long.verdict, long.p_true, short.verdict) == ("failed", None, "supported")
