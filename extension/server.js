@@ -9,9 +9,9 @@ const DEFAULT_PORT = 17433;
 const TIMEOUT_MS = 4000;
 
 /** @returns {Promise<Server>} */
-export function savedServer() {
+export async function savedServer() {
   // The background and the options page start together, and must not each make a token.
-  return navigator.locks.request("server", async () => {
+  return await navigator.locks.request("server", async () => {
     const saved = await chrome.storage.local.get(["port", "token"]);
     const port = Number(saved.port ?? DEFAULT_PORT);
     const token = String(saved.token ?? randomHex(32));

@@ -37,7 +37,7 @@ class Client:
         self._socket = simple_websocket.Client.connect(
             f"ws://127.0.0.1:{server.port}/socket",
             subprotocols=["askance"],
-            headers={"Authorization": f"Bearer {server.key}", "Host": f"127.0.0.1:{server.port}"},
+            headers={"Authorization": f"Bearer {server.key}"},
         )
         self.id = secrets.token_hex(6)
 

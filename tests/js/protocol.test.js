@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { orders, reduce, STARTING } from "../../extension/shared/protocol.js";
+// Imported by its text, because no package.json in the extension tells Node that the file is a module.
+const source = readFileSync(new URL("../../extension/shared/protocol.js", import.meta.url), "base64");
+const { orders, reduce, STARTING } = await import(`data:text/javascript;base64,${source}`);
 
 const examples = JSON.parse(readFileSync(new URL("../data/messages.json", import.meta.url), "utf8"));
 const { id, text } = examples.in.check;

@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from askance.errors import ModelError
-from askance.models.layout import Array
+from askance.models.layout import LOOKUP_NODES, Array
 
 # The runtime reads this as it loads, and otherwise reports to its maker.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -43,7 +43,8 @@ class Session:
         if device == "cuda":
             _load_cuda()
         elif device == "webgpu":
-            options.add_provider_for_devices([_webgpu_adapter()], {})
+            # Not every adapter has 16-bit floats, and the look-up is too little work to need one.
+            options.add_provider_for_devices([_webgpu_adapter()], {"forceCpuNodeNames": "\n".join(LOOKUP_NODES)})
             providers = None
         self.device = device
         self._session = ort.InferenceSession(graph, options, providers, enable_fallback=False)

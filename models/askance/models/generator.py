@@ -160,7 +160,7 @@ class Generator:
 
     def _run(self, tokens: list[list[int]], lengths: Array, cache: Cache, *, keep_on_device: bool) -> Array:
         """`lengths` counts each row's tokens, the new ones included."""
-        inputs = {
+        inputs: dict[str, Array] = {
             "input_ids": np.array(tokens, np.int64),
             "last_positions": (lengths - 1).astype(np.int32),
             "longest": np.array(lengths.max(), np.int32),

@@ -10,4 +10,6 @@ DATA_FILE = "weights.bin"
 GRAPH_FILE = "model.onnx"
 # CUDA's attention kernel takes 16-bit values only. This second generator graph shares the first one's data file.
 HALF_GRAPH_FILE = "model.half.onnx"
+# The two nodes that read the 16-bit embedding table.
+LOOKUP_NODES = ("look_up", "widen")
 TRIAL_FILE = "trial.npy"

@@ -8,6 +8,12 @@ from askance.claims import Claim, Question, Request
 from askance.text.sentences import wording
 
 _NO_ANSWER = re.compile(r"\W*(?:(?:i )?(?:do not|don['’]?t) know|no idea|not sure|unknown|skip|idk|n/a)?\W*", re.I)
+# An answer that vouches for the claim, or against it, says nothing of who or what is meant.
+_VOUCHING = re.compile(
+    r"^\W*(?:yes|no)\W*$|^\W*(?:true|false)(?-i:(?! [A-Z]))\b|\b(?:trust|believe) me\b"
+    r"|(?:['’]s|\bis|\bas|\bit) (?:\w+ )?(?:true|false|correct|wrong|right|a fact|a lie|supported)\b",
+    re.I,
+)
 _LEAD_IN = re.compile(
     r"^(?:(?:he|she|it|they|this|that|the (?:speaker|author|date|place))(?: is| was| are| were|['’]s|:)|speaker:) ",
     re.I,
@@ -24,7 +30,7 @@ def clarify(sentence: Claim, request: Request) -> Claim:
     gap = next(iter(open_gaps(sentence)), None)
     if gap and request.answer is not None:
         sentence = replace(sentence, question=_question(gap), answer=request.answer)
-        if not _NO_ANSWER.fullmatch(request.answer):
+        if not (_NO_ANSWER.fullmatch(request.answer) or _VOUCHING.search(request.answer)):
             sentence = _fill(sentence, gap, _LEAD_IN.sub("", wording(request.answer)).rstrip(".! ") or request.answer)
     elif gap and request.ask:
         return replace(sentence, verdict="needs_context", question=_question(gap))

@@ -24,6 +24,7 @@ def may_support(claim: str, passage: Passage) -> bool:
     facts = quantities(read)
     return (
         _asserts(claim, passage)
+        and all(words.stems(name) & words.stems(read) for name in words.names(words.subject(claim)))
         and not _names_a_namesake(claim, read)
         and all(
             any(claimed.covers(fact) for fact in facts)

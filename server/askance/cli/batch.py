@@ -23,7 +23,9 @@ def _request(fields: dict[str, Any], options: dict[str, Any]) -> Request:
     samples = fields.get("samples") or []
     if not isinstance(samples, list) or not all(isinstance(sample, str) for sample in samples):
         raise BadInput('Its "samples" must be a list of strings.')
-    given = {key: files.optional(fields, key) for key in ("title", "url", "date", "author", "prompt", "answer")}
+    given: dict[str, Any] = {
+        key: files.optional(fields, key) for key in ("title", "url", "date", "author", "prompt", "answer")
+    }
     return Request(
         files.required(fields, "text"),
         samples=tuple(files.well_formed(sample) for sample in samples if sample.strip()),

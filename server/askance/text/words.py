@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 WORD = re.compile(r"\d+(?:[.,]\d+)*(?![^\W_])|[^\W_]+")
 
@@ -84,7 +85,7 @@ def subject(sentence: str) -> str:
         if comma and (first in PREPOSITIONS or first in _OPENERS or first in ("however", "although", "when")):
             text = rest
     words = list(WORD.finditer(text))
-    verbs = [word for before, word in zip(words, words[1:], strict=False) if _may_be_verb(text, before, word)]
+    verbs = [word for before, word in pairwise(words) if _may_be_verb(text, before, word)]
     # An "s" ends plurals too, so such a word is the verb only when no surer one follows closely.
     sure = next((word for word in verbs if not _ends_like_plural(word[0])), None)
     verb = sure if sure and len(text[verbs[0].start() : sure.start()].split()) < 5 else next(iter(verbs), None)

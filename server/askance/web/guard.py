@@ -16,15 +16,15 @@ def cookie_name() -> str:
 def refusal(pairing: Pairing) -> Response | None:
     """None if the request may go on."""
     port = request.environ["SERVER_PORT"]
-    host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
+    host, origin = request.headers.get("Host", "").lower().removesuffix(f":{port}"), request.headers.get("Origin")
     # Any other name is a web page that has pointed its own domain at this machine.
-    if host not in (f"127.0.0.1:{port}", f"localhost:{port}"):
+    if host not in ("127.0.0.1", "localhost"):
         return _refuse(403, "Askance answers only at 127.0.0.1.")
     if origin and EXTENSION_ORIGIN.fullmatch(origin):
         if request.endpoint == "pair" or (request.endpoint == "socket" and pairing.is_paired(origin, _secret())):
             return None
         return _refuse(401, "This extension is not paired with Askance.")
-    if origin not in (None, f"http://{host}") or request.endpoint == "pair":
+    if origin not in (None, f"http://{host}:{port}") or request.endpoint == "pair":
         return _refuse(403, "Askance answers only its own page and a paired extension.")
     if pairing.is_key(_secret()) or (request.endpoint == "page" and pairing.is_key(request.args.get("key", ""))):
         return None

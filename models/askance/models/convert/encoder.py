@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import onnx
 from onnx.reference import ReferenceEvaluator
@@ -30,7 +31,9 @@ def convert_encoder(weightless: Path, safetensors: Path, folder: Path) -> None:
         for index, node in enumerate(traced.node):
             reads = set(_reads(node))
             if reads <= known.keys():
-                values = ReferenceEvaluator(node, opsets={"": OPSET}).run(None, {name: known[name] for name in reads})
+                values: Any = ReferenceEvaluator(node, opsets={"": OPSET}).run(
+                    None, {name: known[name] for name in reads}
+                )
                 known.update(zip(node.output, values, strict=True))
             else:
                 _copy(node, known, graph)

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 
 from askance.models.convert import weights
-from askance.models.layout import Array
+from askance.models.layout import LOOKUP_NODES, Array
 
 OPSET = 18
 CONTRIB = "com.microsoft"
@@ -61,7 +61,8 @@ class Graph:
         """Rows of an embedding table, which is stored in 16 bits."""
         if name not in self._tensors:
             self.constant(name, read().astype(np.float16))
-        return self.add("Cast", self.add("Gather", name, ids), output=output, to=onnx.TensorProto.FLOAT)
+        rows = self.add("Gather", name, ids, name=LOOKUP_NODES[0])
+        return self.add("Cast", rows, output=output, name=LOOKUP_NODES[1], to=onnx.TensorProto.FLOAT)
 
     def save(self, path: Path, inputs: Sequence[onnx.ValueInfoProto], outputs: Sequence[onnx.ValueInfoProto]) -> None:
         graph = onnx.helper.make_graph(self.nodes, path.stem, inputs, outputs, list(self._tensors.values()))
