@@ -43,12 +43,15 @@ chrome.runtime.onConnect.addListener((port) => {
 async function begin(tab, selectionText) {
   try {
     const tabId = tab?.id ?? chrome.tabs.TAB_ID_NONE;
-    const frames = await chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func: holdsSelection });
+    // Otherwise the browser waits for every frame to load, and some advertisements never do.
+    const now = { injectImmediately: true };
+    const everywhere = { tabId, allFrames: true };
+    const frames = await chrome.scripting.executeScript({ ...now, target: everywhere, func: holdsSelection });
     const target = { tabId, frameIds: [frames.find((frame) => frame.result)?.frameId ?? 0] };
     const sheets = ["shared/card.css", "content/overlay.css"].map(async (path) => (await fetch(path)).text());
     const css = (await Promise.all(sheets)).join("\n");
     await chrome.scripting.insertCSS({ target, files: ["shared/marks.css"] });
-    await chrome.scripting.executeScript({ target, func: startOverlay, args: [selectionText, css] });
+    await chrome.scripting.executeScript({ ...now, target, func: startOverlay, args: [selectionText, css] });
   } catch {
     await chrome.tabs.create({ url: "options.html#closed-page" });
   }

@@ -114,7 +114,7 @@ def test_the_paste_box(browser, askance):
         local.get_by_role("button", name="Check", exact=True).click()
         local.get_by_role("button", name="I don’t know").click()
         expect(local.locator("#status")).to_have_text("2 claims, saved to your history.")
-        expect(local.locator(".card").last).to_contain_text("Rated without knowing what “She” refers to.")
+        expect(local.locator(".card").last).to_contain_text("Checked without knowing what “She” refers to.")
         marked = local.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)")
         assert marked == ["😀 The Orne dam opened in 1987."]
 

@@ -53,7 +53,13 @@ class Overlay {
     this.popup = new Popup(marks, onAnswer, this.#listening.signal);
     this.stop = element("button", { onclick: () => this.#send(orders.cancel(order.id)) }, "Stop");
     const close = element("button", { onclick: () => this.close() }, "Close");
-    const header = element("header", {}, element("h2", {}, "Askance"), this.#setUp, this.stop, close, this.#status);
+    const fold = element("button", { ariaExpanded: "true" }, "Fold");
+    fold.onclick = () => {
+      const folded = this.cards.element.toggleAttribute("hidden");
+      Object.assign(fold, { ariaExpanded: String(!folded), textContent: folded ? "Unfold" : "Fold" });
+    };
+    const buttons = [this.#setUp, this.stop, fold, close];
+    const header = element("header", {}, element("h2", {}, "Askance"), ...buttons, this.#status);
     const root = this.host.attachShadow({ mode: "closed" });
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);

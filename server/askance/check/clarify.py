@@ -34,7 +34,7 @@ def clarify(sentence: Claim, request: Request) -> Claim:
             sentence = _fill(sentence, gap, _LEAD_IN.sub("", wording(request.answer)).rstrip(".! ") or request.answer)
     elif gap and request.ask:
         return replace(sentence, verdict="needs_context", question=_question(gap))
-    notes = [f"Rated without knowing what “{gap.words}” refers to." for gap in open_gaps(sentence)[:1]]
+    notes = [f"Checked without knowing what “{gap.words}” refers to." for gap in open_gaps(sentence)[:1]]
     if any(gap.category == "media" for gap in gaps(sentence.text)):
         notes.append("The picture or recording itself was not examined.")
     return replace(sentence, notes=(*sentence.notes, *notes))

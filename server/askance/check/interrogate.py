@@ -52,7 +52,9 @@ def _ask(
     replies = models.generator.generate([prompts.answer(text, topic) for text in texts], _ANSWERING, cancel)
     asked, judged = [], []
     for text, drawn in zip(texts, replies, strict=True):
-        answers = tuple(reply.text + ("" if reply.complete else "…") for reply in drawn if reply.text)
+        answers = tuple(
+            reply.text + ("" if reply.complete or reply.text.endswith(".") else "…") for reply in drawn if reply.text
+        )
         judgements = _judge(text, answers, claim, models, cancel)
         asked.append(Probe(text, answers, tuple(map(_stance, judgements))))
         judged += judgements

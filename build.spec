@@ -1,0 +1,22 @@
+# A folder that runs the command line with no Python installed: `pyinstaller build.spec` makes dist/askance.
+
+from PyInstaller.utils.hooks import collect_dynamic_libs, copy_metadata
+
+analysis = Analysis(
+    ["desktop/launch.py"],
+    pathex=["server", "desktop", "models"],
+    binaries=collect_dynamic_libs("onnxruntime_ep_webgpu"),
+    datas=[
+        ("extension", "askance/extension"),
+        ("models/askance/models/graphs", "askance/models/graphs"),
+        ("server/askance/check/calibration.json", "askance/check"),
+        ("server/askance/web/static", "askance/web/static"),
+        *copy_metadata("askance"),
+    ],
+    # Readline is under the GPL, and the rest serve only `askance models export`.
+    excludes=["readline", "askance.models.export", "optimum", "torch", "transformers"],
+)
+# CUDA's provider is useless without NVIDIA's libraries, which are too large to ship. WebGPU serves those cards too.
+binaries = [entry for entry in analysis.binaries if not any(f"providers_{name}" in entry[0] for name in ("cuda", "tensorrt"))]
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="askance")
+COLLECT(program, binaries, analysis.datas, name="askance")
