@@ -62,3 +62,16 @@ def test_an_answer_brings_a_verdict_and_the_question_is_kept(check, answer):
 def test_an_answer_is_never_evidence(check, options):
     [claim] = check("He was born in Basel.", "Karl Roth was born in Basel.", **options)
     assert claim.verdict == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("source", "date", "verdict"),
+    [
+        ("As of 2024, Lena Roth is the mayor of Basel.", "2 March 2024", "supported"),
+        ("In 1999, Lena Roth was not the mayor of Basel.", "2024-03-02", "unverified"),
+        ("Lena Roth is not the mayor of Basel.", None, "unverified"),
+    ],
+)
+def test_now_is_judged_only_by_a_source_of_its_time(check, source, date, verdict):
+    [claim] = check("Lena Roth is currently the mayor of Basel.", source, date=date, ask=False)
+    assert claim.verdict == verdict

@@ -1,5 +1,6 @@
 """The verdict: what the passages found say of a claim, where the guards let them say it."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,19 +16,24 @@ from askance.text.quantities import respell
 _SUPPORTS = 0.9
 # Higher, because a red mark on a true claim is the worst fault.
 _CONTRADICTS = 0.99
+_AS_OF = re.compile(r"\(as of [^()]*?\b(\d{4})\b[^()]*\)")
 
 
 def verify(claim: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
-    passages = relevant(claim.text, sources, models, cancel)
-    judged = models.entailment.judge([(respell(as_read(p), claim.text), claim.text) for p in passages], cancel)
-    # No source can be known to speak of an unnamed "he".
-    identified = all(gap.category == "date" for gap in open_gaps(claim))
+    # A source seldom has the very day on which "now" was written, so the year stands for it.
+    dated = _AS_OF.search(claim.text)
+    text = _AS_OF.sub(r"(as of \1)", claim.text)
+    passages = relevant(text, sources, models, cancel)
+    judged = models.entailment.judge([(respell(as_read(passage), text), text) for passage in passages], cancel)
+    # No source can be known to speak of an unnamed "he", and one from another year cannot refute "now".
+    unknown = {gap.category for gap in open_gaps(claim)}
     evidence: list[Evidence] = []
     for passage, judgement in zip(passages, judged, strict=True):
         stance: Stance = "related"
-        if identified and judgement.entails >= _SUPPORTS and guards.may_support(claim.text, passage):
+        comparable = not unknown and (not dated or dated[1] in passage.text)
+        if unknown <= {"date"} and judgement.entails >= _SUPPORTS and guards.may_support(text, passage):
             stance = "supports"
-        elif identified and judgement.contradicts >= _CONTRADICTS and guards.may_contradict(claim.text, passage):
+        elif comparable and judgement.contradicts >= _CONTRADICTS and guards.may_contradict(text, passage):
             stance = "contradicts"
         evidence.append(_quote(passage, stance))
     evidence = [item for item in evidence if not any(_repeats(item, other) for other in evidence)]

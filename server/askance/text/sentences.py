@@ -21,7 +21,9 @@ _FOOTNOTE = re.compile(
 _MARKER = re.compile(r"(?:[•◦▪‣●·]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
 _LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")
 _ENDED = re.compile(r"[.!?…][\"'”’)\]]{0,3}$")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]"
+)
 # Ligatures, and the bold and italic letters of social media. Other compatibility forms, such as ², carry meaning.
 _STYLED = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]+")
 # A line this much shorter than the longest of its paragraph was ended by its writer, not wrapped.

@@ -21,6 +21,7 @@ class Downloads:
             self._latest = progress
             report(progress)
 
+        self.error = None
         try:
             for model in self.models.missing():
                 self.models.store.pull(model, record)
