@@ -25,7 +25,7 @@ def main():
             )
             page.set_viewport_size({"width": 1100, "height": 690})
             overlay = browser.check(page, "#story")
-            overlay.status("waiting for your answer")
+            overlay.status("claims; 1 waiting")
             overlay.click(".panel .card:last-child summary")
             overlay.hover("contradicted")
             page.screenshot(path=ROOT / "docs" / "screenshot.png")

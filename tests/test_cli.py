@@ -99,6 +99,9 @@ def test_the_library_is_searched_updated_and_emptied(askance, models, write):
     [
         (["check", ""], "no text"),
         (["check", " \n\u200b"], "no text"),
+        (["check", "https://example.org/story"], "does not fetch"),
+        (["check", "notes.txt"], "--file notes.txt"),
+        (["check", "--file", "-"], "no text"),
         (["check"], "exactly one"),
         (["check", "Words.", "--file", "empty"], "exactly one"),
         (["check", "x" * (MAX_TEXT + 1)], "100,000"),
@@ -117,6 +120,7 @@ def test_the_library_is_searched_updated_and_emptied(askance, models, write):
 )
 def test_bad_input_gets_one_sentence_before_any_download(askance, no_models, write, monkeypatch, arguments, cause):
     monkeypatch.chdir(write("empty", "").parent)
+    write("notes.txt", "Some words.")
     write("binary", bytes(range(256)))
     write("long", "word " * MAX_TEXT * 2)
     assert cause in refusal(askance(*arguments))

@@ -15,6 +15,7 @@ import pytest
         ("Lena Roth sold her mill in 1990.", None),
         ("In his youth, Karl Roth kept bees.", None),
         ("It takes eight minutes for sunlight to reach Earth.", None),
+        ("I think Karl Roth was born in Bern.", None),
         ("World War I ended in 1918.", None),
         ("My Fair Lady opened in 1956.", None),
         ("USA Today is a newspaper.", None),
@@ -40,7 +41,14 @@ def test_earlier_sentences_settle_a_reference_and_say_so(check, text, meant):
 
 
 @pytest.mark.parametrize(
-    "text", ["Karl Roth met Peter Vale. He was born in 1958.", "Arlo built the Orne dam. It opened in 1931."]
+    "text",
+    [
+        "Karl Roth met Peter Vale. He was born in 1958.",
+        "Arlo built the Orne dam. It opened in 1931.",
+        "A protester threw eggs at Karl Roth. He was arrested.",
+        "Karl Roth's son opened a bakery. He was born in Bern.",
+        "Karl Roth hired a driver. He was born in Bern.",
+    ],
 )
 def test_two_readings_bring_a_question_and_no_guess(check, text):
     assert check(text)[-1].verdict == "needs_context"
@@ -51,7 +59,7 @@ def test_the_page_settles_now_and_i(check):
     assert (claim.text, claim.question) == ("Lena Roth is the mayor of Basel now (as of 2024-03-02).", None)
 
 
-@pytest.mark.parametrize("answer", ["Karl Roth", "He is Karl Roth."])
+@pytest.mark.parametrize("answer", ["Karl Roth", "He is Karl Roth.", "it's Karl Roth, I think"])
 def test_an_answer_brings_a_verdict_and_the_question_is_kept(check, answer):
     [claim] = check("He was born in Basel.", "Karl Roth was born in Basel.", answer=answer)
     assert (claim.text, claim.verdict, claim.answer) == ("Karl Roth was born in Basel.", "supported", answer)

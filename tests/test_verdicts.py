@@ -24,6 +24,15 @@ import pytest
         ("The Elbe flows into the North Sea.", "The Volga flows into the Caspian Sea.", "unverified"),
         ("The Vesna tunnel is flooded.", "A caller claimed that the Vesna tunnel is flooded.", "unverified"),
         ("The Vesna tunnel is flooded.", "It is a myth that the Vesna tunnel is flooded.", "unverified contradicted"),
+        ("Karl Roth took bribes.", "Karl Roth was cleared of taking bribes.", "unverified"),
+        ("Karl Roth stole a boat.", "Karl Roth was arrested for stealing a boat.", "unverified"),
+        ("Karl Roth owns a yacht.", "Karl Roth owns a yacht. This is false.", "unverified"),
+        ("The Vesna tunnel opened in 2022.", "The Vesna tunnel was due to open in 2019.", "unverified"),
+        ("Lena Roth was elected in 2015.", "Lena Roth was elected in 2010.", "unverified"),
+        ("The Vesna tunnel is open.", "The Vesna tunnel closed in 2019.", "unverified"),
+        ("Arlo recalled 90,000 boats.", "Arlo recalled 20,000 boats in Chile.", "unverified"),
+        ("Rents in Basel rose by 5%.", "Rents in Basel rose to 5%.", "unverified"),
+        ("Rents in Basel rose by 5%.", "Rents in Basel rose 5%.", "supported"),
         ("He was born in 1961.", "He was born in 1958.", "unverified"),
     ],
 )
@@ -54,7 +63,9 @@ def test_search_syntax_and_control_tokens_stay_text(check):
     assert claim.verdict == "unverified" and claim.probes
 
 
-@pytest.mark.parametrize("text", ["I really love autumn!", "Did the mill burn down?", "Good morning, all!", "🙂 🙂"])
+@pytest.mark.parametrize(
+    "text", ["I really love autumn!", "Did the mill burn down?", "Good morning, all!", "Share this story.", "🙂 🙂"]
+)
 def test_what_states_no_fact_says_why(check, text):
     [claim] = check(text)
     assert (claim.verdict, claim.p_true, len(claim.notes)) == ("not_checkable", None, 1)

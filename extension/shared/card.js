@@ -24,7 +24,7 @@ export function card(claim, onAnswer) {
   const decisive = claim.evidence.filter((item) => item.stance !== "related");
   return element(
     "details",
-    { className: `card ${claim.mark}`, open: claim.verdict === "needs_context" },
+    { className: `card ${claim.mark}`, open: claim.verdict === "needs_context" || claim.basis === "sources" },
     element(
       "summary",
       {},

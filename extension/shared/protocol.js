@@ -63,7 +63,7 @@ export function reduce(state, message) {
   const running = { ...state, busy: true, error: null, status: state.busy ? state.status : STARTING.status };
   switch (message.type) {
     case "status":
-      return { ...running, status: message.text };
+      return { ...running, status: `${message.text} ${waiting(state.claims)}`.trim() };
     case "claims":
       return { ...running, text: message.text, claims: message.claims };
     case "question":
@@ -84,8 +84,13 @@ export function randomHex(bytes) {
 }
 
 /** @param {Claim[]} claims */
-function summary(claims) {
+function waiting(claims) {
   const asking = claims.filter((claim) => claim.verdict === "needs_context").length;
+  return asking ? `${asking} waiting for your answer.` : "";
+}
+
+/** @param {Claim[]} claims */
+function summary(claims) {
   const total = `${claims.length} claim${claims.length === 1 ? "" : "s"}`;
-  return asking ? `${total}; ${asking} waiting for your answer.` : `${total}, saved to your history.`;
+  return waiting(claims) ? `${total}; ${waiting(claims)}` : `${total}, saved to your history.`;
 }

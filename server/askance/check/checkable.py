@@ -18,6 +18,10 @@ _REASONS = {
         r"(?:love|adore|hate|like|dislike|enjoy|prefer|detest|loathe|miss|wish|hope|can['’]t stand)\b\D*$",
         re.I,
     ),
+    "This is a credit or an instruction, not a statement.": re.compile(
+        r"^(?:By(?: [A-Z][\w.'’-]*){2,4}$|(?:Photo(?:graph)?|Image|Credit|Source): [^.]{0,40}$"
+        r"|(?:Share|Read|Click|Follow|Watch|Subscribe|Sign up)(?: to| for)? (?:this|the|our|more|us|here|now)\b)"
+    ),
     "This is a greeting.": re.compile(
         r"^\W*(?:hello|hi|hey|dear|thanks|thank you|goodbye|good (?:morning|afternoon|evening|night)|best wishes)"
         r"(?:,? (?!to\b)[\w']+){0,3}\W*$",

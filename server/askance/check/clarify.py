@@ -14,6 +14,9 @@ _VOUCHING = re.compile(
     r"|(?:['’]s|\bis|\bas|\bit) (?:\w+ )?(?:true|false|correct|wrong|right|a fact|a lie|supported)\b",
     re.I,
 )
+_UNSURE = re.compile(
+    r"^(?:I (?:think|believe|guess)|probably|maybe),? |,? (?:I (?:think|believe|guess)|probably|maybe)\W*$", re.I
+)
 _LEAD_IN = re.compile(
     r"^(?:(?:he|she|it|they|this|that|the (?:speaker|author|date|place))(?: is| was| are| were|['’]s|:)|speaker:) ",
     re.I,
@@ -31,7 +34,11 @@ def clarify(sentence: Claim, request: Request) -> Claim:
     if gap and request.answer is not None:
         sentence = replace(sentence, question=_question(gap), answer=request.answer)
         if not (_NO_ANSWER.fullmatch(request.answer) or _VOUCHING.search(request.answer)):
-            sentence = _fill(sentence, gap, _LEAD_IN.sub("", wording(request.answer)).rstrip(".! ") or request.answer)
+            sentence = _fill(
+                sentence,
+                gap,
+                _LEAD_IN.sub("", _UNSURE.sub("", wording(request.answer))).rstrip(".! ") or request.answer,
+            )
     elif gap and request.ask:
         return replace(sentence, verdict="needs_context", question=_question(gap))
     notes = [f"Checked without knowing what “{gap.words}” refers to." for gap in open_gaps(sentence)[:1]]
@@ -55,13 +62,14 @@ def _use_page(sentence: Claim, request: Request) -> Claim:
     quoted = sentence.text.startswith(("“", '"', "‘"))
     for gap in reversed(gaps(sentence.text)):
         if gap.category == "date" and request.date:
-            meant, note = request.date, "Assumed from the page's date"
+            meant = wording(request.date[:_MAX_CONTEXT])
+            note = f"Assumed from the page: this was written on {meant}."
         elif gap.is_speaker and gap.words.lower() not in ("we", "our") and request.author and not quoted:
-            meant, note = request.author, "Assumed from the page's byline"
+            meant = wording(request.author[:_MAX_CONTEXT])
+            note = f"Assumed from the page's byline: “{gap.words}” is {meant}."
         else:
             continue
-        meant = wording(meant)[:_MAX_CONTEXT]
-        sentence = replace(_fill(sentence, gap, meant), notes=(*sentence.notes, f"{note}: “{gap.words}” is {meant}."))
+        sentence = replace(_fill(sentence, gap, meant), notes=(*sentence.notes, note))
     return sentence
 
 

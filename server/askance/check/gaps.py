@@ -18,7 +18,10 @@ _UNQUALIFIED = r"\b(?! (?:of|that|which|who|where|to|for|on|in|by|from|with|name
 
 _MEDIUM = re.compile(rf"\b(?:this|these) (?:\w+ )?{_MEDIA}\b|^\W*(?:\w+ ){{0,2}}{_MEDIA}(?= shows?\b)", re.I)
 _THIRD_PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]im|[Hh]is|[Hh]er)\b")
-_FIRST_PERSON = re.compile(r"\b(?:I(?![.-])|me|[Ww]e|(?:[Mm]y|[Oo]ur)(?! [A-Z]| solar| planet| galaxy| sun\b| bod))\b")
+_FIRST_PERSON = re.compile(
+    r"\b(?:I(?![.-]| (?:think|believe|heard|know|guess|suppose|read that)\b)"
+    r"|me|[Ww]e|(?:[Mm]y|[Oo]ur)(?! [A-Z]| solar| planet| galaxy| sun\b| bod))\b"
+)
 _OPENING = r"^\W*(?:[^,]{0,40}, )?"
 _AUXILIARY = "|".join(sorted(words.AUXILIARIES))
 _VERB = r"(?!series|species|news)[a-z]+(?:(?<![sui])s\b|ed (?:an?|the|that|it|to|in)\b)"

@@ -8,12 +8,26 @@ from askance.text import words
 from askance.text.quantities import quantities
 from askance.text.sentences import wording
 
-# A passage that only reports, supposes or debunks a statement does not assert it.
-_UNASSERTED = re.compile(
-    r"\b(?:said|says?|claim(?:s|ed|ing)|alleg\w+|rumou?r\w*|myth|hoax|falsely|misconception|supposedly|purported\w*"
-    r"|insist(?:s|ed)|argue[sd]|believe[sd]?|speculat\w+|suspect(?:s|ed)|if|whether|might)\b|\?\W*$",
-    re.I,
+# Ways to mention a statement without asserting it. A passage may use one only if the claim uses it too.
+_FRAMES = [
+    re.compile(frame, re.I)
+    for frame in (
+        r"\b(?:said|says?|told|claim(?:s|ed|ing)|insist(?:s|ed)|argue[sd]|believe[sd]?|speculat\w+|supposedly)\b",
+        r"\b(?:rumou?r\w*|myth|hoax|false(?:ly)?|untrue|not true|misconception|purported\w*)\b",
+        r"\b(?:alleg\w+|accus\w+|suspect\w*|charged with|indicted|arrested|detained|sued|on trial|tried for"
+        r"|investigat\w+ (?:for|over)|under investigation|cleared of|acquitted)\b",
+        r"\b(?:(?:was|were|is|are|been) (?:\w+ly )?(?:due|set|meant|supposed) to|(?:expected|scheduled|forecast"
+        r"|projected|plan(?:s|ned)?|hope[sd]?|aim(?:s|ed)?|promise[sd]?|propose[sd]?) (?:to|for))\b",
+        r"\b(?:if|whether|might)\b|\?\W*$",
+    )
+]
+# What can happen more than once, so that one occasion does not rule out another.
+_REPEATABLE = re.compile(
+    r"\b(?:elected|married|visited|studied|met|toured|appeared|hosted|played|worked|lived|served|arrested)\b"
 )
+_EXCLUSIVE = re.compile(r"\b(?:not|never|no|only|first|last|once|twice|times)\b|n['’]t\b")
+_PRESENT = re.compile(r"\b(?:is|are|has|have)\b")
+_PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
 _TITLES = words.stems("Mr Mrs Ms Dr Prof Sir Dame Lord Lady President Mayor Senator Governor Councillor King Queen")
 _SUBJECT_SHARE = 0.75
 
@@ -41,12 +55,25 @@ def may_contradict(claim: str, passage: Passage) -> bool:
         _asserts(claim, passage)
         and not _names_a_namesake(claim, wording(passage.text))
         and _same_subject(claim, passage)
+        and not _another_occasion(claim, passage.text)
         and _numbers_may_clash(claim, read)
     )
 
 
 def _asserts(claim: str, passage: Passage) -> bool:
-    return _UNASSERTED.search(claim) is not None or _UNASSERTED.search(passage.text) is None
+    return all(frame.search(claim) for frame in _FRAMES if frame.search(passage.text))
+
+
+def _another_occasion(claim: str, text: str) -> bool:
+    """Whether both could hold, at different times. What was so in 2019 need not be so today."""
+    if _PRESENT.search(claim) and not _PRESENT.search(text) and _has_year(text) and not _has_year(claim):
+        return True
+    repeated = set(_REPEATABLE.findall(claim)) & set(_REPEATABLE.findall(text))
+    return bool(repeated) and not _EXCLUSIVE.search(f"{claim} {text}")
+
+
+def _has_year(text: str) -> bool:
+    return any(quantity.is_year for quantity in quantities(text))
 
 
 def _names_a_namesake(claim: str, read: str) -> bool:
@@ -87,7 +114,12 @@ def _numbers_may_clash(claim: str, read: str) -> bool:
     if not unmatched:
         # Amounts that agree in all but spelling are no clash, and the model cannot be trusted to see past them.
         return all(ours.words in read for ours in claimed)
-    if not any(ours.dimension == theirs.dimension for ours in unmatched for theirs in facts):
+    if not any(ours.is_like(theirs) for ours in unmatched for theirs in facts):
+        return False
+    # A count "in Canada" is a part, which a larger whole does not contradict.
+    places = {words.stem(place) for place in _PLACE.findall(read) if place.lower() not in words.CALENDAR}
+    amounts = [(ours, theirs) for ours in unmatched for theirs in facts if ours.is_like(theirs) and not ours.dimension]
+    if places - words.stems(claim) and any(ours.value > theirs.value for ours, theirs in amounts):
         return False
     other_period = any(ours.is_year for ours in unmatched) and any(not ours.is_year for ours in unmatched)
     measure = {stem for stem in words.stems(claim) - words.stems(words.subject(claim)) if not stem[0].isdigit()}

@@ -10,6 +10,10 @@ from askance.text import words
 from askance.text.quantities import quantities
 
 _OPEN_QUESTION = re.compile(r"(?:\w+ )?(?:who|whom|whose|what|which|when|where|why|how)\b.*\?", re.I)
+# At a loss, a small model asks about the people in its worked examples.
+_EXAMPLE_NAMES = {
+    stem for _, asked in prompts.probe("").examples for name in words.names(asked) for stem in words.stems(name)
+}
 _SAMPLING = Sampling(max_tokens=32, single_line=True)
 
 
@@ -32,6 +36,8 @@ def write(claim: str, count: int, models: Models, cancel: threading.Event | None
 def is_usable(probe: str, claim: str) -> bool:
     """An open question about the claim's topic that leaves some of the claim unsaid."""
     asked, claimed = words.stems(probe), words.stems(claim)
+    if (asked - claimed) & _EXAMPLE_NAMES:
+        return False
     return _OPEN_QUESTION.fullmatch(probe) is not None and bool(asked & claimed) and bool(claimed - asked)
 
 

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from askance.check.gaps import Gap, fill, gaps
 from askance.claims import Claim
@@ -16,6 +17,8 @@ _MAX_PREMISE = 400
 _LIKELY = 0.5
 _ASSUMED = "Assumed from the text before: "
 _PRONOUNS = {"he": "man", "him": "man", "his": "man", "she": "woman", "her": "woman", "it": "thing", "its": "thing"}
+_NOUN_PHRASE = re.compile(r"(?:\b(?:[Aa]n?|[Tt]he|[Hh]is|[Hh]er)|['’]s)(?= ((?:[\w-]+ ){0,2}[\w-]+))")
+_DESCRIBING = re.compile(r"(?:\b(?:is|was|became|as)(?: also)?|,) $")
 _COPULA = re.compile(r" (?:is|was|are|were|has|had)\b")
 
 
@@ -43,6 +46,8 @@ def _referent(gap: Gap, before: Sequence[Claim], models: Models, cancel: threadi
         if kind not in ("man", "woman"):
             return _sole_topic(claim.text, models, cancel)
         people = _people(claim.text, kind, models, cancel)
+        if _are_people(claim.text, _unnamed(claim.text), models, cancel):
+            return None
         if people or any(other.category == "person" for other in gaps(claim.text)):
             return people[0] if len(people) == 1 else None
     return None
@@ -64,6 +69,8 @@ def _named_noun(noun: str, before: Sequence[Claim]) -> str | None:
         for name in words.names(claim.text):
             if phrase := re.search(rf"(?:the )?{re.escape(name)}(?: {noun}|(?<={noun}))\b", claim.text, re.I):
                 found.add(phrase[0])
+            elif name.lower().startswith(f"{noun} "):
+                found.add(name)
         topic = words.subject(claim.text)
         if topic and re.search(rf"{re.escape(topic)} (?:is|was) an? (?:[\w-]+ ){{0,3}}{noun}\b", claim.text):
             found.add(topic)
@@ -83,6 +90,18 @@ def _sole_topic(text: str, models: Models, cancel: threading.Event | None) -> st
     # "The tallest dam is the Orne" introduces its topic last.
     names_it_later = not words.names(topic) and following == ["the"]
     return None if has_object or names_it_later or _are_people(text, [topic], models, cancel) else topic
+
+
+def _unnamed(text: str) -> list[str]:
+    """Phrases such as "a driver" or "Tom's son", but for those that only say what the subject is."""
+    phrases = []
+    for match in _NOUN_PHRASE.finditer(text):
+        phrase = list(
+            takewhile(lambda word: word not in words.FUNCTION_WORDS and not words.is_past_verb(word), match[1].split())
+        )
+        if phrase and phrase[-1].islower() and not _DESCRIBING.search(text, 0, match.start()):
+            phrases.append(f"The {' '.join(phrase)}")
+    return phrases[:_MAX_NAMES]
 
 
 def _people(text: str, sex: str, models: Models, cancel: threading.Event | None) -> list[str]:

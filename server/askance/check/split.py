@@ -91,6 +91,7 @@ def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
     return (
         len(whole & words.stems(joined)) >= _COVERED * len(whole)
         and all(len(words.stems(part) - whole) <= 1 and len(words.stems(part)) > 1 for part in parts)
+        and not any(whole <= words.stems(part) for part in parts)
         and all(len(gaps(part)) <= len(gaps(sentence)) for part in parts)
         and {quantity.words for quantity in quantities(sentence)} == {quantity.words for quantity in quantities(joined)}
         and set(_MUST_KEEP.findall(sentence.lower())) == set(_MUST_KEEP.findall(joined.lower()))

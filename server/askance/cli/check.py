@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
@@ -18,7 +20,7 @@ from askance.cli.progress import pull
 from askance.errors import BadInput
 from askance.history.store import Check, History
 from askance.settings import Settings, load_settings
-from askance.text.files import read_text, well_formed
+from askance.text.files import decode, read_text, well_formed
 
 if TYPE_CHECKING:
     from askance.check.checker import Checker
@@ -31,7 +33,7 @@ _MAX_BYTES = 8 * MAX_TEXT
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--file", type=FILE, help="Check the text in this file.")
+@click.option("--file", type=FILE, help="Check the text in this file; - is standard input.")
 @click.option(
     "--batch", type=FILE, help='Check each line {"id", "text"} of this JSON Lines file. Not saved to history.'
 )
@@ -61,14 +63,24 @@ def check(
     if batch:
         _check_batch(batch, options, settings, sources, as_json)
         return
-    request = Request(_read(file) if file else well_formed(text or ""), **options)
+    request = Request(_read(file) if file else _as_text(text or ""), **options)
     checker = _ready(settings, sources, depth)
     _check_one(checker, request, wiring.open_history(settings), as_json)
     if not as_json and not sources and not wiring.open_library(settings).entries():
         tell("No source was searched: add documents with `askance library add FILE`, or give --source FILE.")
 
 
+def _as_text(argument: str) -> str:
+    if re.fullmatch(r"https?://\S+", argument):
+        raise BadInput("Askance does not fetch addresses; give the text itself, or highlight it in the browser.")
+    if re.fullmatch(r"\S+\.\w+", argument) and os.path.isfile(argument):  # noqa: PTH113  (a Path raises on long names)
+        raise BadInput(f"{argument} is a file; give it as --file {argument} to check its text.")
+    return well_formed(argument)
+
+
 def _read(file: Path) -> str:
+    if str(file) == "-":
+        return decode(sys.stdin.buffer.read(_MAX_BYTES + 1), "Standard input", _MAX_BYTES)
     if file.is_file() and file.stat().st_size > _MAX_BYTES:
         raise BadInput(f"{file} is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
     return read_text(file, _MAX_BYTES)

@@ -10,6 +10,8 @@ from typing import Any
 
 import click
 import numpy as np
+from rich.console import Console
+from rich.progress import track
 
 from askance import events, wiring
 from askance.check import rating
@@ -76,7 +78,11 @@ def model(paths: Sequence[Path], rows: int) -> None:
 
 def _run(checker: Checker, path: Path, rows: int, depth: Depth) -> Iterator[Rated]:
     lines = (files.parse_object(line) for _, line in files.json_lines(path))
-    for fields in [fields for fields in lines if isinstance(fields.get("label"), bool)][:rows]:
+    for fields in track(
+        [fields for fields in lines if isinstance(fields.get("label"), bool)][:rows],
+        str(path),
+        console=Console(stderr=True),
+    ):
         [claim] = events.collect(checker.check(Request(fields["text"], depth=depth, split=False, ask=False)))
         yield claim, fields["label"]
 

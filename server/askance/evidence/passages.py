@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from askance.errors import BadInput
@@ -12,6 +13,10 @@ from askance.text.sentences import Span, sentence_spans, trim
 # With a claim and a title, this much always fits the entailment model unless it is mostly digits.
 _MAX_CHARACTERS = 700
 _LEANS_BACK = re.compile(r"\W*(?:[^,.]{0,40}, )?(?:he|she|it|they|his|her|its|their|this|these)\b", re.IGNORECASE)
+# A sentence is never quoted without such a one after it.
+_DENIAL = re.compile(
+    r"(?:But |However, )?(?:this|that|it)\b[^.]{0,30}\b(?:false|untrue|not true|a myth|a hoax)\b\.?", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,15 @@ def read_passages(path: Path) -> list[Passage]:
 def _pieces(text: str) -> Iterator[str]:
     """Each sentence; one that opens with a pronoun comes with those before it that say who is meant."""
     opening, previous_end = 0, None
-    for sentence in sentence_spans(text):
+    sentences = sentence_spans(text)
+    for sentence, following in zip_longest(sentences, sentences[1:]):
         for start, end in _windows(text, sentence):
             follows = previous_end is not None and text.count("\n", previous_end, start) < 2
             if not (follows and end - opening <= _MAX_CHARACTERS and _LEANS_BACK.match(text, start)):
                 opening = start
             previous_end = end
-            yield text[opening:end]
+            denied = following and end == sentence[1] and _DENIAL.match(text, *following)
+            yield text[opening : denied.end() if denied else end]
 
 
 def _windows(text: str, sentence: Span) -> Iterator[Span]:

@@ -27,11 +27,17 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
         with path.open("rb") as stream:
             data = stream.read(max_bytes + 1)
     except FileNotFoundError:
+        if re.match(r"https?:", str(path)):
+            raise BadInput("Askance does not fetch addresses; save the page's text to a file.") from None
         raise BadInput(f"There is no file at {path}.") from None
     except OSError as error:
         raise BadInput(f"Could not read {path} ({error.strerror}).") from error
+    return decode(data, str(path), max_bytes)
+
+
+def decode(data: bytes, name: str, max_bytes: int) -> str:
     if len(data) > max_bytes:
-        raise BadInput(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+        raise BadInput(f"{name} is larger than the limit of {max_bytes:,} bytes.")
     decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     text = min(
         decoded,
@@ -39,9 +45,9 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
         default=None,
     )
     if text is None or _CONTROL.search(str(text)):
-        raise BadInput(f"{path} is not a text file; save it as plain text in UTF-8.")
+        raise BadInput(f"{name} is not a text file; save it as plain text in UTF-8.")
     if markup := _MARKUP.match(str(text)):
-        raise BadInput(f"{path} is {markup.lastgroup}, not plain text; save its text as a .txt file.")
+        raise BadInput(f"{name} is {markup.lastgroup}, not plain text; save its text as a .txt file.")
     return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

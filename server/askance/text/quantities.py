@@ -68,14 +68,21 @@ class Quantity:
     hedge: Hedge
     # Half of the last place that was written: 2.5 million stands for anything within 50,000 of it.
     rounding: float
+    # "By", "to" or "from" before it: a rise by 5% is not a rise to 5%.
+    role: str | None
 
     @property
     def is_year(self) -> bool:
         return self.dimension == "year"
 
+    def is_like(self, other: "Quantity") -> bool:
+        """Whether the two measure the same kind of thing."""
+        roles = {self.role, other.role} - {None}
+        return self.dimension == other.dimension and (self.is_year or len(roles) < 2)
+
     def covers(self, other: "Quantity") -> bool:
         """Whether saying this is fair where `other` is the fact."""
-        if self.dimension != other.dimension:
+        if not self.is_like(other):
             return False
         same = math.isclose(self.value, other.value, abs_tol=self.rounding)
         if self.hedge == "above":
@@ -89,7 +96,7 @@ class Quantity:
     def could_be(self, other: "Quantity") -> bool:
         """Whether both could be fair reports of one fact, counting a round number as rounded."""
         rounded = any(re.search(r"\d,?00", quantity.words) for quantity in (self, other)) and not self.is_year
-        near = self.dimension == other.dimension and math.isclose(self.value, other.value, rel_tol=_ABOUT)
+        near = self.is_like(other) and math.isclose(self.value, other.value, rel_tol=_ABOUT)
         return self.covers(other) or other.covers(self) or (rounded and near)
 
 
@@ -122,12 +129,14 @@ def _read(match: re.Match[str]) -> Quantity:
         dimension = "year"
     size *= (_SCALES | {"m": 1e6, "k": 1e3}).get(scale, 1.0)
     value = float(number.replace(",", "")) if number[0].isdigit() else sum(map(_SPELLED.__getitem__, number.split("-")))
+    role = re.search(r"\b(by|to|from) $", match.string[max(match.start() - 6, 0) : match.start()])
     places = len(number.partition(".")[2])
     return Quantity(
         words=match[0],
         start=match.start(),
         value=value * size * (-1 if match["minus"] else 1),
         dimension=dimension,
+        role=role[1] if role else None,
         hedge=next((hedge for hedge in _HEDGES if match[hedge]), "exact"),
         # A whole number with no scale is taken at its word, give or take a conversion between units.
         rounding=size * (0.499 * 10**-places if places or scale else value * 0.005 * (size != 1)),

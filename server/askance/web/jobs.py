@@ -167,7 +167,7 @@ class Jobs:
             stop_if_set(job.cancel)
             return next(stream, None)
         except Cancelled as cancelled:
-            job.notice = str(cancelled)
+            job.notice = "Askance was stopped during the check." if self._stopping else str(cancelled)
         except AskanceError as error:
             job.error = error
         except Exception:  # One check's bug must not take the worker from all the others.
