@@ -5,6 +5,7 @@ import { Conversation } from "./shared/conversation.js";
 
 // The browser ends a background after 30 s without an extension call, however busy its socket is.
 const KEEP_ALIVE_MS = 20_000;
+const GRANT_PAUSES_MS = [100, 300, 800];
 
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
@@ -46,7 +47,9 @@ async function begin(tab, selectionText) {
     // Otherwise the browser waits for every frame to load, and some advertisements never do.
     const now = { injectImmediately: true };
     const everywhere = { tabId, allFrames: true };
-    const frames = await chrome.scripting.executeScript({ ...now, target: everywhere, func: holdsSelection });
+    const frames = await whenGranted(() =>
+      chrome.scripting.executeScript({ ...now, target: everywhere, func: holdsSelection }),
+    );
     const target = { tabId, frameIds: [frames.find((frame) => frame.result)?.frameId ?? 0] };
     const sheets = ["shared/card.css", "content/overlay.css"].map(async (path) => (await fetch(path)).text());
     const css = (await Promise.all(sheets)).join("\n");
@@ -55,6 +58,23 @@ async function begin(tab, selectionText) {
   } catch {
     await chrome.tabs.create({ url: "options.html#closed-page" });
   }
+}
+
+/**
+ * On a busy machine a script can reach the page before the activeTab grant does, and is refused.
+ *
+ * @template Result
+ * @param {() => Promise<Result>} inject
+ */
+async function whenGranted(inject) {
+  for (const pause of GRANT_PAUSES_MS) {
+    try {
+      return await inject();
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+  return inject();
 }
 
 /** Runs in each frame. A frame keeps its old selection when the focus moves into one of its own frames. */
