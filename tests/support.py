@@ -18,7 +18,7 @@ DATA = ROOT / "tests" / "data"
 ASKANCE = [sys.executable, "-c", "from askance.cli import main; main(prog_name='askance')"]
 SMALL_MODELS = 'entailment = "deberta-base"\ngenerator = "smollm2-135m"\n'
 # Generous, because it only bounds a hang.
-PATIENCE_S = int(os.environ.get("PAT", 180))
+PATIENCE_S = 180
 
 
 def program(name, *others):

@@ -42,7 +42,7 @@ def test_the_whole_story(browser, article, askance):
         assert len(overlay.texts(".popup .probe li")) == 3
 
         overlay = browser.check(article, "#vague")
-        overlay.status("1 waiting for your answer")
+        overlay.status("1 claim; 1 waiting for your answer")
         assert overlay.marks() == {"needs_context": ["He was arrested twice for fraud."]}
         assert overlay.texts(".panel label") == ["Who is “he”?"]
 
