@@ -11,7 +11,10 @@ export default [
     languageOptions: { globals: { ...globals.browser, chrome: "readonly" } },
     rules: {
       // Text from pages, sources and models must never be parsed as HTML.
-      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
     },
   },
   { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },

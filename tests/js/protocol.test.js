@@ -13,7 +13,12 @@ test("orders are the example messages", () => {
   const check = orders.check(text, { title: "A page", depth: "quick" });
   assert.match(check.id, /^[0-9a-f]{12}$/);
   assert.deepEqual(
-    { check: { ...check, id }, answer: orders.answer(id, "1", "Ben Quill"), cancel: orders.cancel(id), resume: orders.resume(id) },
+    {
+      check: { ...check, id },
+      answer: orders.answer(id, "1", "Ben Quill"),
+      cancel: orders.cancel(id),
+      resume: orders.resume(id),
+    },
     examples.in,
   );
 });

@@ -18,6 +18,7 @@ from askance.check import rating
 from askance.check.checker import Checker
 from askance.claims import Claim, Depth, Request
 from askance.evaluation import metrics
+from askance.evidence.documents import Documents
 from askance.marks import LEAN
 from askance.settings import load_settings
 from askance.text import files
@@ -39,7 +40,8 @@ def main() -> None:
 def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
     """The chance that a supported claim, and that a contradicted one, is true."""
     settings = load_settings()
-    rated = {path: list(_run(wiring.open_checker(settings, [library]), path, rows, "quick")) for path, library in sets}
+    models = wiring.open_models(settings)
+    rated = {path: list(_run(Checker(models, [Documents([library])]), path, rows, "quick")) for path, library in sets}
     fitting = [row for results in rated.values() for row in results[::2]]
     _store(settings.entailment, {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")})
     for path, results in rated.items():
