@@ -156,7 +156,7 @@ class Overlay:
         self.page.mouse.move(1, 1)
         until(lambda: self.texts(".popup[hidden]"), "the last card to close")
         box = self.page.evaluate(
-            "name => [...CSS.highlights.get(name)][0].getClientRects()[0].toJSON()", f"askance-{mark}"
+            "name => [...[...CSS.highlights.get(name)][0].getClientRects()].at(-1).toJSON()", f"askance-{mark}"
         )
         self.page.mouse.move(box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2, steps=3)
         return until(lambda: self.texts(f".popup:not([hidden]) .card.{mark}"), "the card")[0]

@@ -19,14 +19,15 @@ def main():
             page = browser.open(f"{address}/article.html")
             page.evaluate(
                 """const story = document.querySelector("#story");
-                story.append(" ", document.querySelector("#vague").textContent);
-                while (story.nextElementSibling) story.nextElementSibling.remove();
-                story.prepend(story.lastChild, " ");"""
+                story.textContent = `He was arrested twice for fraud. Mount Everest is the highest mountain on Earth.
+                  Harlow Bay has about 40,000 residents. The Orne dam opened in 1987.`;
+                while (story.nextElementSibling) story.nextElementSibling.remove();"""
             )
-            page.set_viewport_size({"width": 1100, "height": 690})
+            page.set_viewport_size({"width": 1100, "height": 800})
             overlay = browser.check(page, "#story")
             overlay.status("claims; 1 waiting")
-            overlay.click(".panel .card:last-child summary")
+            for card in (".supported", ".contradicted", ":nth-child(2)"):
+                overlay.click(f".panel .card{card} > summary")
             overlay.hover("contradicted")
             page.screenshot(path=ROOT / "docs" / "screenshot.png")
 

@@ -39,8 +39,7 @@ export function card(claim, onAnswer) {
       question(claim, onAnswer),
       ...claim.notes.map((note) => element("p", { className: "note" }, note)),
       ...(decisive.length ? decisive : claim.evidence.slice(0, 1)).map(quotation),
-      claim.probes.length > 0 && element("p", { className: "label" }, "The model was asked, without seeing the claim"),
-      ...claim.probes.map(probe),
+      interrogation(claim),
     ),
   );
 }
@@ -91,6 +90,17 @@ function quotation(item) {
     element("blockquote", {}, item.quote),
     element("figcaption", {}, `${STANCES[item.stance]} · `, title, item.date !== null && `, ${item.date}`),
   );
+}
+
+/**
+ * Folded where a source gave the rating, since the model's guesses then had no part in it.
+ *
+ * @param {Claim} claim
+ */
+function interrogation(claim) {
+  if (!claim.probes.length) return null;
+  const label = element("summary", { className: "label" }, "What the model said, without seeing the claim");
+  return element("details", { open: claim.basis !== "sources" }, label, ...claim.probes.map(probe));
 }
 
 /** @param {Probe} asked */
