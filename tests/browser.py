@@ -158,5 +158,5 @@ class Overlay:
         box = self.page.evaluate(
             "name => [...[...CSS.highlights.get(name)][0].getClientRects()].at(-1).toJSON()", f"askance-{mark}"
         )
-        self.page.mouse.move(box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2, steps=3)
+        self.page.mouse.move(box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2)
         return until(lambda: self.texts(f".popup:not([hidden]) .card.{mark}"), "the card")[0]

@@ -23,7 +23,7 @@ def main():
                   Harlow Bay has about 40,000 residents. The Orne dam opened in 1987.`;
                 while (story.nextElementSibling) story.nextElementSibling.remove();"""
             )
-            page.set_viewport_size({"width": 1100, "height": 800})
+            page.set_viewport_size({"width": 1100, "height": 640})
             overlay = browser.check(page, "#story")
             overlay.status("claims; 1 waiting")
             for card in (".supported", ".contradicted", ":nth-child(2)"):

@@ -7,7 +7,7 @@ import { element } from "../shared/dom.js";
 /** @import {Marks} from "../shared/marks.js" */
 /** @import {Claim} from "../shared/protocol.js" */
 
-// Long enough for the pointer to cross other marks on its way into the card.
+// Long enough for the pointer to cross marks on its way to another one, or into the card.
 const LINGER_MS = 250;
 const MARGIN = 12;
 
@@ -36,7 +36,7 @@ export class Popup {
         if (isOurs(event) || this.element.querySelector("input:focus")) return;
         const hit = marks.at(event.clientX, event.clientY);
         if (hit?.claim.key === this.#shown?.claim.key) return;
-        this.#timer = setTimeout(() => this.#show(hit), this.#shown ? LINGER_MS : 0);
+        this.#timer = setTimeout(() => this.#show(hit), LINGER_MS);
       },
       options,
     );
