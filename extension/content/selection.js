@@ -30,7 +30,7 @@ export function readSelection(fallback) {
  * @param {Range} range
  * @returns {Selected}
  */
-export function readRange(range) {
+function readRange(range) {
   /** @type {Piece[]} */
   const pieces = [];
   let text = "";

@@ -20,7 +20,7 @@ export function icon(mark) {
  * @param {Claim} claim
  * @param {OnAnswer} onAnswer
  */
-export function card(claim, onAnswer) {
+function card(claim, onAnswer) {
   const decisive = claim.evidence.filter((item) => item.stance !== "related");
   return element(
     "details",

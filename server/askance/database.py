@@ -1,5 +1,6 @@
 """Opening a SQLite file at its current version, from any thread or process."""
 
+import functools
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -37,6 +38,7 @@ def opened(path: Path, migrations: Migrations, *, write: bool = False) -> Iterat
         raise StorageError(f"Could not use {path} ({getattr(error, 'strerror', None) or error}).") from error
 
 
+@functools.cache
 def _version(migrations: Migrations) -> int:
     """The number of migrations that this release knows, which is all that an empty database lacks."""
     with closing(Database(memory=True, execute_plugins=False)) as empty:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from askance.claims import Category
 from askance.text import words
-from askance.text.quantities import quantities
+from askance.text.quantities import has_year
 
 _MEDIA = r"(?:photo(?:graph)?|picture|image|video|clip|footage|screenshot|recording|chart|graph|map|meme)s?"
 _PLACES = r"(?:city|town|village|state|country|nation|county|region|province|district|neighbou?rhood|island)"
@@ -102,7 +102,7 @@ def _find(text: str) -> Iterator[tuple[Category, re.Match[str] | None]]:
             yield _kind(noun), match
     if not words.names(text) and (unnamed := _UNNAMED.search(text)):
         yield _kind(unnamed[0]), unnamed
-    if not any(quantity.is_year for quantity in quantities(text)):
+    if not has_year(text):
         yield "date", _first_ordinary(_WHEN, text)
 
 

@@ -5,7 +5,7 @@ import re
 from askance.evidence.passages import Passage
 from askance.evidence.search import as_read
 from askance.text import words
-from askance.text.quantities import quantities
+from askance.text.quantities import has_year, quantities
 from askance.text.sentences import wording
 
 # Ways to mention a statement without asserting it. A passage may use one only if the claim uses it too.
@@ -66,14 +66,10 @@ def _asserts(claim: str, passage: Passage) -> bool:
 
 def _another_occasion(claim: str, text: str) -> bool:
     """Whether both could hold, at different times. What was so in 2019 need not be so today."""
-    if _PRESENT.search(claim) and not _PRESENT.search(text) and _has_year(text) and not _has_year(claim):
+    if _PRESENT.search(claim) and not _PRESENT.search(text) and has_year(text) and not has_year(claim):
         return True
     repeated = set(_REPEATABLE.findall(claim)) & set(_REPEATABLE.findall(text))
     return bool(repeated) and not _EXCLUSIVE.search(f"{claim} {text}")
-
-
-def _has_year(text: str) -> bool:
-    return any(quantity.is_year for quantity in quantities(text))
 
 
 def _names_a_namesake(claim: str, read: str) -> bool:

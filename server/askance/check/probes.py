@@ -7,7 +7,7 @@ from askance.check import prompts
 from askance.models.loaded import Models
 from askance.models.sampling import Sampling
 from askance.text import words
-from askance.text.quantities import quantities
+from askance.text.quantities import has_year, quantities
 
 _OPEN_QUESTION = re.compile(r"(?:\w+ )?(?:who|whom|whose|what|which|when|where|why|how)\b.*\?", re.I)
 # At a loss, a small model asks about the people in its worked examples.
@@ -19,10 +19,9 @@ _SAMPLING = Sampling(max_tokens=32, single_line=True)
 
 def write(claim: str, count: int, models: Models, cancel: threading.Event | None) -> list[str]:
     """Up to `count` different probes, and never none: where the generator gives no usable one, a rule does."""
-    numbers = quantities(claim)
-    leads = ["", *(["When"] if any(number.is_year for number in numbers) else []), "What"]
+    leads = ["", *(["When"] if has_year(claim) else []), "What"]
     if count > 1:
-        leads += ["How" if numbers else "Which", "Who", "Where"]
+        leads += ["How" if quantities(claim) else "Which", "Who", "Where"]
     probes: list[str] = []
     for lead in leads:
         [[reply]] = models.generator.generate([prompts.probe(claim, lead)], _SAMPLING, cancel)

@@ -45,9 +45,9 @@ def _referent(gap: Gap, before: Sequence[Claim], models: Models, cancel: threadi
             return carried
         if kind not in ("man", "woman"):
             return _sole_topic(claim.text, models, cancel)
-        people = _people(claim.text, kind, models, cancel)
         if _are_people(claim.text, _unnamed(claim.text), models, cancel):
             return None
+        people = _people(claim.text, kind, models, cancel)
         if people or any(other.category == "person" for other in gaps(claim.text)):
             return people[0] if len(people) == 1 else None
     return None

@@ -66,7 +66,7 @@ def check(
     request = Request(_read(file) if file else _as_text(text or ""), **options)
     checker = _ready(settings, sources, depth)
     _check_one(checker, request, wiring.open_history(settings), as_json)
-    if not as_json and not sources and not wiring.open_library(settings).entries():
+    if not as_json and not sources and not wiring.open_library(settings).count():
         tell("No source was searched: add documents with `askance library add FILE`, or give --source FILE.")
 
 

@@ -31,7 +31,7 @@ def doctor(as_json: bool) -> None:
         "extension": str(extension_folder()),
     }
     counts = {
-        "library_files": lambda: len(wiring.open_library(settings).entries()),
+        "library_files": wiring.open_library(settings).count,
         "checks": wiring.open_history(settings).count,
     }
     for name, count in counts.items():

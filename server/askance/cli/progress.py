@@ -11,7 +11,7 @@ from askance.models.store import Progress, Report, Store
 if TYPE_CHECKING:
     from rich.progress import TaskID
 
-_STAGES = {"waiting": "being fetched by another process", "converting": "converting"}
+_STAGES = {"waiting": "being fetched by another process"}
 
 
 def size(count: float) -> str:

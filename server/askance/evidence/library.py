@@ -31,6 +31,10 @@ class Library:
             rows = db.execute("select id, path, (select count(*) from passages where file = files.id) from files")
             return sorted((Entry(*row) for row in rows), key=lambda entry: entry.id)
 
+    def count(self) -> int:
+        with opened(self.path, index.migrations) as db:
+            return db.table("files").count
+
     def remove(self, entry_id: str) -> Entry:
         entry = next((entry for entry in self.entries() if str(entry.id) == entry_id.strip()), None)
         if entry is None:

@@ -105,6 +105,10 @@ def quantities(text: str) -> list[Quantity]:
     return [_read(match) for match in _QUANTITY.finditer(text) if match[0].lower() != "one"]
 
 
+def has_year(text: str) -> bool:
+    return any(quantity.is_year for quantity in quantities(text))
+
+
 def respell(passage: str, claim: str) -> str:
     """The passage with each quantity that the claim reports fairly written as the claim writes it.
 

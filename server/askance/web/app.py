@@ -88,7 +88,7 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
             extension=str(extension_folder()),
             paired=pairing.count(),
             waiting=[{"code": applicant.code, "origin": applicant.origin} for applicant in pairing.waiting()],
-            library_files=len(wiring.open_library(settings).entries()),
+            library_files=wiring.open_library(settings).count(),
             recent=[
                 {
                     "id": check.id,
