@@ -10,11 +10,13 @@ analysis = Analysis(
         ("extension", "askance/extension"),
         ("models/askance/models/graphs", "askance/models/graphs"),
         ("server/askance/check/calibration.json", "askance/check"),
+        ("server/askance/evaluation/report.html", "askance/evaluation"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
     ],
-    # Readline is under the GPL, and the rest serve only `askance models export`.
-    excludes=["readline", "askance.models.export", "optimum", "torch", "transformers"],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
+    # Readline is under the GPL, Tk draws nothing here, and the rest serve only `askance models export`.
+    excludes=["readline", "tkinter", "askance.models.export", "optimum", "torch", "transformers"],
 )
 # CUDA's provider is useless without NVIDIA's libraries, which are too large to ship. WebGPU serves those cards too.
 binaries = [entry for entry in analysis.binaries if not any(f"providers_{name}" in entry[0] for name in ("cuda", "tensorrt"))]

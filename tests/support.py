@@ -7,11 +7,15 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import cycle, islice
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
+
+from askance.models.generator import Reply
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -76,3 +80,19 @@ def serving(port=0, **environment):
         line = process.stdout.readline()
         assert "http://127.0.0.1:" in line, "The server did not start"
         yield Served(line.split()[-1])
+
+
+def scripted(models, say, complete=True, chances=(0.5, 0.5)):
+    """The real encoders, with a generator that says `say`, or else what `say(prompt)` lists, in turn."""
+
+    def generate(prompts, sampling, cancel):
+        said = [[say] if isinstance(say, str) else say(prompt) for prompt in prompts]
+        return [[Reply(text, (-0.5,), complete) for text in islice(cycle(texts), sampling.samples)] for texts in said]
+
+    def chances_of(prompt, words, cancel):
+        return list(islice(cycle(chances), len(words)))
+
+    generator = SimpleNamespace(generate=generate, chances=chances_of)
+    return SimpleNamespace(
+        entailment=models.entailment, generator=generator, chosen=models.chosen, is_loaded=lambda role: True
+    )

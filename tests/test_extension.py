@@ -118,6 +118,13 @@ def test_the_paste_box(browser, askance):
         marked = local.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)")
         assert marked == ["😀 The Orne dam opened in 1987."]
 
+        local.get_by_label("Paste text to check").fill("Lena Roth was born in Basel.")
+        local.get_by_text("Is this a chatbot's answer?").click()
+        local.locator("#samples").fill("Lena Roth was born in Basel.\n---\nLena Roth was born in Lima.")
+        local.get_by_role("button", name="Check", exact=True).click()
+        expect(local.locator(".card")).to_contain_text("bear this out: 1 of 2")
+        expect(local.locator(".card")).to_contain_text("Uncertainty from this questioning")
+
 
 def test_another_program_on_the_port_is_named_as_such(browser, article):
     browser.set_port(article.evaluate("location.port"))

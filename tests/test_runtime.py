@@ -29,6 +29,20 @@ def test_a_batch_gives_each_prompt_its_own_reply_with_probabilities(models):
     assert capital.log_probabilities[0] == pytest.approx(log_softmax(models.generator.logits(CAPITAL)).max(), abs=0.05)
 
 
+def test_rows_that_finish_early_do_not_disturb_the_others(models):
+    prompts = [CAPITAL, STORY, Prompt("Be brief.", (), "What is two plus two?")]
+    together = models.generator.generate(prompts, Sampling(16))
+    alone = [models.generator.generate([prompt], Sampling(16))[0] for prompt in prompts]
+    assert len({len(reply.log_probabilities) for [reply] in together}) > 1
+    assert [reply.text for [reply] in together] == [reply.text for [reply] in alone]
+
+
+def test_a_vocabulary_bounds_the_reply(models):
+    prompt = Prompt("Be brief.", (), CAPITAL.text, vocabulary=("The", "capital", "is", "Rome", "."))
+    [[reply]] = models.generator.generate([prompt], Sampling(8))
+    assert "Rome" in reply.text and set(reply.text.replace(".", " ").split()) <= set(prompt.vocabulary)
+
+
 def test_a_seed_fixes_the_samples(models):
     def draw(seed):
         [replies] = models.generator.generate([STORY], Sampling(10, samples=3, temperature=1, seed=seed))

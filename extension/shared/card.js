@@ -9,6 +9,7 @@ import { element } from "./dom.js";
 const ICONS = { pending: "…", supported: "✓", contradicted: "✕", disputed: "≠", needs_context: "?", failed: "!" };
 const STANCES = { supports: "Supports", contradicts: "Contradicts", related: "Related, but does not settle it" };
 const ANSWERS = { supports: "agrees", contradicts: "clashes", related: "neither" };
+const PUBLISHED = ["U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"];
 const MAX_ANSWER = 500;
 
 /** @param {string} mark */
@@ -49,7 +50,8 @@ function rating(claim) {
   if (claim.p_true === null) {
     return claim.verdict === "unverified" && element("p", { className: "note" }, "This says nothing either way.");
   }
-  const basis = claim.basis === "sources" ? "going by your sources." : "going only by a small model's memory.";
+  const heard = ["sampled" in claim.scores && "the chatbot's other answers", "belief" in claim.scores && "a small model's memory"];
+  const basis = claim.basis === "sources" ? "going by your sources." : `going only by ${heard.filter(Boolean).join(" and ")}.`;
   const chance = element("strong", {}, `${Math.round(claim.p_true * 100)}% likely to be true`);
   return element("p", { className: "rating" }, chance, `, ${basis}`);
 }
@@ -100,13 +102,21 @@ function quotation(item) {
 function interrogation(claim) {
   if (!claim.probes.length) return null;
   const label = element("summary", { className: "label" }, "What the model said, without seeing the claim");
-  return element("details", { open: claim.basis !== "sources" }, label, ...claim.probes.map(probe));
+  return element("details", { open: claim.basis !== "sources" }, label, ...claim.probes.map(probe), doubt(claim));
+}
+
+/** @param {Claim} claim */
+function doubt({ uncertainty, scores }) {
+  if (uncertainty === null) return null;
+  const published = PUBLISHED.filter((name) => name in scores).map((name) => `${name}\u00a0${scores[name].toFixed(2)}`);
+  const line = `Uncertainty from this questioning: ${uncertainty.toFixed(2)}, on a scale of 0 to 1.`;
+  return element("p", { className: "note" }, line, published.length > 0 && ` Scores: ${published.join(" · ")}`);
 }
 
 /** @param {Probe} asked */
 function probe(asked) {
   const answers = asked.answers.map((answer, index) =>
-    element("li", {}, element("span", { className: "tag" }, ANSWERS[asked.stances[index]]), answer),
+    element("li", {}, element("span", { className: `tag ${ANSWERS[asked.stances[index]]}` }, ANSWERS[asked.stances[index]]), answer),
   );
   return element("div", { className: "probe" }, element("p", {}, asked.text), element("ul", {}, ...answers));
 }

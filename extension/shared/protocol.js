@@ -19,13 +19,15 @@ export const MAX_TEXT = 100_000;
  * @property {number | null} p_true
  * @property {"sources" | "model" | null} basis
  * @property {number | null} uncertainty
+ * @property {Record<string, number>} scores
  * @property {Probe[]} probes
  * @property {Evidence[]} evidence
  * @property {{category: string, route: string, text: string} | null} question
  * @property {string | null} answer
  * @property {string[]} notes
  *
- * @typedef {{title?: string, url?: string, date?: string, author?: string, depth?: string}} Details
+ * @typedef {{title?: string, url?: string, date?: string, author?: string, depth?: string, prompt?: string,
+ *   samples?: string[]}} Details
  * @typedef {{v: number, id: string} & (({type: "check", text: string} & Details)
  *   | {type: "answer", key: string, answer: string} | {type: "cancel" | "resume"})} Order
  * @typedef {{type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}

@@ -14,6 +14,9 @@ Category = Literal["person", "location", "subject", "media", "date", "other"]
 DEPTHS: tuple[Depth, ...] = get_args(Depth)
 MAX_TEXT = 100_000
 MAX_ANSWER = 500
+MAX_PROMPT = 2000
+# How long a response the model writes, unless told otherwise.
+RESPONSE_TOKENS = 96
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Request:
     depth: Depth = "standard"
     split: bool = True
     ask: bool = True
+    # Whether the text and its samples are the generator's own responses.
+    own: bool = False
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT:

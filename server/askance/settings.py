@@ -28,6 +28,11 @@ class Settings:
         return self.home / "settings.toml"
 
     @property
+    def outputs(self) -> Path:
+        """What the models said during evaluations."""
+        return self.home / "outputs.db"
+
+    @property
     def devices(self) -> tuple[str, ...]:
         """The devices to try, best first. The CPU is always the last resort."""
         return DEVICES if self.device == "auto" else tuple(dict.fromkeys((self.device, "cpu")))

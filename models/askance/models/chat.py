@@ -20,6 +20,8 @@ class Prompt:
     text: str
     # Words that the reply is made to start with.
     lead: str = ""
+    # If any are given, the reply is made of these words' tokens alone.
+    vocabulary: tuple[str, ...] = ()
 
 
 class Chat:
@@ -44,6 +46,11 @@ class Chat:
         for content, after in zip(shared, markup[1:-1], strict=True):
             prefix += self.encode(content) + after
         return prefix, self.encode(prompt.text) + markup[-1] + self.encode(prompt.lead)
+
+    def allowed(self, prompt: Prompt) -> list[int]:
+        """The tokens that the reply may use; none means any."""
+        tokens = {token for word in prompt.vocabulary for token in (*self.encode(word), *self.encode(f" {word}"))}
+        return sorted(tokens | {self.end_token}) if tokens else []
 
     def encode(self, text: str) -> list[int]:
         return list(self._plain.encode(text, add_special_tokens=False).ids)

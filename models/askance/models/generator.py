@@ -55,7 +55,8 @@ class Generator:
         size = max(1, _BATCH_TOKENS // (capacity * sampling.samples))
         drawn: list[tuple[list[int], list[float], bool]] = []
         for start in range(0, len(encoded), size):
-            drawn += self._sample(encoded[start : start + size], capacity, sampling, cancel)
+            allowed = [self._chat.allowed(prompt) for prompt in prompts[start : start + size]]
+            drawn += self._sample(encoded[start : start + size], allowed, capacity, sampling, cancel)
         replies: list[list[Reply]] = [[] for _ in prompts]
         for row, (tokens, scores, complete) in enumerate(drawn):
             index = row // sampling.samples
@@ -88,6 +89,7 @@ class Generator:
     def _sample(
         self,
         encoded: Sequence[tuple[list[int], list[int]]],
+        allowed: Sequence[list[int]],
         capacity: int,
         sampling: Sampling,
         cancel: threading.Event | None,
@@ -102,10 +104,14 @@ class Generator:
         tokens: list[list[int]] = [[] for _ in randoms]
         scores: list[list[float]] = [[] for _ in randoms]
         running = set(range(len(randoms)))
+        # Which reply each row of the cache holds.
+        rows = list(range(len(randoms)))
         for step in range(1, sampling.max_tokens + 1):
             for row in sorted(running):
-                distribution = log_softmax(logits[row])
-                token = draw(distribution, sampling, randoms[row])
+                distribution = log_softmax(logits[rows.index(row)])
+                choices = allowed[row // sampling.samples]
+                token = draw(distribution[choices] if choices else distribution, sampling, randoms[row])
+                token = choices[token] if choices else token
                 tokens[row].append(token)
                 scores[row].append(float(distribution[token]))
                 if token == self._chat.end_token or (
@@ -115,7 +121,9 @@ class Generator:
             if not running or step == sampling.max_tokens:
                 break
             stop_if_set(cancel)
-            logits = self._run([row[-1:] for row in tokens], lengths + step, cache, keep_on_device=True)
+            if self.device == "cpu":
+                _drop_finished(rows, running, cache)
+            logits = self._run([tokens[row][-1:] for row in rows], lengths[rows] + step, cache, keep_on_device=True)
         return [(tokens[row], scores[row], row not in running) for row in range(len(randoms))]
 
     def _start(
@@ -174,3 +182,15 @@ class Generator:
         shape = (rows, config["num_key_value_heads"], capacity, config["hidden_size"] // config["num_attention_heads"])
         names = [name.removeprefix("past.") for name in self._session.input_names if name.startswith("past.")]
         return {name: np.zeros(shape, self._dtype) for name in names}
+
+
+def _drop_finished(rows: list[int], running: set[int], cache: Cache) -> None:
+    """Move the last row into each finished one's place. A CPU pays for every row, where a GPU hardly does."""
+    for place in reversed(range(len(rows))):
+        if rows[place] not in running:
+            rows[place] = rows[-1]
+            rows.pop()
+            for name, buffer in cache.items():
+                if place < len(rows):
+                    buffer[place] = buffer[-1]
+                cache[name] = buffer[:-1]

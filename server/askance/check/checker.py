@@ -4,7 +4,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from askance.check import checkable, clarify, interrogate, rating, references, split, verify
+from askance.check import checkable, clarify, rating, references, split, verify
+from askance.check.interrogate import Interrogation
 from askance.claims import Claim, Request
 from askance.errors import ModelError, stop_if_set
 from askance.events import Event, Finding, Found, Status
@@ -61,12 +62,20 @@ class Checker:
                     yield Finding(_failed(claim, error))
         if sourced and generating:
             yield from self._load("generator")
-        for number, claim in enumerate(sourced if generating or request.samples else [], 1):
-            yield Status(f"Questioning the model: claim {number} of {len(sourced)}…")
+        if generating or request.samples:
+            yield from self._interrogate(sourced, request, cancel)
+
+    def _interrogate(self, claims: Sequence[Claim], request: Request, cancel: Cancel) -> Iterator[Event]:
+        interrogation = Interrogation(request, self.models, cancel)
+        step = "Reading the samples" if request.depth == "quick" else "Questioning the model"
+        for number, claim in enumerate(claims, 1):
+            yield Status(f"{step}: claim {number} of {len(claims)}…")
             try:
-                yield Finding(rating.rate(interrogate.interrogate(claim, request, models, cancel), models))
+                yield Finding(rating.rate(interrogation.question(claim), self.models))
             except ModelError as error:
                 yield Finding(_failed(claim, error))
+        for claim in interrogation.finish():
+            yield Finding(rating.rate(claim, self.models))
 
     def _load(self, *roles: Role) -> Iterator[Event]:
         """A model that cannot load fails the check as a whole, not claim after claim."""

@@ -1,84 +1,157 @@
-"""Asking the model about a claim without showing it the claim, and scoring how its answers stand to it."""
+"""Interrogating the claims of one text in order, as far as the depth allows."""
 
+import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from askance.check import probes, prompts, uncertainty
+from askance.check import answers, paper, prompts, rating, responses, samples, uncertainty
+from askance.check.answers import Hearing
+from askance.check.samples import Sample
 from askance.claims import Claim, Probe, Request, Stance
 from askance.errors import ModelError
 from askance.models.encoders import Judgement
 from askance.models.loaded import Models
-from askance.models.sampling import Sampling
-from askance.text.sentences import sentence_spans, wording
+from askance.text.sentences import wording
 from askance.text.words import stems
 
 _PROBES = {"standard": 1, "deep": 3}
-_ANSWERING = Sampling(max_tokens=28, samples=3, temperature=1, single_line=True)
 _MAX_TOPIC = 300
-_SAMPLE_SENTENCES = 2
-_MAX_PREMISE = 700
+# With less of the probability than this on "True" and "False", the model is saying something else.
+_ON_TOPIC = 0.2
+# The judge's log-odds run to about 7 either way, and this spreads them over the scale.
+_SOFTENING = 3
+_NOTABLE = 0.03
 
 
-def interrogate(claim: Claim, request: Request, models: Models, cancel: threading.Event | None) -> Claim:
-    """The claim with its probes, scores and uncertainty. Supplied samples measure supportness; else the answers do."""
-    sampled = models.entailment.judge([(_nearest(text, claim.text), claim.text) for text in request.samples], cancel)
-    answered: list[Judgement] = []
-    scores = {}
-    if request.depth != "quick":
-        asked, answered = _ask(claim.text, request, models, cancel)
-        claim = replace(claim, probes=asked)
-        true, false = models.generator.chances(prompts.belief(claim.text), ["True", "False"], cancel)
-        scores["belief"] = true / (true + false) if true + false else 0.5
-        scores["agreement"] = uncertainty.supportness([judgement.entails for judgement in answered])
-        scores["steadiness"] = fmean(
-            uncertainty.steadiness([stems(answer) - stems(probe.text) for answer in probe.answers]) for probe in asked
+class Interrogation:
+    def __init__(self, request: Request, models: Models, cancel: threading.Event | None) -> None:
+        self._request, self._models, self._cancel = request, models, cancel
+        self._supplied = [Sample.of(text) for text in request.samples]
+        self._written: dict[str, list[Sample]] = {}
+        self._scorer = paper.Scorer(models, cancel)
+        self._done: list[Claim] = []
+        self._doubts: list[float] = []
+
+    def question(self, claim: Claim) -> Claim:
+        """The next claim with its probes, scores and uncertainty."""
+        request, scores = self._request, dict[str, float]()
+        hearings: list[Hearing] = []
+        if request.depth != "quick":
+            topic = request.prompt and wording(request.prompt[:_MAX_TOPIC])
+            hearings = answers.hear(claim.text, _PROBES[request.depth], topic, self._models, self._cancel)
+            scores |= _answer_scores(hearings)
+            scores |= {"belief": self._belief(claim.text), "generality": rating.general_chance(claim.text)}
+        prompt = request.prompt or responses.neutral_prompt(claim.text)
+        sampled: list[Judgement] = []
+        if others := self._samples(prompt):
+            # Samples say "she" as the text does, and the judge cannot tell that she is the one whom we named.
+            said = claim.text if "." in claim.key else wording(request.text[claim.start : claim.end])
+            sampled = samples.judge(said, others, request.prompt, self._models, self._cancel)
+            scores.setdefault("consistency", uncertainty.consistency([each.contradicts for each in sampled]))
+            scores["supportness"] = uncertainty.supportness([judgement.entails for judgement in sampled])
+            if self._supplied:
+                scores |= self._supplied_scores(said, prompt, sampled)
+        if request.depth == "deep":
+            scores |= self._scorer.add(claim.text, hearings, prompt, sampled)
+            if request.own and (own := rating.of_own_claim(scores, self._models)) is not None:
+                scores["own"] = own
+        doubt, inherited = self._doubt(scores)
+        notes = [_tally(sampled, supplied=bool(self._supplied))] if sampled else []
+        if self._done and inherited is not None:
+            scores["inherited"] = inherited
+            notes += [self._inheritance(inherited)] if inherited >= _NOTABLE else []
+        self._done.append(
+            replace(
+                claim,
+                probes=tuple(map(_shown, hearings)),
+                scores={name: round(score, 4) for name, score in scores.items()},
+                uncertainty=round(doubt, 4),
+                notes=(*claim.notes, *notes),
+            )
         )
-    scores["supportness"] = uncertainty.supportness([judgement.entails for judgement in sampled or answered])
-    scores["consistency"] = uncertainty.consistency([judgement.contradicts for judgement in answered or sampled])
-    return replace(
-        claim,
-        scores={name: round(score, 4) for name, score in scores.items()},
-        uncertainty=round(uncertainty.uncertainty(scores["supportness"], scores["consistency"]), 4),
-    )
+        return self._done[-1]
+
+    def finish(self) -> Iterator[Claim]:
+        """At `deep` depth, each claim again with the score that rests on all of them."""
+        for claim, distance in zip(self._done, self._scorer.graph(), strict=False):
+            yield replace(claim, scores={**claim.scores, "U_GC": round(distance, 4)})
+
+    def _doubt(self, scores: Mapping[str, float]) -> tuple[float, float | None]:
+        """The claim's uncertainty, and how much of it came from earlier claims, where any can."""
+        if self._request.depth == "deep":
+            alone = uncertainty.propagated(1 - scores["U_R"], [1 - scores["consistency"]])
+            # Of the paper's scores, the one without propagation ranked our model's claims best.
+            return scores["U_S_none"], scores["U_S"] - alone if self._request.prompt or self._supplied else None
+        if self._supplied:
+            alone = rating.from_samples({**scores, "carried": 0.0}, self._models)
+            return 1 - scores["sampled"], max(alone - scores["sampled"], 0.0)
+        return 1 - scores["siding"], None
+
+    def _inheritance(self, amount: float) -> str:
+        own, raised = ("consistency", "U_S") if self._request.depth == "deep" else ("backing", "its uncertainty")
+        shares = [math.exp(-back) * (1 - claim.scores[own]) for back, claim in enumerate(reversed(self._done))]
+        source = self._done[-1 - shares.index(max(shares))]
+        return f"Inherited doubt: earlier claims add {amount:.2f} to {raised}, above all “{source.text}”"
+
+    def _samples(self, prompt: str) -> list[Sample]:
+        if self._supplied or self._request.depth != "deep":
+            return self._supplied
+        if prompt not in self._written:
+            written = responses.sample(prompt, self._models, self._cancel)
+            self._written[prompt] = [Sample.of(text) for text in written]
+        return self._written[prompt]
+
+    def _supplied_scores(self, claim: str, prompt: str, sampled: Sequence[Judgement]) -> dict[str, float]:
+        """One chatbot wrote these claims in order, so doubt passes from each to the next, as in the paper."""
+        scores = samples.word_scores(claim, self._request.text, self._supplied, prompt)
+        scores["clash"] = fmean(judgement.contradicts for judgement in sampled)
+        scores["backing"] = rating.chance(_margin(sampled))
+        scores["carried"] = uncertainty.impact([*self._doubts, 0.0])
+        scores["sampled"] = rating.from_samples(scores, self._models)
+        self._doubts.append(1 - scores["backing"])
+        return scores
+
+    def _belief(self, claim: str) -> float:
+        true, false = self._models.generator.chances(prompts.belief(claim), ["True", "False"], self._cancel)
+        if true + false < _ON_TOPIC:
+            raise ModelError("The model would not call the claim true or false.")
+        return true / (true + false)
 
 
-def _ask(
-    claim: str, request: Request, models: Models, cancel: threading.Event | None
-) -> tuple[tuple[Probe, ...], list[Judgement]]:
-    texts = probes.write(claim, _PROBES[request.depth], models, cancel)
-    topic = request.prompt and wording(request.prompt[:_MAX_TOPIC])
-    replies = models.generator.generate([prompts.answer(text, topic) for text in texts], _ANSWERING, cancel)
-    asked, judged = [], []
-    for text, drawn in zip(texts, replies, strict=True):
-        answers = tuple(
-            reply.text + ("" if reply.complete or reply.text.endswith(".") else "…") for reply in drawn if reply.text
-        )
-        judgements = _judge(text, answers, claim, models, cancel)
-        asked.append(Probe(text, answers, tuple(map(_stance, judgements))))
-        judged += judgements
-    if not judged:
-        raise ModelError("The model gave no answer when it was questioned.")
-    return tuple(asked), judged
+def _answer_scores(hearings: Sequence[Hearing]) -> dict[str, float]:
+    judged = [judgement for hearing in hearings for judgement in hearing.judgements]
+    agreement = uncertainty.supportness([judgement.entails for judgement in judged])
+    return {
+        "supportness": agreement,
+        "agreement": agreement,
+        "consistency": uncertainty.consistency([judgement.contradicts for judgement in judged]),
+        "siding": rating.chance(_margin(judged) / _SOFTENING),
+        "steadiness": fmean(
+            uncertainty.steadiness([stems(reply.text) - stems(hearing.probe) for reply in hearing.replies])
+            for hearing in hearings
+        ),
+    }
 
 
-def _judge(
-    probe: str, answers: Sequence[str], claim: str, models: Models, cancel: threading.Event | None
-) -> list[Judgement]:
-    distinct = list(dict.fromkeys(answers))
-    judgements = models.entailment.judge([(f"{probe} {answer}", claim) for answer in distinct], cancel)
-    return [judgements[distinct.index(answer)] for answer in answers]
+def _margin(judged: Sequence[Judgement]) -> float:
+    """The mean log-odds of entailing over contradicting. They rank even where the judge finds neither likely."""
+    return fmean(math.log(judgement.entails / judgement.contradicts) for judgement in judged)
+
+
+def _tally(sampled: Sequence[Judgement], *, supplied: bool) -> str:
+    count = sum(judgement.entails > uncertainty.MAJORITY for judgement in sampled)
+    which = "Other answers to the same prompt" if supplied else "The model's own long answers on the subject"
+    return f"{which} that bear this out: {'about ' if len(sampled) > samples.READ else ''}{count} of {len(sampled)}."
+
+
+def _shown(hearing: Hearing) -> Probe:
+    said = (reply.text + ("" if reply.complete or reply.text.endswith(".") else "…") for reply in hearing.replies)
+    return Probe(hearing.probe, tuple(said), tuple(map(_stance, hearing.judgements)))
 
 
 def _stance(judgement: Judgement) -> Stance:
     if judgement.entails > uncertainty.MAJORITY:
         return "supports"
     return "contradicts" if judgement.contradicts > uncertainty.MAJORITY else "related"
-
-
-def _nearest(sample: str, claim: str) -> str:
-    """The sample's sentences that share most words with the claim. A whole sample may not fit the judge."""
-    wanted = stems(claim)
-    spans = sorted(sentence_spans(sample), key=lambda span: -len(wanted & stems(sample[span[0] : span[1]])))
-    return " ".join(wording(sample[start:end]) for start, end in sorted(spans[:_SAMPLE_SENTENCES]))[:_MAX_PREMISE]

@@ -9,39 +9,68 @@ from askance.models.sampling import Sampling
 from askance.text import words
 from askance.text.quantities import has_year, quantities
 
-_OPEN_QUESTION = re.compile(r"(?:\w+ )?(?:who|whom|whose|what|which|when|where|why|how)\b.*\?", re.I)
-# At a loss, a small model asks about the people in its worked examples.
-_EXAMPLE_NAMES = {
-    stem for _, asked in prompts.probe("").examples for name in words.names(asked) for stem in words.stems(name)
-}
-_SAMPLING = Sampling(max_tokens=32, single_line=True)
+_OPEN_QUESTION = re.compile(
+    r"(?:\w+ )?(?P<asks>(?:what|which) year|how (?:many|old)|who|whom|whose|what|which|when|where|why|how)\b[^?]*\?",
+    re.I,
+)
+_TIME = re.compile(
+    rf"\d|\b(?:{'|'.join(sorted(words.CALENDAR))}|after|before|during|when|while|until|since|ago|century|ages?|era"
+    r"|(?:day|night|morning|evening|spring|summer|autumn|fall|winter|year|time)s?)\b",
+    re.I,
+)
+_LIKELIEST = Sampling(max_tokens=32, single_line=True)
+_VARIED = Sampling(max_tokens=32, samples=3, temperature=1, single_line=True)
+_BLANK, _CLOZE = "___", "What belongs in the blank? "
+# "Who ordered the cake?" already says that someone ordered it.
+_GIVES_AWAY = 0.9
 
 
-def write(claim: str, count: int, models: Models, cancel: threading.Event | None) -> list[str]:
+def write(claim: str, count: int, topic: str | None, models: Models, cancel: threading.Event | None) -> list[str]:
     """Up to `count` different probes, and never none: where the generator gives no usable one, a rule does."""
-    leads = ["", *(["When"] if has_year(claim) else []), "What"]
-    if count > 1:
-        leads += ["How" if quantities(claim) else "Which", "Who", "Where"]
+    attempts = [("", _LIKELIEST), *([("", _VARIED)] if count > 1 else [])]
+    attempts += [(lead, _LIKELIEST) for lead in (["When", "What"] if has_year(claim) else ["What"])]
     probes: list[str] = []
-    for lead in leads:
-        [[reply]] = models.generator.generate([prompts.probe(claim, lead)], _SAMPLING, cancel)
-        if reply.complete and is_usable(reply.text, claim) and reply.text not in probes:
-            probes.append(reply.text)
-        if len(probes) == count:
+    for lead, sampling in attempts:
+        if len(probes) >= count or (lead and probes):
             break
-    return probes or [_cloze(claim)]
+        [drawn] = models.generator.generate([prompts.probe(claim, lead)], sampling, cancel)
+        for text in dict.fromkeys(reply.text for reply in drawn if reply.complete):
+            if text not in probes and is_usable(text, claim, topic):
+                [alone] = models.entailment.judge([(text, claim)], cancel)
+                probes += [text] if alone.entails < _GIVES_AWAY else []
+    return probes[:count] or [_cloze(claim)]
 
 
-def is_usable(probe: str, claim: str) -> bool:
-    """An open question about the claim's topic that leaves some of the claim unsaid."""
+def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:
+    """An open question in the claim's own terms, which leaves unsaid the kind of thing that it asks for."""
+    question = _OPEN_QUESTION.fullmatch(probe)
     asked, claimed = words.stems(probe), words.stems(claim)
-    if (asked - claimed) & _EXAMPLE_NAMES:
+    # The model reads the topic beside the probe, so that can give the answer away too.
+    shown = asked | words.stems(topic or "")
+    unsaid = [word for word in words.content_words(claim) if words.stem(word) not in shown]
+    if not (question and unsaid and asked & claimed) or probe.endswith("'s?"):
         return False
-    return _OPEN_QUESTION.fullmatch(probe) is not None and bool(asked & claimed) and bool(claimed - asked)
+    # The allowed words' tokens can spell other words, such as the names in the worked examples.
+    if asked - words.stems(" ".join(prompts.probe(claim).vocabulary)):
+        return False
+    # One word, as in "What is the film about?", is enough only if it is the subject.
+    subject = words.stems(words.subject(claim))
+    if len(asked & claimed) == 1 and len(claimed) > 4 and subject and not (asked & subject or words.names(probe)):
+        return False
+    asks = question["asks"].lower()
+    if asks == "when" or asks.endswith("year"):
+        return len(_TIME.findall(claim)) > len(_TIME.findall(probe[question.end("asks") :]))
+    if asks in ("how many", "how old"):
+        return len(quantities(claim)) > len(quantities(probe))
+    return not asks.startswith("who") or any(word[0].isupper() for word in unsaid)
+
+
+def statement(probe: str, answer: str) -> str:
+    """A probe and its answer as one text, for the judge."""
+    return probe.removeprefix(_CLOZE).replace(_BLANK, answer, 1) if probe.startswith(_CLOZE) else f"{probe} {answer}"
 
 
 def _cloze(claim: str) -> str:
     """The claim with its last number, or else its last content word, left for the model to supply."""
     hidden = [quantity.words for quantity in quantities(claim)] or words.content_words(claim) or [claim]
-    before, _, after = claim.rpartition(hidden[-1])
-    return f"What belongs in the blank? {before}___{after}"
+    return _CLOZE + re.sub(rf"(?<!\w){re.escape(hidden[-1])}\w*", _BLANK, claim)

@@ -4,14 +4,44 @@ import functools
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from askance.check import generality
+from askance.check.uncertainty import MAJORITY
 from askance.claims import Claim
 from askance.models.loaded import Models
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
+
+Scores = Mapping[str, float]
+
+# No score is surer than this, so that one of them cannot outvote the rest.
+_EDGE = 5e-4
+_SCATTERED, _STEADY, _CLASHING, _DETAIL = 0.1, 0.3, 0.25, 0.2
+# The model says "True" too readily, so it takes more of that to be firm.
+_UNSURE = (0.1, 0.96)
+# This keeps an ignorant model's rating inside the band that is shown as "does not know".
+_IGNORANT = 0.45
+_FLAT_CLASH = 0.8
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Log-odds from what the model said, drawn towards even by as much as it seems not to know."""
+
+    evidence: Sequence[float]
+    # Added to the log-odds that the claim is general knowledge.
+    reach: float
+    # What a lean towards true, and one towards false, are scaled by.
+    trust: float
+    caution: float
+
+    def log_odds(self, scores: Scores) -> float:
+        said = _dot(self.evidence, evidence(scores))
+        value = said * chance(log_odds(scores["generality"]) + self.reach) * (self.trust if said > 0 else self.caution)
+        return log_odds(0.5 + (chance(value) - 0.5) * _IGNORANT) if is_ignorant(scores) else value
 
 
 def rate(claim: Claim, models: Models) -> Claim:
@@ -19,23 +49,86 @@ def rate(claim: Claim, models: Models) -> Claim:
     if claim.verdict == "disputed":
         return replace(claim, p_true=0.5, basis="sources")
     if claim.verdict in ("supported", "contradicted"):
-        return replace(claim, p_true=_fitted()[models.chosen["entailment"].name][claim.verdict], basis="sources")
-    if "belief" not in claim.scores:
+        return replace(claim, p_true=fitted()[models.chosen["entailment"].name][claim.verdict], basis="sources")
+    if "own" in claim.scores:
+        return replace(claim, p_true=round(claim.scores["own"], 3), basis="model")
+    odds = [log_odds(claim.scores["sampled"])] if "sampled" in claim.scores else []
+    if "belief" in claim.scores:
+        weights = fitted()[models.chosen["generator"].name]["deep" if "U_S" in claim.scores else "standard"]
+        odds.append(Weights(**weights).log_odds(claim.scores))
+    if not odds:
         return claim
-    weights = _fitted()[models.chosen["generator"].name]["weights"]
-    return replace(claim, p_true=round(chance(weights, claim.scores), 3), basis="model")
+    # The samples and the model offset each other where they differ, and do not count twice where they agree.
+    p_true = round(chance(max(0, *odds) + min(0, *odds)), 3)
+    return replace(claim, p_true=p_true, basis="model", notes=(*claim.notes, *_reasons(claim.scores)))
 
 
-def features(scores: Mapping[str, float]) -> list[float]:
-    belief = min(max(scores["belief"], 1e-3), 1 - 1e-3)
-    clash = 1 - scores["consistency"]
-    return [1.0, math.log(belief / (1 - belief)), scores["agreement"], clash, clash * scores["steadiness"]]
+def from_samples(scores: Scores, models: Models) -> float:
+    """The chance that a chatbot's claim is true, going by its other answers alone."""
+    value = chance(_dot(fitted()[models.chosen["entailment"].name]["samples"], sample_evidence(scores)))
+    # One wrong date leaves most words and names in place, so they must not outvote samples that all contradict it.
+    return min(value, 1 - _FLAT_CLASH * scores["clash"] ** 2)
 
 
-def chance(weights: Sequence[float], scores: Mapping[str, float]) -> float:
-    return 1 / (1 + math.exp(-sum(weight * value for weight, value in zip(weights, features(scores), strict=True))))
+def of_own_claim(scores: Scores, models: Models) -> float | None:
+    """A model believes what it wrote itself, so such claims have weights of their own, where any were fitted."""
+    weights = fitted()[models.chosen["generator"].name].get("own")
+    return chance(_dot(weights, own_evidence(scores))) if weights else None
+
+
+def own_evidence(scores: Scores) -> list[float]:
+    return [1.0, 4 * (0.5 - scores["U_S_none"])]
+
+
+def sample_evidence(scores: Scores) -> list[float]:
+    novel = -math.log(max(1 - scores["novelty"], _EDGE))
+    return [1.0, log_odds(scores["backing"]) / 4, scores["overlap"], novel, 2 * scores["grounding"], scores["carried"]]
+
+
+def evidence(scores: Scores) -> list[float]:
+    signals = [1.0, log_odds(scores["belief"]) / 2, 2 * scores["siding"] - 1]
+    return [*signals, scores["supportness"]] if "U_S" in scores else signals
+
+
+def general_chance(claim: str) -> float:
+    """The chance that the claim is general knowledge rather than a detail, going by its wording."""
+    return 0.0 if generality.is_recent(claim) else chance(_dot(fitted()["generality"], generality.features(claim)))
+
+
+def is_ignorant(scores: Scores) -> bool:
+    """Answers that share next to nothing, none of them for the claim, and no firm call of true or false."""
+    return scores["steadiness"] < _SCATTERED and not scores["agreement"] and _UNSURE[0] < scores["belief"] < _UNSURE[1]
+
+
+def _reasons(scores: Scores) -> list[str]:
+    if "belief" not in scores:
+        return []
+    if is_ignorant(scores):
+        return ["The model's answers are scattered: it does not know, and that is no sign that the claim is false."]
+    reasons = []
+    if scores["steadiness"] < _SCATTERED and not scores["agreement"]:
+        called = "true" if scores["belief"] > MAJORITY else "false"
+        reasons.append(f"The model's answers are scattered, but shown the claim it firmly calls it {called}.")
+    elif scores["steadiness"] >= _STEADY and scores["siding"] < _CLASHING:
+        reasons.append("The model's answers agree with each other, and clash with the claim.")
+    if scores["generality"] < _DETAIL:
+        reasons.append("A small model seldom knows such details or recent events, so its answers count for little.")
+    return reasons
+
+
+def chance(value: float) -> float:
+    return 0.5 + math.tanh(value / 2) / 2
+
+
+def log_odds(value: float) -> float:
+    value = min(max(value, _EDGE), 1 - _EDGE)
+    return math.log(value / (1 - value))
 
 
 @functools.cache
-def _fitted() -> Any:
+def fitted() -> Any:
     return json.loads(CALIBRATION.read_text(encoding="utf-8"))
+
+
+def _dot(weights: Sequence[float], values: Sequence[float]) -> float:
+    return sum(weight * value for weight, value in zip(weights, values, strict=True))

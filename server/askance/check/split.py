@@ -16,6 +16,8 @@ from askance.text.quantities import quantities
 from askance.text.sentences import sentence_spans, trim, wording
 
 _JOINT = re.compile(r"; |,? (?:and|but|while|whereas) (\w+)|, (?:which|who|where|an?|the) ")
+# What someone or something is said to be, in a list or with a clause: each part holds by itself.
+_DESCRIPTION = re.compile(r"\b(?:is|was) (?:an?|the) (?:[\w-]+,? ){1,6}(?:and|who|that|born|known|located) ")
 # Parts of a quotation, a report or a condition are not asserted by the sentence, so it stays whole.
 _KEEP_WHOLE = re.compile(
     r"[“”\"]|\(as of |\b(?:said|says?|told|claim(?:s|ed)?|believ\w+|suggest\w*|alleg\w+|according|if|unless|whether"
@@ -23,7 +25,8 @@ _KEEP_WHOLE = re.compile(
     re.I,
 )
 _MUST_KEEP = re.compile(
-    r"\b(?:not|no|never|only|may|might|could|likely|probably|possibly|reportedly|often|sometimes|most|some)\b|n['’]t\b",
+    r"\b(?:not|no|never|only|may|might|could|likely|probably|possibly|reportedly|often|sometimes|most|some"
+    r"|allegedly|perhaps|apparently|usually|nearly|almost|approximately|roughly|former|formerly)\b|n['’]t\b",
     re.I,
 )
 _MIN_WORDS, _MAX_WORDS, _MAX_PARTS = 7, 60, 6
@@ -44,6 +47,8 @@ def is_compound(sentence: str) -> bool:
     """Whether the sentence may join several statements. "Salt and pepper" joins only nouns."""
     if not _MIN_WORDS <= len(sentence.split()) <= _MAX_WORDS or _KEEP_WHOLE.search(sentence):
         return False
+    if (described := _DESCRIPTION.search(sentence)) and not re.search(r"\b(?:between|first|only|last)\b", described[0]):
+        return True
     for joint in _JOINT.finditer(sentence):
         word = joint[1]
         if word is None:
@@ -95,8 +100,19 @@ def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
         and all(len(gaps(part)) <= len(gaps(sentence)) for part in parts)
         and {quantity.words for quantity in quantities(sentence)} == {quantity.words for quantity in quantities(joined)}
         and set(_MUST_KEEP.findall(sentence.lower())) == set(_MUST_KEEP.findall(joined.lower()))
+        and all(_keeps_qualifiers(sentence, part) for part in parts)
         and all(dating <= {quantity.value for quantity in quantities(part)} for part in parts)
     )
+
+
+def _keeps_qualifiers(sentence: str, part: str) -> bool:
+    """A part that has the word after a negation or hedge must have that too: another part's copy does not count."""
+    for qualifier in _MUST_KEEP.finditer(sentence):
+        governed = words.stems(" ".join(words.content_words(sentence[qualifier.end() :])[:1]))
+        only_there = not governed & words.stems(sentence[: qualifier.start()])
+        if only_there and governed & words.stems(part) and qualifier[0].lower() not in part.lower():
+            return False
+    return True
 
 
 def _span(text: str, sentence: Claim, part: str, earlier: Sequence[str]) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from askance.cli import check, doctor, history, library, models, serve
+from askance.cli import check, doctor, evaluate, history, interrogate, library, models, serve
 from askance.cli.output import complain
 from askance.errors import AskanceError
 
@@ -29,5 +29,14 @@ def main() -> None:
             stream.reconfigure(errors="replace")
 
 
-for _command in (check.check, library.library, history.history, models.models, serve.serve, doctor.doctor):
+for _command in (
+    check.check,
+    interrogate.interrogate,
+    evaluate.evaluate,
+    library.library,
+    history.history,
+    models.models,
+    serve.serve,
+    doctor.doctor,
+):
     main.add_command(_command)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,20 +13,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from askance import events, wiring
-from askance.claims import DEPTHS, MAX_ANSWER, MAX_TEXT, Depth, Request
-from askance.cli.batch import read_batch
+from askance.claims import MAX_ANSWER, MAX_TEXT, Depth, Request
+from askance.cli.options import FILE, checking
 from askance.cli.output import complain, json_option, plain, print_claims, print_json, tell
-from askance.cli.progress import pull
+from askance.cli.progress import pull, shown
 from askance.errors import BadInput
 from askance.history.store import Check, History
 from askance.settings import Settings, load_settings
+from askance.text.batch import read_batch
 from askance.text.files import decode, read_text, well_formed
 
 if TYPE_CHECKING:
     from askance.check.checker import Checker
 
-# Unreadable paths get our own one-sentence messages, so click is told to check nothing.
-FILE = click.Path(path_type=Path, readable=False)
 # No encoding takes more than four bytes a character, and CRLF doubles a line's end.
 _MAX_BYTES = 8 * MAX_TEXT
 
@@ -38,11 +37,10 @@ _MAX_BYTES = 8 * MAX_TEXT
     "--batch", type=FILE, help='Check each line {"id", "text"} of this JSON Lines file. Not saved to history.'
 )
 @json_option
-@click.option("--depth", type=click.Choice(DEPTHS, case_sensitive=False), default="standard", show_default=True)
-@click.option("--no-split", is_flag=True, help="Take the text as one claim.")
-@click.option("--no-ask", is_flag=True, help="Skip every question and rate anyway.")
+@checking
 @click.option("--answer", help="Your reply to whatever is asked, such as who “he” is.")
-@click.option("--source", "sources", type=FILE, multiple=True, help="Also check against this document. Repeatable.")
+@click.option("--prompt", help="For a chatbot's answer: what it was asked.")
+@click.option("--sample", "samples", multiple=True, help="Another of its answers, as text or a file. Repeatable.")
 def check(
     text: str | None,
     file: Path | None,
@@ -52,6 +50,8 @@ def check(
     no_split: bool,
     no_ask: bool,
     answer: str | None,
+    prompt: str | None,
+    samples: tuple[str, ...],
     sources: tuple[Path, ...],
 ) -> None:
     """Check TEXT against your sources, and question the model about it."""
@@ -59,10 +59,14 @@ def check(
         raise BadInput("Give exactly one of TEXT, --file PATH and --batch PATH.")
     options: dict[str, Any] = {"depth": depth, "split": not no_split, "ask": not no_ask}
     options["answer"] = answer and well_formed(answer)
+    if batch and (prompt or samples):
+        raise BadInput('In a batch, each line gives its own "prompt" and "samples".')
     settings = load_settings()
     if batch:
         _check_batch(batch, options, settings, sources, as_json)
         return
+    options["prompt"] = well_formed(prompt or "").strip() or None
+    options["samples"] = tuple(_as_sample(sample) for sample in samples if sample.strip())
     request = Request(_read(file) if file else _as_text(text or ""), **options)
     checker = _ready(settings, sources, depth)
     _check_one(checker, request, wiring.open_history(settings), as_json)
@@ -73,9 +77,17 @@ def check(
 def _as_text(argument: str) -> str:
     if re.fullmatch(r"https?://\S+", argument):
         raise BadInput("Askance does not fetch addresses; give the text itself, or highlight it in the browser.")
-    if re.fullmatch(r"\S+\.\w+", argument) and os.path.isfile(argument):  # noqa: PTH113  (a Path raises on long names)
+    if _is_file(argument):
         raise BadInput(f"{argument} is a file; give it as --file {argument} to check its text.")
     return well_formed(argument)
+
+
+def _as_sample(argument: str) -> str:
+    return _read(Path(argument)) if _is_file(argument) else well_formed(argument)
+
+
+def _is_file(argument: str) -> bool:
+    return bool(re.fullmatch(r"[^\n]+\.\w+", argument)) and os.path.isfile(argument)  # noqa: PTH113  (a Path raises)
 
 
 def _read(file: Path) -> str:
@@ -98,7 +110,7 @@ def _check_one(checker: Checker, request: Request, history: History, as_json: bo
 
     def follow(stream: Iterable[events.Event]) -> None:
         nonlocal done
-        for event in _shown(stream):
+        for event in shown(stream):
             done = replace(done, claims=events.apply(done.claims, event))
 
     try:
@@ -134,7 +146,7 @@ def _check_batch(
     if usable := [line for line in lines if not isinstance(line, BadInput)]:
         checker = _ready(settings, sources, options["depth"])
         for line_id, request in usable:
-            claims = events.collect(_shown(checker.check(request)))
+            claims = events.collect(shown(checker.check(request)))
             if as_json:
                 print_json({"id": line_id, "text": request.text, "claims": [asdict(claim) for claim in claims]})
             else:
@@ -142,13 +154,3 @@ def _check_batch(
                 print_claims(claims)
     if broken:
         raise click.exceptions.Exit(BadInput.exit_status)
-
-
-def _shown(stream: Iterable[events.Event]) -> Iterator[events.Event]:
-    """The same events, with the current step beside a spinner on a terminal."""
-    from rich.console import Console
-
-    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Checking…") as status:
-        for event in stream:
-            status.update(event.text if isinstance(event, events.Status) else "Checking…")
-            yield event

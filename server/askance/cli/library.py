@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from askance.cli.check import FILE
+from askance.cli.options import FILE
 from askance.cli.output import complain, json_option, plain, print_json, tell
 from askance.errors import BadInput
 from askance.evidence.library import Entry

@@ -1,17 +1,21 @@
 """Printing for people and for programs."""
 
 import json
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
 from askance.claims import Claim
-from askance.errors import AskanceError
+from askance.errors import AskanceError, BadInput, StorageError
 from askance.marks import HEADLINES, mark
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 
+_PUBLISHED = ("U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC")
 _COLOURS = {"supported": "green", "contradicted": "red", "disputed": "magenta", "needs_context": "cyan"}
 
 
@@ -30,6 +34,23 @@ def tell(text: str) -> None:
 
 def complain(error: AskanceError) -> None:
     tell(str(error))
+
+
+def check_writable(path: Path, reading: Iterable[Path] = ()) -> None:
+    """Refuse a place for a result before the work starts, not after it."""
+    with writing(path):
+        if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+            raise BadInput(f"{path} cannot be written: name a file in a folder that exists and is yours.")
+        if any(path.resolve() == other.resolve() for other in reading):
+            raise BadInput(f"{path} is an input, and would be overwritten.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"Could not write {path} ({error.strerror}).") from error
 
 
 def print_claims(claims: Iterable[Claim]) -> None:
@@ -54,3 +75,6 @@ def _details(claim: Claim) -> Iterable[str]:
         yield f"The model was asked: {probe.text}"
         for answer, stance in zip(probe.answers, probe.stances, strict=True):
             yield f"- {answer}" + {"supports": " [agrees]", "contradicts": " [clashes]", "related": ""}[stance]
+    if claim.uncertainty is not None:
+        published = ", ".join(f"{name} {claim.scores[name]:.2f}" for name in _PUBLISHED if name in claim.scores)
+        yield f"Uncertainty: {claim.uncertainty:.2f}" + (published and f" ({published})")

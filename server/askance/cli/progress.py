@@ -1,15 +1,19 @@
-"""Showing model downloads on standard error."""
+"""Showing downloads, steps and counts on standard error."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from askance.cli.output import tell
+from askance.events import Event, Status
 from askance.models.catalog import Model
 from askance.models.store import Progress, Report, Store
 
 if TYPE_CHECKING:
     from rich.progress import TaskID
+
+Item = TypeVar("Item")
 
 _STAGES = {"waiting": "being fetched by another process"}
 
@@ -54,3 +58,27 @@ def progress_bars(store: Store, models: Sequence[Model]) -> Iterator[Report]:
                 tell(logged := line)
 
         yield report
+
+
+def shown(stream: Iterable[Event]) -> Iterator[Event]:
+    """The same events, with the current step beside a spinner on a terminal."""
+    from rich.console import Console
+
+    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Checking…") as status:
+        for event in stream:
+            status.update(event.text if isinstance(event, Status) else "Checking…")
+            yield event
+
+
+def counted(lines: Sequence[Item]) -> Iterator[Item]:
+    """The same lines, with a bar on a terminal. A log file gets a line for each twentieth."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = ("Evaluating", bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn())
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, disable=not console.is_terminal, speed_estimate_period=300) as bar:
+        for number, line in enumerate(bar.track(lines), 1):
+            yield line
+            if not console.is_terminal and 20 * number // len(lines) > 20 * (number - 1) // len(lines):
+                tell(f"Evaluated {number} of {len(lines)} lines.")

@@ -1,32 +1,35 @@
-"""Fit `calibration.json` for the models that the settings choose, and report on rows that the fit did not see.
+"""Fit `calibration.json` for the models that the settings choose.
 
-Each labelled file has one {"text", "label"} a line. Even rows are fitted on and odd rows reported on.
+Labelled files are as `askance evaluate` takes them, and the two share what the models said. Report with that command,
+on rows that the fit did not see.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
-import numpy as np
 from rich.console import Console
 from rich.progress import track
 
-from askance import events, wiring
-from askance.check import rating
+from askance import wiring
+from askance.check import generality, rating
 from askance.check.checker import Checker
-from askance.claims import Claim, Depth, Request
-from askance.evaluation import metrics
+from askance.claims import RESPONSE_TOKENS, Depth
+from askance.errors import BadInput
+from askance.evaluation import labelled, outcomes, regression
+from askance.evaluation.cache import CachedModels
+from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.documents import Documents
-from askance.marks import LEAN
+from askance.evidence.search import Source
 from askance.settings import load_settings
-from askance.text import files
 
-Rated = tuple[Claim, bool]
+Item = TypeVar("Item")
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_ROWS = click.option("--rows", default=400, show_default=True, help="Labelled rows to take from each file.")
+_ROWS = click.option("--rows", default=400, show_default=True, help="Labelled lines to take from each file.")
 
 
 @click.group(help=__doc__)
@@ -38,60 +41,103 @@ def main() -> None:
 @click.option("--set", "sets", type=(_FILE, _FILE), multiple=True, required=True, metavar="CLAIMS LIBRARY")
 @_ROWS
 def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
-    """The chance that a supported claim, and that a contradicted one, is true."""
-    settings = load_settings()
-    models = wiring.open_models(settings)
-    rated = {path: list(_run(Checker(models, [Documents([library])]), path, rows, "quick")) for path, library in sets}
+    """The chance that a supported claim, and that a contradicted one, is true. Odd rows are kept to report on."""
+    rated = {path: _run(path, rows, "quick", [Documents([library])]) for path, library in sets}
     fitting = [row for results in rated.values() for row in results[::2]]
-    _store(settings.entailment, {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")})
+    chances = {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
+    _store(load_settings().entailment, chances)
     for path, results in rated.items():
-        held = [(claim.verdict, label) for claim, label in results[1::2]]
+        held = [(row.claim.verdict, row.label) for row in results[1::2]]
         given = [
             (verdict == "supported") == label for verdict, label in held if verdict in ("supported", "contradicted")
         ]
         click.echo(
-            f"{path}: {len(held)} held out, {len(given) / len(held):.1%} given a verdict, {np.mean(given):.1%} right, "
+            f"{path}: {len(held)} held out, given a verdict {len(given)}, right {_share(given)}, "
             f"true marked red {_share([v == 'contradicted' for v, label in held if label])}, "
             f"false marked green {_share([v == 'supported' for v, label in held if not label])}"
         )
 
 
 @main.command()
+@click.argument("general", type=_FILE)
+@click.argument("detailed", type=_FILE)
+def wording(general: Path, detailed: Path) -> None:
+    """What tells the wording of general knowledge from that of details. Fit this first; it reads no label."""
+    lines = {path: _sound(labelled.read_lines(path)) for path in (general, detailed)}
+    rows = [(line.request.text, path == general) for path, found in lines.items() for line in found]
+    sides = [side for _, side in rows]
+    features = [generality.features(text) for text, _ in rows]
+    _store("generality", regression.logistic(features, sides, regression.balanced([0] * len(rows), sides)))
+
+
+@main.command()
 @click.argument("paths", type=_FILE, nargs=-1, required=True)
+@click.option("--depth", type=click.Choice(["standard", "deep"]), default="standard", help="Fit standard first.")
 @_ROWS
-def model(paths: Sequence[Path], rows: int) -> None:
-    """The weights that turn an interrogation's scores into a probability."""
+def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
+    """The weights that turn an interrogation's scores into a probability. Each file is one kind of text."""
+    name = load_settings().generator
+    found = [(row, path) for path in paths for row in _run(path, rows, depth) if "belief" in row.claim.scores]
+    columns = [row.claim.scores for row, _ in found], [row.label for row, _ in found], [path for _, path in found]
+    if depth == "deep":
+        weights = regression.deep(*columns, rating.Weights(**rating.fitted()[name]["standard"]))
+    else:
+        weights = regression.standard(*columns)
+    _store(name, {depth: asdict(weights)})
+
+
+@main.command()
+@click.argument("path", type=_FILE)
+@_ROWS
+def samples(path: Path, rows: int) -> None:
+    """The weights for a chatbot's answer that comes with samples. Lines have labelled sentences."""
+    found = [row for row in _run(path, rows, "quick", split=True) if "sampled" in row.claim.scores]
+    labels, signals = [row.label for row in found], [rating.sample_evidence(row.claim.scores) for row in found]
+    weights = regression.logistic(signals, labels, regression.balanced([0] * len(found), labels))
+    _store(load_settings().entailment, {"samples": weights})
+
+
+@main.command()
+@click.argument("path", type=_FILE)
+@click.option("--max-tokens", default=RESPONSE_TOKENS, show_default=True)
+def own(path: Path, max_tokens: int) -> None:
+    """The weights for the generator's own claims. Lines have a prompt and a reference."""
+    checker, subjects = _checker([]), _sound(labelled.read_subjects(path))
+    found = labelled_rows([outcomes.of_subject(subject, checker, max_tokens) for subject in subjects])
+    labels, signals = [row.label for row in found], [rating.own_evidence(row.claim.scores) for row in found]
+    weights = regression.logistic(signals, labels, regression.balanced([0] * len(found), labels))
+    _store(load_settings().generator, {"own": weights})
+
+
+def _checker(sources: Sequence[Source]) -> Checker:
     settings = load_settings()
-    checker = Checker(wiring.open_models(settings), [])
-    rated = {path: [row for row in _run(checker, path, rows, "standard") if row[0].scores] for path in paths}
-    fitting = [row for results in rated.values() for row in results[::2]]
-    weights = metrics.fit_logistic([rating.features(claim.scores) for claim, _ in fitting], [row[1] for row in fitting])
-    _store(settings.generator, {"weights": [round(weight, 3) for weight in weights]})
-    for path, results in rated.items():
-        labels = [label for _, label in results[1::2]]
-        chances = [rating.chance(weights, claim.scores) for claim, _ in results[1::2]]
-        pairs = list(zip(chances, labels, strict=True))
-        click.echo(
-            f"{path}: {len(labels)} held out, AUROC {metrics.auroc(chances, labels):.3f}, "
-            f"true but doubted {_share([chance <= 1 - LEAN for chance, label in pairs if label])}, "
-            f"false but leaning true {_share([chance >= LEAN for chance, label in pairs if not label])}"
-        )
+    return Checker(CachedModels(wiring.open_models(settings), settings.outputs), sources)
 
 
-def _run(checker: Checker, path: Path, rows: int, depth: Depth) -> Iterator[Rated]:
-    lines = (files.parse_object(line) for _, line in files.json_lines(path))
-    for fields in track(
-        [fields for fields in lines if isinstance(fields.get("label"), bool)][:rows],
-        str(path),
-        console=Console(stderr=True),
-    ):
-        [claim] = events.collect(checker.check(Request(fields["text"], depth=depth, split=False, ask=False)))
-        yield claim, fields["label"]
+def _sound(read: Iterable[Item | BadInput]) -> list[Item]:
+    lines = []
+    for line in read:
+        if isinstance(line, BadInput):
+            raise click.UsageError(str(line))
+        lines.append(line)
+    return lines
 
 
-def _chance_true(rated: Sequence[Rated], verdict: str) -> float:
+def _run(path: Path, rows: int, depth: Depth, sources: Sequence[Source] = (), *, split: bool = False) -> list[Row]:
+    checker = _checker(sources)
+    lines = _sound(labelled.read_lines(path, depth=depth, split=split, ask=False))
+    chosen = [line for line in lines if any(part.label is not None for part in line.parts)][:rows]
+    found = labelled_rows(
+        [outcomes.of_line(line, checker) for line in track(chosen, str(path), console=Console(stderr=True))]
+    )
+    if len({row.label for row in found}) < 2:
+        raise click.UsageError(f"{path} needs both true and false rows.")
+    return found
+
+
+def _chance_true(rows: Sequence[Row], verdict: str) -> float:
     """As if true and false claims were equally common, with one of each added so that no chance is 0 or 1."""
-    given = {label: [claim.verdict == verdict for claim, truth in rated if truth == label] for label in (True, False)}
+    given = {label: [row.claim.verdict == verdict for row in rows if row.label == label] for label in (True, False)}
     true, false = ((sum(given[label]) + 1) / len(given[label]) for label in (True, False))
     return round(true / (true + false), 3)
 
@@ -100,9 +146,11 @@ def _share(hits: Sequence[bool]) -> str:
     return f"{sum(hits)} of {len(hits)}"
 
 
-def _store(name: str, fitted: dict[str, Any]) -> None:
-    stored = json.loads(rating.CALIBRATION.read_text(encoding="utf-8")) | {name: fitted}
+def _store(name: str, fitted: dict[str, Any] | list[float]) -> None:
+    stored = json.loads(rating.CALIBRATION.read_text(encoding="utf-8"))
+    stored[name] = stored.get(name, {}) | fitted if isinstance(fitted, dict) else fitted
     rating.CALIBRATION.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
+    rating.fitted.cache_clear()
     click.echo(f"{name}: {json.dumps(fitted)}")
 
 

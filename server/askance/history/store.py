@@ -30,6 +30,8 @@ class Check:
             "claims": [asdict(claim) for claim in self.claims],
             "title": request.title,
             "url": request.url,
+            "prompt": request.prompt,
+            "samples": request.samples,
             "depth": request.depth,
             "checked_at": self.checked_at,
             "models": self.models,

@@ -29,11 +29,16 @@ CALENDAR = frozenset(
     "monday tuesday wednesday thursday friday saturday sunday".split()
 )
 
-_IRREGULAR_PAST = frozenset(
-    "ate beat became began bore bought broke brought built came caught chose cost cut drew drove fell felt fled flew "
-    "fought found gave got grew held hit kept knew lay led left lost made meant met paid put ran read rose said sang "
-    "sank sat saw sent set shot shut sold spent spoke stole stood struck swam taught thought threw told took went "
-    "withdrew woke won wore wrote".split()
+# Each past tense, and its verb.
+_IRREGULAR_PAST = dict(
+    pair.split(":")
+    for pair in "ate:eat beat:beat became:become began:begin bore:bear bought:buy broke:break brought:bring "
+    "built:build came:come caught:catch chose:choose cost:cost cut:cut drew:draw drove:drive fell:fall felt:feel "
+    "fled:flee flew:fly fought:fight found:find gave:give got:get grew:grow held:hold hit:hit kept:keep knew:know "
+    "lay:lie led:lead left:leave lost:lose made:make meant:mean met:meet paid:pay put:put ran:run read:read rose:rise "
+    "said:say sang:sing sank:sink sat:sit saw:see sent:send set:set shot:shoot shut:shut sold:sell spent:spend "
+    "spoke:speak stole:steal stood:stand struck:strike swam:swim taught:teach thought:think threw:throw told:tell "
+    "took:take went:go withdrew:withdraw woke:wake won:win wore:wear wrote:write".split()
 )
 # Words that open a sentence with a capital and are no part of a name.
 _OPENERS = frozenset(
@@ -51,6 +56,16 @@ def stem(word: str) -> str:
     """A form that a word's common inflections share, without case or accents."""
     plain = "".join(part for part in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(part))
     return plain.replace(",", "") if plain[:1].isdigit() else re.sub(r"(.)\1$", r"\1", _ENDING.sub("", plain))
+
+
+def inflections(word: str) -> set[str]:
+    """The word and its likely other forms. Some are no words, which a language model will not choose."""
+    lower = word.lower()
+    root = _ENDING.sub("", lower)
+    if not lower.isalpha() or len(lower) < 3:
+        return {word, lower}
+    bare = {root, f"{root}e", f"{root}y", re.sub(r"(.)\1$", r"\1", root), lower.removesuffix("d")}
+    return {word, lower, f"{lower}s", _IRREGULAR_PAST.get(lower, lower), *bare}
 
 
 def content_words(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from askance.errors import AskanceError, BadInput
 from askance.history.store import Check
 from askance.marks import HEADLINES, mark
 from askance.text import files
+from askance.text.batch import request_from
 
 VERSION = 1
 # The longest text, with every character written as a pair of JSON escapes, fits with room to spare.
@@ -38,8 +39,7 @@ class Order:
         depth = self.fields.get("depth", "standard")
         if depth not in DEPTHS:
             raise BadInput(f"The depth must be one of {', '.join(DEPTHS)}.")
-        page: Message = {key: files.optional(self.fields, key) for key in ("title", "url", "date", "author")}
-        return Request(files.required(self.fields, "text"), depth=depth, **page)
+        return request_from(self.fields | {"answer": None}, {"depth": depth})
 
 
 def read(data: str | bytes) -> Order:

@@ -108,6 +108,13 @@ async function refresh() {
   part("no-sources").hidden = state.library_files > 0;
 }
 
+/** Only while its fields are in view, so that an earlier text's samples are not used unseen. */
+function chatbot() {
+  if (!byId("chatbot", HTMLDetailsElement).open) return {};
+  const samples = byId("samples", HTMLTextAreaElement).value.split(/^[ \t]*(?:-{2,}|[—–]+)[ \t]*$/m);
+  return { prompt: byId("prompt", HTMLInputElement).value, samples: samples.filter((sample) => sample.trim()) };
+}
+
 async function poll() {
   if (!document.hidden) await refresh().then(() => showProblem(null), showProblem);
   setTimeout(poll, POLL_MS);
@@ -116,6 +123,7 @@ async function poll() {
 part("retry").onclick = () => call("/api/downloads", {}).then(refresh, showProblem);
 part("paste").onsubmit = (event) => {
   event.preventDefault();
-  follow(orders.check(byId("text", HTMLTextAreaElement).value, { depth: byId("depth", HTMLSelectElement).value }), key);
+  const details = { depth: byId("depth", HTMLSelectElement).value, ...chatbot() };
+  follow(orders.check(byId("text", HTMLTextAreaElement).value, details), key);
 };
 poll();

@@ -1,4 +1,4 @@
-"""Reading a batch file, one request a line."""
+"""Reading requests from JSON: a batch file has one a line."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,12 +14,12 @@ def read_batch(path: Path, **options: Any) -> Iterator[tuple[Any, Request] | Bad
     for number, line in files.json_lines(path):
         try:
             fields = files.parse_object(line)
-            yield fields.get("id", number), _request(fields, options)
+            yield fields.get("id", number), request_from(fields, options)
         except BadInput as error:
             yield files.at_line(path, number, error)
 
 
-def _request(fields: dict[str, Any], options: dict[str, Any]) -> Request:
+def request_from(fields: dict[str, Any], options: dict[str, Any]) -> Request:
     samples = fields.get("samples") or []
     if not isinstance(samples, list) or not all(isinstance(sample, str) for sample in samples):
         raise BadInput('Its "samples" must be a list of strings.')

@@ -1,0 +1,121 @@
+"""`askance evaluate`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from askance import wiring
+from askance.claims import Depth
+from askance.cli import options
+from askance.cli.output import check_writable, complain, print_json, tell, writing
+from askance.cli.progress import counted, pull
+from askance.errors import BadInput
+from askance.settings import load_settings
+
+if TYPE_CHECKING:
+    from askance.evaluation.summary import Summary
+
+Item = TypeVar("Item")
+
+
+@click.command()
+@click.argument("path", type=options.FILE)
+@options.checking
+@click.option("--rows", type=click.IntRange(1), help="Take only this many lines.")
+@click.option("--skip", type=click.IntRange(0), default=0, help="Leave out this many lines first.")
+@click.option("--claims-only", is_flag=True, help="Stop before the model is questioned.")
+@click.option(
+    "--own-answers", is_flag=True, help='Interrogate the answer to each "prompt", and hold it to "reference".'
+)
+@options.max_tokens
+@click.option("--html", type=options.FILE, help="Also write a report with plots and the worst mistakes to this file.")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON in place of the tables.")
+def evaluate(
+    path: Path,
+    depth: Depth,
+    no_split: bool,
+    no_ask: bool,
+    sources: tuple[Path, ...],
+    rows: int | None,
+    skip: int,
+    claims_only: bool,
+    own_answers: bool,
+    max_tokens: int,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    """Check each line {"text", "label"} of PATH, and measure the results against the labels.
+
+    What the models say is kept, so a run that was stopped goes on where it was.
+    """
+    from askance.evaluation import labelled, outcomes, report
+    from askance.evaluation.cache import CachedModels
+    from askance.evaluation.summary import summarise
+
+    if own_answers and (no_split or sources or claims_only or depth == "quick"):
+        raise BadInput("--own-answers runs the whole method with no source, and no option can change that.")
+    if html:
+        check_writable(html, reading=[path, *sources])
+    if own_answers:
+        subjects = _usable(labelled.read_subjects(path), path, skip, rows)
+    else:
+        lines = _usable(labelled.read_lines(path, depth=depth, split=not no_split, ask=not no_ask), path, skip, rows)
+    settings = load_settings()
+    checker = wiring.open_checker(settings, sources)
+    pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
+    checker = replace(checker, models=CachedModels(checker.models, settings.outputs))
+    if own_answers:
+        setup: dict[str, object] = {"depth": "deep", "labels": "model-labelled", "max_tokens": max_tokens}
+        found = [outcomes.of_subject(item, replace(checker, sources=[]), max_tokens) for item in counted(subjects)]
+    else:
+        setup = {"depth": depth, "split": not no_split, "ask": not no_ask, "claims_only": claims_only}
+        setup["sources"] = len(sources) + wiring.open_library(settings).count()
+        found = [outcomes.of_line(line, checker, claims_only=claims_only) for line in counted(lines)]
+    setup |= {role: model.name for role, model in checker.models.chosen.items()}
+    summary = summarise(found)
+    if as_json:
+        print_json({"file": path.name, "setup": setup, **summary.to_json()})
+    else:
+        _print_tables(summary)
+    if own_answers:
+        tell("The labels are the entailment model's: a claim that its reference does not support counts as false.")
+    if html:
+        with writing(html):
+            html.write_text(report.html(summary, path.name, setup), encoding="utf-8", errors="replace")
+
+
+def _usable(read: Iterable[Item | BadInput], path: Path, skip: int, rows: int | None) -> Sequence[Item]:
+    """Figures on part of a file would mislead, so one broken line refuses it before any model runs."""
+    chosen = list(read)[skip:][:rows]
+    if broken := [item for item in chosen if isinstance(item, BadInput)]:
+        for error in broken[:10]:
+            complain(error)
+        raise BadInput(f"Nothing was evaluated, because {len(broken)} of the {len(chosen)} lines cannot be used.")
+    if not chosen:
+        raise BadInput(f"{path} has no lines to evaluate{f' after the first {skip}' if skip else ''}.")
+    return [item for item in chosen if not isinstance(item, BadInput)]
+
+
+def _print_tables(summary: Summary) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from askance.evaluation import report
+
+    click.echo(report.counts(summary))
+    tables = (
+        (("Measure", "Value", "95% interval", "Out of"), list(report.figure_rows(summary))),
+        (("Score alone", "AUROC", "95% interval", "AUC-PR", "95% interval"), list(report.score_rows(summary))),
+    )
+    for (first, *others), cells in tables:
+        table = Table(first, *(Column(other, justify="right") for other in others), box=box.SIMPLE_HEAD, pad_edge=False)
+        for row in cells:
+            table.add_row(*row)
+        if cells:
+            Console().print(table)

@@ -1,0 +1,74 @@
+"""`askance interrogate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from askance import events, wiring
+from askance.claims import MAX_PROMPT
+from askance.cli import options
+from askance.cli.output import check_writable, json_option, plain, print_claims, print_json, tell, writing
+from askance.cli.progress import pull, shown
+from askance.errors import BadInput, ModelError
+from askance.history.store import Check
+from askance.settings import load_settings
+from askance.text.files import well_formed
+
+_PICTURES = ("png", "svg", "pdf")
+
+
+@click.command()
+@click.argument("prompt")
+@click.option("--all", "every", is_flag=True, help="Score every response, not only the first.")
+@options.max_tokens
+@click.option("--plot", type=options.FILE, help="Draw each claim's consistency in this .png, .svg or .pdf file.")
+@json_option
+def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as_json: bool) -> None:
+    """Have the model answer PROMPT five times, then question it on each claim of its first answer."""
+    from askance.check import responses
+    from askance.check.checker import Checker
+
+    if not any(map(str.isalnum, prompt)):
+        raise BadInput("There is no prompt to answer.")
+    if len(prompt) > MAX_PROMPT:
+        raise BadInput(f"The prompt is longer than the limit of {MAX_PROMPT:,} characters.")
+    if plot:
+        if plot.suffix[1:].lower() not in _PICTURES:
+            raise BadInput(f"The plot's name must end in {', '.join(f'.{kind}' for kind in _PICTURES)}.")
+        check_writable(plot)
+    settings = load_settings()
+    checker = Checker(wiring.open_models(settings), [])
+    pull(checker.models.store, checker.models.missing())
+    tell(f"Sampling {responses.COUNT} responses…")
+    requests = responses.to_check(well_formed(prompt).strip(), checker.models, max_tokens)
+    if not requests:
+        raise ModelError("The model declined to answer, or wrote no whole sentence, so there is nothing to score.")
+    if dropped := responses.COUNT - len(requests):
+        tell(f"Dropped {dropped} that declined to answer or held no whole sentence.")
+    checks = []
+    for request in requests if every else requests[:1]:
+        check = Check(request, events.collect(shown(checker.check(request))), checker.models.revisions())
+        checks.append(check)
+        if as_json:
+            print_json(check.to_json())
+        else:
+            click.echo(f"{click.style(f'Response {len(checks)}:', bold=True)} {plain(request.text)}\n")
+            print_claims(check.claims)
+        wiring.open_history(settings).save(check)
+    if plot:
+        _draw(checks, well_formed(prompt), plot)
+
+
+def _draw(checks: Sequence[Check], prompt: str, path: Path) -> None:
+    from askance.evaluation import plots
+
+    named = [
+        (f"Response {number}", values)
+        for number, check in enumerate(checks, 1)
+        if (values := [claim.scores["consistency"] for claim in check.claims if claim.scores])
+    ]
+    if not named:
+        raise ModelError("No claim could be scored, so there is nothing to draw.")
+    with writing(path):
+        plots.save(plots.landscape(plain(prompt), named), path, path.suffix[1:].lower())

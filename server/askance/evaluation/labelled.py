@@ -1,0 +1,97 @@
+"""Reading a labelled batch. Labels stay beside the request, where no check can see them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from askance.claims import Request
+from askance.errors import BadInput
+from askance.text import files
+from askance.text.batch import request_from
+
+_LABELS = {"true": True, "1": True, "false": False, "0": False, "none": None, "null": None, "": None}
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch of the text that has a label: all of it, or one sentence. None is "not enough information"."""
+
+    start: int
+    end: int
+    label: bool | None
+    # The atomic facts that the set's makers found in it.
+    facts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Line:
+    id: Any
+    request: Request
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A prompt for the model to answer, and the text that its answer is held to."""
+
+    id: Any
+    prompt: str
+    reference: str
+    title: str | None
+
+
+def read_lines(path: Path, **options: Any) -> Iterator[Line | BadInput]:
+    for number, text in files.json_lines(path):
+        try:
+            fields = files.parse_object(text)
+            request = request_from(fields, options)
+            yield Line(fields.get("id", number), request, _parts(fields, request.text))
+        except BadInput as error:
+            yield files.at_line(path, number, error)
+
+
+def read_subjects(path: Path) -> Iterator[Subject | BadInput]:
+    for number, text in files.json_lines(path):
+        try:
+            fields = files.parse_object(text)
+            prompt, reference = (files.required(fields, key).strip() for key in ("prompt", "reference"))
+            if not (prompt and reference):
+                raise BadInput('Its "prompt" and "reference" must not be empty.')
+            yield Subject(fields.get("id", number), prompt, reference, files.optional(fields, "title"))
+        except BadInput as error:
+            yield files.at_line(path, number, error)
+
+
+def _parts(fields: dict[str, Any], text: str) -> tuple[Part, ...]:
+    if not fields.get("sentences"):
+        if "label" not in fields:
+            raise BadInput('It needs a "label" of true, false or null, or labelled "sentences".')
+        return (Part(0, len(text), _label(fields)),)
+    parts: list[Part] = []
+    for sentence in _objects(fields, "sentences"):
+        wording = files.required(sentence, "text")
+        pattern = re.compile(r"\s*".join(map(re.escape, wording.split())))
+        found = pattern.search(text, parts[-1].end if parts else 0) or pattern.search(text)
+        if not found:
+            raise BadInput(f"Its text does not hold the sentence “{wording[:60]}”.")
+        facts = _objects(sentence, "claims")
+        labels = {_label(item) for item in ([sentence] if "label" in sentence else facts)}
+        label = False if False in labels else True if labels == {True} else None
+        parts.append(Part(*found.span(), label, tuple(files.required(fact, "text") for fact in facts)))
+    return tuple(parts)
+
+
+def _objects(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    items = fields.get(key) or []
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise BadInput(f'Its "{key}" must be a list of objects such as {{"text": "…", "label": true}}.')
+    return [{name.strip().lower(): value for name, value in item.items()} for item in items]
+
+
+def _label(fields: dict[str, Any]) -> bool | None:
+    given = str(fields.get("label")).strip().lower()
+    if given not in _LABELS:
+        raise BadInput(f'Its "label" must be true, false or null, not “{given[:30]}”.')
+    return _LABELS[given]

@@ -1,0 +1,83 @@
+"""Running labelled lines through the shipped pipeline, and setting each label beside what the check made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from askance import events
+from askance.check import responses
+from askance.check.checker import Checker
+from askance.claims import Claim, Verdict
+from askance.evaluation import judging
+from askance.evaluation.labelled import Line, Part, Subject
+
+# A text of several claims takes the first of these that any of them has.
+_GRAVITY: tuple[Verdict, ...] = (
+    "contradicted",
+    "disputed",
+    "failed",
+    "needs_context",
+    "unverified",
+    "supported",
+    "not_checkable",
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One line's results."""
+
+    id: Any
+    # Each labelled stretch as one claim, with its label.
+    rated: tuple[tuple[Claim, bool | None], ...] = ()
+    # Where the set lists atomic facts: whether the text entails each of our claims, and our claims each fact.
+    faithful: tuple[bool, ...] = ()
+    covered: tuple[bool, ...] = ()
+
+
+def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outcome:
+    claims: events.Claims = ()
+    for event in checker.check(line.request):
+        claims = events.apply(claims, event)
+        if claims_only and all(claim.verdict for claim in claims):
+            break
+    text, models = line.request.text, checker.models
+    outcome = Outcome(line.id, tuple((_as_one(text, part, _within(part, claims)), part.label) for part in line.parts))
+    if not any(part.facts for part in line.parts):
+        return outcome
+    stated = [claim for claim in claims if claim.verdict not in ("not_checkable", "failed")]
+    return replace(
+        outcome,
+        faithful=tuple(judging.text_entails(text, claim, models) for claim in stated),
+        covered=tuple(
+            judging.claims_entail(stated, _within(part, stated), fact, models)
+            for part in line.parts
+            for fact in part.facts
+        ),
+    )
+
+
+def of_subject(subject: Subject, checker: Checker, max_tokens: int) -> Outcome:
+    """The claims of the model's own answer, labelled by the entailment model. A refusal has none."""
+    requests = responses.to_check(subject.prompt, checker.models, max_tokens)
+    claims = events.collect(checker.check(requests[0])) if requests else ()
+    scored = [claim for claim in claims if claim.uncertainty is not None]
+    return Outcome(
+        subject.id, tuple((claim, judging.reference_entails(subject, claim, checker.models)) for claim in scored)
+    )
+
+
+def _within(part: Part, claims: Sequence[Claim]) -> list[Claim]:
+    return [claim for claim in claims if claim.start < part.end and part.start < claim.end]
+
+
+def _as_one(text: str, part: Part, claims: Sequence[Claim]) -> Claim:
+    """A text is as true as its weakest claim."""
+    if not claims:
+        return Claim("", text[part.start : part.end], part.start, part.end, "not_checkable")
+    weakest = min(claims, key=lambda claim: (claim.p_true is None, claim.p_true, -(claim.uncertainty or 0)))
+    return replace(
+        weakest,
+        verdict=next(verdict for verdict in _GRAVITY if any(claim.verdict == verdict for claim in claims)),
+        uncertainty=max((claim.uncertainty for claim in claims if claim.uncertainty is not None), default=None),
+    )

@@ -1,0 +1,154 @@
+"""From outcomes to figures, each with its interval, and to the worst mistakes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from askance.claims import Claim
+from askance.evaluation import metrics
+from askance.evaluation.metrics import Figure
+from askance.evaluation.outcomes import Outcome
+from askance.marks import HEADLINES, mark
+
+LOW, HIGH = 0.2, 0.8
+TITLES = {
+    "rated": "Given a p_true",
+    "auroc": "AUROC of p_true",
+    "auc_pr": "AUC-PR of p_true, for false claims",
+    "calibration_error": "Calibration error",
+    "true_rated_low": f"True claims with p_true under {LOW}",
+    "false_rated_high": f"False claims with p_true over {HIGH}",
+    "uncertainty_auroc": "AUROC of uncertainty",
+    "uncertainty_auc_pr": "AUC-PR of uncertainty, for false claims",
+    "coverage": "Coverage: given a verdict by sources",
+    "precision": "Precision: verdicts that are right",
+    "true_marked_red": "True marked red",
+    "false_marked_green": "False marked green",
+    "asked": "Left waiting for context",
+    "failed": "Failed",
+    "claims_entailed": "Our claims that their text entails",
+    "facts_covered": "Listed facts that our claims entail",
+}
+_DOUBTS = ("impact", "inherited", "carried", "novelty", "clash")
+_MISTAKES = 20
+
+
+@dataclass(frozen=True)
+class Row:
+    # The number of the line, which its other rows share.
+    group: int
+    id: Any
+    claim: Claim
+    label: bool
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: Sequence[Row]
+    counts: dict[str, int]
+    figures: dict[str, Figure | None]
+    # For each score: its AUROC, and its AUC-PR for false claims.
+    scores: dict[str, tuple[Figure, Figure]]
+    mistakes: Sequence[Row]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "counts": self.counts,
+            "metrics": {name: figure and asdict(figure) for name, figure in self.figures.items()},
+            "scores": {name: {"auroc": asdict(roc), "auc_pr": asdict(pr)} for name, (roc, pr) in self.scores.items()},
+            "mistakes": [
+                {"id": row.id, "label": row.label, "headline": HEADLINES[mark(row.claim)], "claim": asdict(row.claim)}
+                for row in self.mistakes
+            ],
+        }
+
+
+def labelled_rows(outcomes: Sequence[Outcome]) -> list[Row]:
+    return [
+        Row(group, outcome.id, claim, label)
+        for group, outcome in enumerate(outcomes)
+        for claim, label in outcome.rated
+        if label is not None
+    ]
+
+
+def summarise(outcomes: Sequence[Outcome]) -> Summary:
+    rows = labelled_rows(outcomes)
+    true = sum(row.label for row in rows)
+    counts = {"lines": len(outcomes), "true": true, "false": len(rows) - true}
+    counts["unlabelled"] = sum(len(outcome.rated) for outcome in outcomes) - len(rows)
+    counts["refused"] = sum(not outcome.rated for outcome in outcomes)
+    figures = _ratings(rows) | _verdicts(rows)
+    figures["claims_entailed"] = _pooled([outcome.faithful for outcome in outcomes])
+    figures["facts_covered"] = _pooled([outcome.covered for outcome in outcomes])
+    wrong = sorted((row for row in rows if _gravity(row) > 0), key=_gravity, reverse=True)
+    return Summary(rows, counts, figures, _scores(rows), wrong[:_MISTAKES])
+
+
+def _ratings(rows: Sequence[Row]) -> dict[str, Figure | None]:
+    rated = [row for row in rows if row.claim.p_true is not None]
+    chances, labels = [row.claim.p_true or 0.0 for row in rated], [row.label for row in rated]
+    by_chance = _ranking(rows, lambda claim: None if claim.p_true is None else -claim.p_true)
+    by_doubt = _ranking(rows, lambda claim: claim.uncertainty)
+    return {
+        "rated": _share(rows, lambda row: row.claim.p_true is not None),
+        "auroc": by_chance[0],
+        "auc_pr": by_chance[1],
+        "calibration_error": metrics.bootstrap(metrics.calibration_error, [r.group for r in rated], chances, labels),
+        "true_rated_low": _share([row for row in rated if row.label], lambda row: (row.claim.p_true or 0) < LOW),
+        "false_rated_high": _share([row for row in rated if not row.label], lambda row: (row.claim.p_true or 0) > HIGH),
+        "uncertainty_auroc": by_doubt[0],
+        "uncertainty_auc_pr": by_doubt[1],
+    }
+
+
+def _verdicts(rows: Sequence[Row]) -> dict[str, Figure | None]:
+    def has(*verdicts: str) -> Callable[[Row], bool]:
+        return lambda row: row.claim.verdict in verdicts
+
+    decided = has("supported", "contradicted")
+    return {
+        "coverage": _share(rows, decided),
+        "precision": _share(list(filter(decided, rows)), lambda row: has("supported")(row) == row.label),
+        "true_marked_red": _share([row for row in rows if row.label], has("contradicted")),
+        "false_marked_green": _share([row for row in rows if not row.label], has("supported")),
+        "asked": _share(rows, has("needs_context")),
+        "failed": _share(rows, has("failed")),
+    }
+
+
+def _scores(rows: Sequence[Row]) -> dict[str, tuple[Figure, Figure]]:
+    """The paper's scores and the doubts rise with falsehood, and the others with truth."""
+    found = {}
+    for name in sorted({name for row in rows for name in row.claim.scores}):
+        sign = 1 if name.startswith("U_") or name in _DOUBTS else -1
+
+        def doubt(claim: Claim, name: str = name, sign: int = sign) -> float | None:
+            return sign * claim.scores[name] if name in claim.scores else None
+
+        roc, pr = _ranking(rows, doubt)
+        if roc and pr:
+            found[name] = roc, pr
+    return found
+
+
+def _ranking(rows: Sequence[Row], doubt: Callable[[Claim], float | None]) -> tuple[Figure | None, Figure | None]:
+    """AUROC and AUC-PR of a doubt at finding false claims, among the rows that have it."""
+    kept = [row for row in rows if doubt(row.claim) is not None]
+    columns = [row.group for row in kept], [doubt(row.claim) or 0.0 for row in kept], [not row.label for row in kept]
+    return metrics.bootstrap(metrics.auroc, *columns), metrics.bootstrap(metrics.average_precision, *columns)
+
+
+def _share(rows: Sequence[Row], counts: Callable[[Row], bool]) -> Figure | None:
+    return metrics.share(list(map(counts, rows)), [row.group for row in rows])
+
+
+def _pooled(lines: Sequence[Sequence[bool]]) -> Figure | None:
+    return metrics.share([hit for line in lines for hit in line], [at for at, line in enumerate(lines) for _ in line])
+
+
+def _gravity(row: Row) -> float:
+    """Red on a true claim is worst, then green on a false one, then a lean by how far wrong it is."""
+    if row.claim.verdict == ("contradicted" if row.label else "supported"):
+        return 2 if row.label else 1
+    return 0 if row.claim.p_true is None else abs(row.claim.p_true - row.label) - 0.5

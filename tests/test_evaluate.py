@@ -1,0 +1,109 @@
+"""`askance evaluate`, and the fit that shares its cache."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from askance.check import rating
+from askance.evaluation import fit
+from askance.models.generator import Generator
+from askance.models.loaded import Models
+
+FACTS = [
+    {"text": "Paris is the capital of France.", "label": True},
+    {"text": "Paris is the capital of Peru.", "label": False},
+    {"text": "Cows eat grass.", "label": True},
+]
+
+
+def lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def values(result):
+    return {name: figure and figure["value"] for name, figure in json.loads(result.stdout)["metrics"].items()}
+
+
+def test_verdicts_are_counted_and_the_worst_mistake_comes_first(askance, models, write, tmp_path):
+    source = write("notes.txt", "The Orne dam opened in 1931.\n\nThe Vesna tower is 90 m tall.")
+    rows = [
+        {"text": "The Vesna tower is 90 m tall.", "label": "FALSE"},
+        {"id": "<script>x</script>", "text": "The Orne dam opened in 1987.", "label": True},
+        {"Text": "The Orne dam opened in 1931.", "Label": 1},
+        {"text": "Copper conducts heat.", "label": True},
+        {"text": "Tin is soft.", "label": None},
+    ]
+    batch, page = write("set.jsonl", lines(rows).encode("utf-16")), tmp_path / "report.html"
+    result = askance("evaluate", batch, "--depth", "quick", "--source", source, "--json", "--html", page)
+    found = values(result)
+    shares = [found[name] for name in ("coverage", "precision", "true_marked_red", "false_marked_green")]
+    assert shares == pytest.approx([3 / 4, 1 / 3, 1 / 3, 1], abs=1e-3) and found["uncertainty_auroc"] is None
+    assert [mistake["label"] for mistake in json.loads(result.stdout)["mistakes"]] == [True, False]
+    html = page.read_text(encoding="utf-8")
+    assert "<script>" not in html and "&lt;script&gt;" in html and html.count("data:image/svg") == 3
+    assert "5 of 5" in result.stderr and askance("history", "list").stdout == ""
+    assert "75.0%" in askance("evaluate", batch, "--depth", "quick", "--source", source).stdout
+
+
+def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write, monkeypatch):
+    batch, real, asked = write("facts.jsonl", lines(FACTS)), Generator.chances, []
+
+    def spy(generator, prompt, words, cancel):
+        asked.append(prompt.text)
+        if len(asked) == 2:
+            raise KeyboardInterrupt
+        return real(generator, prompt, words, cancel)
+
+    monkeypatch.setattr(Generator, "chances", spy)
+    assert askance("evaluate", batch, "--json").exit_code == 1
+    resumed = askance("evaluate", batch, "--json")
+    assert asked == [FACTS[at]["text"] for at in (0, 1, 1, 2)] and values(resumed)["rated"] == 1
+
+    monkeypatch.setattr(Models, "load", lambda *_: pytest.fail("A model was loaded"))
+    assert askance("evaluate", batch, "--json").stdout == resumed.stdout
+    before = rating.fitted()
+    monkeypatch.setattr(rating, "CALIBRATION", write("calibration.json", json.dumps(before)))
+    try:
+        assert CliRunner().invoke(fit.main, ["model", str(batch)], catch_exceptions=False).exit_code == 0
+        assert [name for name in before if rating.fitted()[name] != before[name]] == ["smollm2-135m"]
+    finally:
+        rating.fitted.cache_clear()
+
+
+def test_labelled_sentences_and_their_facts(askance, models, write):
+    born, lived = "Lena Roth was born in Basel.", "Lena Roth lives in Lima."
+    sentences = [
+        {"text": born, "claims": [{"text": born, "label": True}, {"text": "Lena Roth is deaf.", "label": True}]},
+        {"text": lived, "label": False},
+    ]
+    row = {"text": f"{born}\n{lived}", "sentences": sentences, "samples": [f"{born} Lena Roth lives in Oslo."]}
+    found = values(askance("evaluate", write("passages.jsonl", lines([row])), "--depth", "quick", "--json"))
+    assert (found["uncertainty_auc_pr"], found["claims_entailed"], found["facts_covered"]) == (1, 1, 0.5)
+
+
+def test_the_models_own_answers_are_labelled_by_their_reference(askance, models, write):
+    row = {"prompt": "Tell me about Paris.", "reference": "Paris is a city. Paris is the capital of France."}
+    result = askance("evaluate", write("subjects.jsonl", lines([row])), "--own-answers", "--max-tokens", 32, "--json")
+    report = json.loads(result.stdout)
+    assert report["counts"]["true"] + report["counts"]["false"] > 0 and report["setup"]["labels"] == "model-labelled"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"text": "Tin is soft."}, '"label"'),
+        ({"text": "Tin is soft.", "label": "maybe"}, "maybe"),
+        ({"text": "Tin is soft.", "sentences": [{"text": "Tin is hard.", "label": True}]}, "Tin is hard."),
+        ({"text": "Tin is soft.", "sentences": ["Tin is soft."]}, "list of objects"),
+    ],
+)
+def test_a_broken_line_is_named_before_any_model_runs(askance, home, write, row, cause):
+    result = askance("evaluate", write("set.jsonl", lines([FACTS[0], row])))
+    assert (result.exit_code, result.stdout) == (2, "") and "Line 2" in result.stderr and cause in result.stderr
+    assert not (home / "outputs.db").exists()
+
+
+def test_the_report_never_overwrites_the_input(askance, write):
+    batch = write("set.jsonl", lines(FACTS))
+    assert askance("evaluate", batch, "--html", batch).exit_code == 2 and batch.read_text() == lines(FACTS)
