@@ -115,6 +115,17 @@ def test_samples_by_option_as_text_or_file(askance, models, write):
     assert "bear this out: 1 of 2" in result.stdout
 
 
+def test_samples_in_one_file_are_counted_apart_and_a_missing_file_is_named(askance, models, write):
+    three = write("three.txt", f"{DAM}\r\n---\r\nIt opened in 1952.\r\n---\r\nIt opened in 1961.")
+    assert "1 of 3" in askance("check", DAM, "--depth", "quick", "--sample", three).stdout
+    assert "no file at" in askance("check", DAM, "--depth", "quick", "--sample", "missing.txt").stderr
+
+
+def test_a_claim_that_no_sample_makes_never_leans_true(check):
+    _, height = check(f"{DAM} The Orne dam is high.", samples=(DAM,) * 3)
+    assert height.scores["supportness"] == 0 and mark(height) != "leans_true"
+
+
 def test_a_chatbots_claim_inherits_doubt_and_a_web_pages_does_not(models):
     first, second = DAM, "The Vesna tower stands in Brno."
     asked = {first: "When did the Orne dam open?", second: "Where does the Vesna tower stand?"}

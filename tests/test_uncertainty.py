@@ -18,6 +18,7 @@ def test_supportness_consistency_and_steadiness():
     assert uncertainty.consistency([0.0, 1.0, 0.5]) == 0.5
     assert uncertainty.uncertainty(0.5, 0.8) == pytest.approx(0.6)
     assert uncertainty.steadiness([{"a"}, {"a"}, {"b"}]) == pytest.approx(1 / 3)
+    assert uncertainty.steadiness([set(), set()]) == 1
 
 
 @pytest.mark.parametrize(

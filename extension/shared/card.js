@@ -110,7 +110,7 @@ function doubt({ uncertainty, scores }) {
   if (uncertainty === null) return null;
   const published = PUBLISHED.filter((name) => name in scores).map((name) => `${name}\u00a0${scores[name].toFixed(2)}`);
   const line = `Uncertainty from this questioning: ${uncertainty.toFixed(2)}, on a scale of 0 to 1.`;
-  return element("p", { className: "note" }, line, published.length > 0 && ` Scores: ${published.join(" · ")}`);
+  return element("p", { className: "note" }, line, published.length > 0 && ` The IUQ paper's scores, higher is worse: ${published.join(" · ")}`);
 }
 
 /** @param {Probe} asked */

@@ -51,12 +51,13 @@ class Interrogation:
             sampled = samples.judge(said, others, request.prompt, self._models, self._cancel)
             scores.setdefault("consistency", uncertainty.consistency([each.contradicts for each in sampled]))
             scores["supportness"] = uncertainty.supportness([judgement.entails for judgement in sampled])
-            if self._supplied:
+            if self._supplied and not request.own:
                 scores |= self._supplied_scores(said, prompt, sampled)
+                scores["sampled"] = rating.from_samples(scores, len(sampled), self._models)
         if request.depth == "deep":
             scores |= self._scorer.add(claim.text, hearings, prompt, sampled)
-            if request.own and (own := rating.of_own_claim(scores, self._models)) is not None:
-                scores["own"] = own
+            if request.own:
+                scores["own"] = rating.of_own_claim(scores)
         doubt, inherited = self._doubt(scores)
         notes = [_tally(sampled, supplied=bool(self._supplied))] if sampled else []
         if self._done and inherited is not None:
@@ -85,7 +86,7 @@ class Interrogation:
             # Of the paper's scores, the one without propagation ranked our model's claims best.
             return scores["U_S_none"], scores["U_S"] - alone if self._request.prompt or self._supplied else None
         if self._supplied:
-            alone = rating.from_samples({**scores, "carried": 0.0}, self._models)
+            alone = rating.from_samples({**scores, "carried": 0.0}, len(self._supplied), self._models)
             return 1 - scores["sampled"], max(alone - scores["sampled"], 0.0)
         return 1 - scores["siding"], None
 
@@ -109,7 +110,6 @@ class Interrogation:
         scores["clash"] = fmean(judgement.contradicts for judgement in sampled)
         scores["backing"] = rating.chance(_margin(sampled))
         scores["carried"] = uncertainty.impact([*self._doubts, 0.0])
-        scores["sampled"] = rating.from_samples(scores, self._models)
         self._doubts.append(1 - scores["backing"])
         return scores
 

@@ -24,7 +24,7 @@ _SCATTERED, _STEADY, _CLASHING, _DETAIL = 0.1, 0.3, 0.25, 0.2
 _UNSURE = (0.1, 0.96)
 # This keeps an ignorant model's rating inside the band that is shown as "does not know".
 _IGNORANT = 0.45
-_FLAT_CLASH = 0.8
+_FLAT_CLASH, _UNSUPPORTED = 0.8, 0.4
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,20 @@ def rate(claim: Claim, models: Models) -> Claim:
     return replace(claim, p_true=p_true, basis="model", notes=(*claim.notes, *_reasons(claim.scores)))
 
 
-def from_samples(scores: Scores, models: Models) -> float:
-    """The chance that a chatbot's claim is true, going by its other answers alone."""
+def from_samples(scores: Scores, count: int, models: Models) -> float:
+    """The chance that a chatbot's claim is true, going by `count` other answers of its alone."""
     value = chance(_dot(fitted()[models.chosen["entailment"].name]["samples"], sample_evidence(scores)))
+    if value > 0.5:
+        # Shared words are no support. A lean towards true takes a sample that entails the claim, and sureness many.
+        entailing = scores["supportness"] * count
+        value = 0.5 + (value - 0.5) * (entailing + _UNSUPPORTED) / (entailing + 1)
     # One wrong date leaves most words and names in place, so they must not outvote samples that all contradict it.
     return min(value, 1 - _FLAT_CLASH * scores["clash"] ** 2)
 
 
-def of_own_claim(scores: Scores, models: Models) -> float | None:
-    """A model believes what it wrote itself, so such claims have weights of their own, where any were fitted."""
-    weights = fitted()[models.chosen["generator"].name].get("own")
-    return chance(_dot(weights, own_evidence(scores))) if weights else None
+def of_own_claim(scores: Scores) -> float:
+    """A model believes what it wrote itself, so such claims have weights of their own."""
+    return chance(_dot(fitted()["own"], own_evidence(scores)))
 
 
 def own_evidence(scores: Scores) -> list[float]:

@@ -80,5 +80,5 @@ def closeness(entailing: Sequence[Collection[Hashable]]) -> list[float]:
 
 def steadiness(answers: Sequence[set[str]]) -> float:
     """How alike a probe's answers are, each given as its words. Scattered answers are ignorance, not disagreement."""
-    overlaps = [len(one & other) / max(len(one | other), 1) for one, other in combinations(answers, 2)]
+    overlaps = [1 if one == other else len(one & other) / len(one | other) for one, other in combinations(answers, 2)]
     return fmean(overlaps) if overlaps else 0.0

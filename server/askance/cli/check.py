@@ -20,7 +20,7 @@ from askance.cli.progress import pull, shown
 from askance.errors import BadInput
 from askance.history.store import Check, History
 from askance.settings import Settings, load_settings
-from askance.text.batch import read_batch
+from askance.text.batch import read_batch, split_samples
 from askance.text.files import decode, read_text, well_formed
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def check(
         _check_batch(batch, options, settings, sources, as_json)
         return
     options["prompt"] = well_formed(prompt or "").strip() or None
-    options["samples"] = tuple(_as_sample(sample) for sample in samples if sample.strip())
+    options["samples"] = split_samples(map(_as_sample, samples))
     request = Request(_read(file) if file else _as_text(text or ""), **options)
     checker = _ready(settings, sources, depth)
     _check_one(checker, request, wiring.open_history(settings), as_json)
@@ -83,7 +83,11 @@ def _as_text(argument: str) -> str:
 
 
 def _as_sample(argument: str) -> str:
-    return _read(Path(argument)) if _is_file(argument) else well_formed(argument)
+    if not argument.strip():
+        raise BadInput("A --sample is empty.")
+    # One word that ends like a file's name is a file, and reading it says if it is missing.
+    named = _is_file(argument) or re.fullmatch(r"\S+\.[A-Za-z]{2,4}", argument)
+    return _read(Path(argument)) if named else well_formed(argument)
 
 
 def _is_file(argument: str) -> bool:

@@ -69,6 +69,7 @@ def evaluate(
     checker = wiring.open_checker(settings, sources)
     pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
     checker = replace(checker, models=CachedModels(checker.models, settings.outputs))
+    tell(f"The models' outputs are kept in {settings.outputs}. After a stop, the same command goes on from there.")
     if own_answers:
         setup: dict[str, object] = {"depth": "deep", "labels": "model-labelled", "max_tokens": max_tokens}
         found = [outcomes.of_subject(item, replace(checker, sources=[]), max_tokens) for item in counted(subjects)]
@@ -95,7 +96,9 @@ def _usable(read: Iterable[Item | BadInput], path: Path, skip: int, rows: int | 
     if broken := [item for item in chosen if isinstance(item, BadInput)]:
         for error in broken[:10]:
             complain(error)
-        raise BadInput(f"Nothing was evaluated, because {len(broken)} of the {len(chosen)} lines cannot be used.")
+        raise BadInput(
+            f"Nothing was evaluated. Every line must be one JSON object with a label; broken: {len(broken)}."
+        )
     if not chosen:
         raise BadInput(f"{path} has no lines to evaluate{f' after the first {skip}' if skip else ''}.")
     return [item for item in chosen if not isinstance(item, BadInput)]

@@ -35,7 +35,7 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
         raise BadInput(f"The prompt is longer than the limit of {MAX_PROMPT:,} characters.")
     if plot:
         if plot.suffix[1:].lower() not in _PICTURES:
-            raise BadInput(f"The plot's name must end in {', '.join(f'.{kind}' for kind in _PICTURES)}.")
+            raise BadInput("The plot's name must end in .png, .svg or .pdf.")
         check_writable(plot)
     settings = load_settings()
     checker = Checker(wiring.open_models(settings), [])
@@ -46,8 +46,9 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
         raise ModelError("The model declined to answer, or wrote no whole sentence, so there is nothing to score.")
     if dropped := responses.COUNT - len(requests):
         tell(f"Dropped {dropped} that declined to answer or held no whole sentence.")
-    checks = []
+    checks: list[Check] = []
     for request in requests if every else requests[:1]:
+        tell(f"Scoring response {len(checks) + 1}…")
         check = Check(request, events.collect(shown(checker.check(request))), checker.models.revisions())
         checks.append(check)
         if as_json:

@@ -77,4 +77,6 @@ def _details(claim: Claim) -> Iterable[str]:
             yield f"- {answer}" + {"supports": " [agrees]", "contradicts": " [clashes]", "related": ""}[stance]
     if claim.uncertainty is not None:
         published = ", ".join(f"{name} {claim.scores[name]:.2f}" for name in _PUBLISHED if name in claim.scores)
-        yield f"Uncertainty: {claim.uncertainty:.2f}" + (published and f" ({published})")
+        yield f"Uncertainty, from 0 to 1: {claim.uncertainty:.2f}"
+        if published:
+            yield f"The IUQ paper's scores, higher is worse: {published}"

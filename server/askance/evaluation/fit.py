@@ -106,7 +106,7 @@ def own(path: Path, max_tokens: int) -> None:
     found = labelled_rows([outcomes.of_subject(subject, checker, max_tokens) for subject in subjects])
     labels, signals = [row.label for row in found], [rating.own_evidence(row.claim.scores) for row in found]
     weights = regression.logistic(signals, labels, regression.balanced([0] * len(found), labels))
-    _store(load_settings().generator, {"own": weights})
+    _store("own", weights)
 
 
 def _checker(sources: Sequence[Source]) -> Checker:

@@ -16,6 +16,8 @@ from askance.evaluation import metrics
 
 _TRUE, _FALSE, _FAINT = "#2563a8", "#c26a00", "#9aa0a6"
 _DPI = 130
+# With more claims than this, a cell has no room for its value.
+_LABELLED = 14
 
 
 def landscape(title: str, named: Sequence[tuple[str, Sequence[float]]]) -> Figure:
@@ -33,6 +35,9 @@ def landscape(title: str, named: Sequence[tuple[str, Sequence[float]]]) -> Figur
     image = cells.imshow(
         grid, cmap="cividis", vmin=0, vmax=1, aspect="auto", extent=(0.5, width + 0.5, len(named) - 0.5, -0.5)
     )
+    for row, (_, values) in enumerate(named if width <= _LABELLED else []):
+        for place, value in enumerate(values, 1):
+            cells.text(place, row, f"{value:.2f}", ha="center", va="center", color="black" if value > 0.5 else "white")
     cells.set_yticks(range(len(named)), [name[:30] for name, _ in named], parse_math=False)
     cells.set_xlabel("Claim, in order")
     cells.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -63,7 +68,8 @@ def spread(chances: Sequence[float], labels: Sequence[bool]) -> Figure:
     given, true = np.array(chances), np.array(labels)
     axes.hist([given[true], given[~true]], metrics.BINS, range=(0, 1), color=[_TRUE, _FALSE], label=["true", "false"])
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False)
+    axes.margins(y=0.2)
+    axes.legend(loc="upper center", ncols=2, frameon=False)
     return figure
 
 

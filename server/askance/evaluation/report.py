@@ -11,13 +11,16 @@ from askance.evaluation.summary import TITLES, Summary
 from askance.marks import HEADLINES, mark
 
 _NOT_SHARES = ("auroc", "auc_pr", "calibration_error")
+_FEW = 20
 _COUNTS = {"unlabelled": "labelled null and left out", "refused": "that the model gave no claim for"}
 
 
 def counts(summary: Summary) -> str:
     found = summary.counts
     others = "".join(f"; {found[name]} {words}" for name, words in _COUNTS.items() if found[name])
-    return f"Lines: {found['lines']}. Claims: {found['true']} true, {found['false']} false{others}."
+    few = min(found["true"], found["false"]) < _FEW
+    warning = f" With under {_FEW} of either, even the intervals are not to be trusted." if few else ""
+    return f"Lines: {found['lines']}. Claims: {found['true']} true, {found['false']} false{others}.{warning}"
 
 
 def figure_rows(summary: Summary) -> Iterator[tuple[str, str, str, str]]:

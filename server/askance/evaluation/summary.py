@@ -8,7 +8,7 @@ from askance.claims import Claim
 from askance.evaluation import metrics
 from askance.evaluation.metrics import Figure
 from askance.evaluation.outcomes import Outcome
-from askance.marks import HEADLINES, mark
+from askance.marks import HEADLINES, LEAN, mark
 
 LOW, HIGH = 0.2, 0.8
 TITLES = {
@@ -81,7 +81,7 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
     figures = _ratings(rows) | _verdicts(rows)
     figures["claims_entailed"] = _pooled([outcome.faithful for outcome in outcomes])
     figures["facts_covered"] = _pooled([outcome.covered for outcome in outcomes])
-    wrong = sorted((row for row in rows if _gravity(row) > 0), key=_gravity, reverse=True)
+    wrong = sorted((row for row in rows if _gravity(row) >= 0), key=_gravity, reverse=True)
     return Summary(rows, counts, figures, _scores(rows), wrong[:_MISTAKES])
 
 
@@ -151,4 +151,4 @@ def _gravity(row: Row) -> float:
     """Red on a true claim is worst, then green on a false one, then a lean by how far wrong it is."""
     if row.claim.verdict == ("contradicted" if row.label else "supported"):
         return 2 if row.label else 1
-    return 0 if row.claim.p_true is None else abs(row.claim.p_true - row.label) - 0.5
+    return -1 if row.claim.p_true is None else abs(row.claim.p_true - row.label) - LEAN

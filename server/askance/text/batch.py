@@ -1,12 +1,15 @@
 """Reading requests from JSON: a batch file has one a line."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from askance.claims import Request
 from askance.errors import BadInput
 from askance.text import files
+
+_DIVIDER = re.compile(r"^[ \t]*(?:-{2,}|[—–]+)[ \t\r]*$", re.M)
 
 
 def read_batch(path: Path, **options: Any) -> Iterator[tuple[Any, Request] | BadInput]:
@@ -28,6 +31,12 @@ def request_from(fields: dict[str, Any], options: dict[str, Any]) -> Request:
     }
     return Request(
         files.required(fields, "text"),
-        samples=tuple(files.well_formed(sample) for sample in samples if sample.strip()),
+        samples=split_samples(map(files.well_formed, samples)),
         **options | {key: value for key, value in given.items() if value},
     )
+
+
+def split_samples(texts: Iterable[str]) -> tuple[str, ...]:
+    """Lines of dashes part a lone text into samples. Where several are given, such a line is the chatbot's own."""
+    given = list(texts)
+    return tuple(sample for sample in (_DIVIDER.split(given[0]) if len(given) == 1 else given) if sample.strip())

@@ -111,8 +111,7 @@ async function refresh() {
 /** Only while its fields are in view, so that an earlier text's samples are not used unseen. */
 function chatbot() {
   if (!byId("chatbot", HTMLDetailsElement).open) return {};
-  const samples = byId("samples", HTMLTextAreaElement).value.split(/^[ \t]*(?:-{2,}|[—–]+)[ \t]*$/m);
-  return { prompt: byId("prompt", HTMLInputElement).value, samples: samples.filter((sample) => sample.trim()) };
+  return { prompt: byId("prompt", HTMLInputElement).value, samples: [byId("samples", HTMLTextAreaElement).value] };
 }
 
 async function poll() {
