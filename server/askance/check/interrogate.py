@@ -81,17 +81,17 @@ class Interrogation:
 
     def _doubt(self, scores: Mapping[str, float]) -> tuple[float, float | None]:
         """The claim's uncertainty, and how much of it came from earlier claims, where any can."""
-        if self._request.depth == "deep":
-            alone = uncertainty.propagated(1 - scores["U_R"], [1 - scores["consistency"]])
-            # Of the paper's scores, the one without propagation ranked our model's claims best.
-            return scores["U_S_none"], scores["U_S"] - alone if self._request.prompt or self._supplied else None
-        if self._supplied:
+        if "sampled" in scores:
             alone = rating.from_samples({**scores, "carried": 0.0}, len(self._supplied), self._models)
             return 1 - scores["sampled"], max(alone - scores["sampled"], 0.0)
+        if "U_S" in scores:
+            alone = uncertainty.propagated(1 - scores["U_R"], [1 - scores["consistency"]])
+            # Of the paper's scores, the one without propagation ranked our model's claims best.
+            return scores["U_S_none"], scores["U_S"] - alone if self._request.prompt else None
         return 1 - scores["siding"], None
 
     def _inheritance(self, amount: float) -> str:
-        own, raised = ("consistency", "U_S") if self._request.depth == "deep" else ("backing", "its uncertainty")
+        own, raised = ("backing", "its uncertainty") if "sampled" in self._done[-1].scores else ("consistency", "U_S")
         shares = [math.exp(-back) * (1 - claim.scores[own]) for back, claim in enumerate(reversed(self._done))]
         source = self._done[-1 - shares.index(max(shares))]
         return f"Inherited doubt: earlier claims add {amount:.2f} to {raised}, above all “{source.text}”"
