@@ -138,6 +138,12 @@ def test_a_chatbots_claim_inherits_doubt_and_a_web_pages_does_not(models):
     assert chat.uncertainty == page.uncertainty < 0.05 and "inherited" not in page.scores
 
 
+def test_refused_responses_are_no_support(models):
+    answers = {"When did the Orne dam open?": ["1931"], "Tell me about the Orne dam.": ["I'm sorry, I don't know it."]}
+    [claim] = questioned(models, DAM, "When did the Orne dam open?", answers, depth="deep")
+    assert (claim.scores["supportness"], claim.scores["U_R"]) == (0, 0.75)
+
+
 def test_steady_clashes_lean_false_and_scattered_ones_are_ignorance(models):
     def rated(*answers):
         text, probe = "Bern is in Peru.", "In which country is Bern?"

@@ -55,7 +55,9 @@ class Interrogation:
                 scores |= self._supplied_scores(said, prompt, sampled)
                 scores["sampled"] = rating.from_samples(scores, len(sampled), self._models)
         if request.depth == "deep":
-            scores |= self._scorer.add(claim.text, hearings, prompt, sampled)
+            # Where every response was a refusal, the answers stand in: the text alone would make S a perfect 1.
+            answered = [judgement for hearing in hearings for judgement in hearing.judgements]
+            scores |= self._scorer.add(claim.text, hearings, prompt, sampled or answered)
             if request.own:
                 scores["own"] = rating.of_own_claim(scores)
         doubt, inherited = self._doubt(scores)
