@@ -19,7 +19,7 @@ Scores = Mapping[str, float]
 
 # No score is surer than this, so that one of them cannot outvote the rest.
 _EDGE = 5e-4
-_SCATTERED, _STEADY, _CLASHING, _DETAIL = 0.1, 0.3, 0.25, 0.2
+_SCATTERED, _STEADY, _CLASHING, _DETAIL = 0.1, 0.5, 0.25, 0.2
 # The model says "True" too readily, so it takes more of that to be firm.
 _UNSURE = (0.1, 0.96)
 # This keeps an ignorant model's rating inside the band that is shown as "does not know".
