@@ -99,8 +99,13 @@ def general_chance(claim: str) -> float:
 
 
 def is_ignorant(scores: Scores) -> bool:
-    """Answers that share next to nothing, none of them for the claim, and no firm call of true or false."""
-    return scores["steadiness"] < _SCATTERED and not scores["agreement"] and _UNSURE[0] < scores["belief"] < _UNSURE[1]
+    """Scattered answers, and no firm call of true or false."""
+    return _is_scattered(scores) and _UNSURE[0] < scores["belief"] < _UNSURE[1]
+
+
+def _is_scattered(scores: Scores) -> bool:
+    """Answers that share next to nothing, none of them for the claim."""
+    return scores["steadiness"] < _SCATTERED and not scores["agreement"]
 
 
 def _reasons(scores: Scores) -> list[str]:
@@ -109,7 +114,7 @@ def _reasons(scores: Scores) -> list[str]:
     if is_ignorant(scores):
         return ["The model's answers are scattered: it does not know, and that is no sign that the claim is false."]
     reasons = []
-    if scores["steadiness"] < _SCATTERED and not scores["agreement"]:
+    if _is_scattered(scores):
         called = "true" if scores["belief"] > MAJORITY else "false"
         reasons.append(f"The model's answers are scattered, but shown the claim it firmly calls it {called}.")
     elif scores["steadiness"] >= _STEADY and scores["siding"] < _CLASHING:

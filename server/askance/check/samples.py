@@ -62,7 +62,8 @@ def judge(
     Many samples are ranked by overlap and cut into `READ` groups, and one speaks for each. Past the first three
     groups, one that does not entail the claim also speaks for those below it, which share even fewer words.
     """
-    nearest = [sample.nearest(_wanted(claim, prompt)) for sample in samples]
+    wanted = _wanted(claim, prompt)
+    nearest = [sample.nearest(wanted) for sample in samples]
     if len(samples) <= READ:
         return models.entailment.judge([(premise, claim) for premise, _ in nearest], cancel)
     ranked = sorted(range(len(samples)), key=lambda index: -nearest[index][1])

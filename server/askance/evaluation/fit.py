@@ -23,7 +23,6 @@ from askance.evaluation import labelled, outcomes, regression
 from askance.evaluation.cache import CachedModels
 from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.documents import Documents
-from askance.evidence.search import Source
 from askance.settings import load_settings
 
 Item = TypeVar("Item")
@@ -42,7 +41,8 @@ def main() -> None:
 @_ROWS
 def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
     """The chance that a supported claim, and that a contradicted one, is true. Odd rows are kept to report on."""
-    rated = {path: _run(path, rows, "quick", [Documents([library])]) for path, library in sets}
+    models = _models()
+    rated = {path: _run(Checker(models, [Documents([library])]), path, rows, "quick") for path, library in sets}
     fitting = [row for results in rated.values() for row in results[::2]]
     chances = {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
     _store(load_settings().entailment, chances)
@@ -65,9 +65,7 @@ def wording(general: Path, detailed: Path) -> None:
     """What tells the wording of general knowledge from that of details. Fit this first; it reads no label."""
     lines = {path: _sound(labelled.read_lines(path)) for path in (general, detailed)}
     rows = [(line.request.text, path == general) for path, found in lines.items() for line in found]
-    sides = [side for _, side in rows]
-    features = [generality.features(text) for text, _ in rows]
-    _store("generality", regression.logistic(features, sides, regression.balanced([0] * len(rows), sides)))
+    _store("generality", _weights([(generality.features(text), side) for text, side in rows]))
 
 
 @main.command()
@@ -76,8 +74,8 @@ def wording(general: Path, detailed: Path) -> None:
 @_ROWS
 def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
     """The weights that turn an interrogation's scores into a probability. Each file is one kind of text."""
-    name = load_settings().generator
-    found = [(row, path) for path in paths for row in _run(path, rows, depth) if "belief" in row.claim.scores]
+    name, checker = load_settings().generator, Checker(_models(), [])
+    found = [(row, path) for path in paths for row in _run(checker, path, rows, depth) if "belief" in row.claim.scores]
     columns = [row.claim.scores for row, _ in found], [row.label for row, _ in found], [path for _, path in found]
     if depth == "deep":
         weights = regression.deep(*columns, rating.Weights(**rating.fitted()[name]["standard"]))
@@ -91,9 +89,9 @@ def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
 @_ROWS
 def samples(path: Path, rows: int) -> None:
     """The weights for a chatbot's answer that comes with samples. Lines have labelled sentences."""
-    found = [row for row in _run(path, rows, "quick", split=True) if "sampled" in row.claim.scores]
-    labels, signals = [row.label for row in found], [rating.sample_evidence(row.claim.scores) for row in found]
-    weights = regression.logistic(signals, labels, regression.balanced([0] * len(found), labels))
+    checker = Checker(_models(), [])
+    found = [row for row in _run(checker, path, rows, "quick", split=True) if "sampled" in row.claim.scores]
+    weights = _weights([(rating.sample_evidence(row.claim.scores), row.label) for row in found])
     _store(load_settings().entailment, {"samples": weights})
 
 
@@ -102,16 +100,20 @@ def samples(path: Path, rows: int) -> None:
 @click.option("--max-tokens", default=RESPONSE_TOKENS, show_default=True)
 def own(path: Path, max_tokens: int) -> None:
     """The weights for the generator's own claims. Lines have a prompt and a reference."""
-    checker, subjects = _checker([]), _sound(labelled.read_subjects(path))
+    checker, subjects = Checker(_models(), []), _sound(labelled.read_subjects(path))
     found = labelled_rows([outcomes.of_subject(subject, checker, max_tokens) for subject in subjects])
-    labels, signals = [row.label for row in found], [rating.own_evidence(row.claim.scores) for row in found]
-    weights = regression.logistic(signals, labels, regression.balanced([0] * len(found), labels))
-    _store("own", weights)
+    _store("own", _weights([(rating.own_evidence(row.claim.scores), row.label) for row in found]))
 
 
-def _checker(sources: Sequence[Source]) -> Checker:
+def _weights(rows: Sequence[tuple[list[float], bool]]) -> list[float]:
+    """Logistic weights for rows of one kind of text, each given as its signals and its label."""
+    signals, labels = zip(*rows, strict=True)
+    return regression.logistic(signals, labels, regression.balanced([0] * len(rows), labels))
+
+
+def _models() -> CachedModels:
     settings = load_settings()
-    return Checker(CachedModels(wiring.open_models(settings), settings.outputs), sources)
+    return CachedModels(wiring.open_models(settings), settings.outputs)
 
 
 def _sound(read: Iterable[Item | BadInput]) -> list[Item]:
@@ -123,8 +125,7 @@ def _sound(read: Iterable[Item | BadInput]) -> list[Item]:
     return lines
 
 
-def _run(path: Path, rows: int, depth: Depth, sources: Sequence[Source] = (), *, split: bool = False) -> list[Row]:
-    checker = _checker(sources)
+def _run(checker: Checker, path: Path, rows: int, depth: Depth, *, split: bool = False) -> list[Row]:
     lines = _sound(labelled.read_lines(path, depth=depth, split=split, ask=False))
     chosen = [line for line in lines if any(part.label is not None for part in line.parts)][:rows]
     found = labelled_rows(

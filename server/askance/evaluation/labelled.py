@@ -9,7 +9,7 @@ from typing import Any
 from askance.claims import Request
 from askance.errors import BadInput
 from askance.text import files
-from askance.text.batch import request_from
+from askance.text.batch import read_each, request_from
 
 _LABELS = {"true": True, "1": True, "false": False, "0": False, "none": None, "null": None, "": None}
 
@@ -43,25 +43,22 @@ class Subject:
 
 
 def read_lines(path: Path, **options: Any) -> Iterator[Line | BadInput]:
-    for number, text in files.json_lines(path):
-        try:
-            fields = files.parse_object(text)
-            request = request_from(fields, options)
-            yield Line(fields.get("id", number), request, _parts(fields, request.text))
-        except BadInput as error:
-            yield files.at_line(path, number, error)
+    def line(line_id: Any, fields: dict[str, Any]) -> Line:
+        request = request_from(fields, options)
+        return Line(line_id, request, _parts(fields, request.text))
+
+    return read_each(path, line)
 
 
 def read_subjects(path: Path) -> Iterator[Subject | BadInput]:
-    for number, text in files.json_lines(path):
-        try:
-            fields = files.parse_object(text)
-            prompt, reference = (files.required(fields, key).strip() for key in ("prompt", "reference"))
-            if not (prompt and reference):
-                raise BadInput('Its "prompt" and "reference" must not be empty.')
-            yield Subject(fields.get("id", number), prompt, reference, files.optional(fields, "title"))
-        except BadInput as error:
-            yield files.at_line(path, number, error)
+    return read_each(path, _subject)
+
+
+def _subject(line_id: Any, fields: dict[str, Any]) -> Subject:
+    prompt, reference = (files.required(fields, key).strip() for key in ("prompt", "reference"))
+    if not (prompt and reference):
+        raise BadInput('Its "prompt" and "reference" must not be empty.')
+    return Subject(line_id, prompt, reference, files.optional(fields, "title"))
 
 
 def _parts(fields: dict[str, Any], text: str) -> tuple[Part, ...]:

@@ -1,23 +1,29 @@
 """Reading requests from JSON: a batch file has one a line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from askance.claims import Request
 from askance.errors import BadInput
 from askance.text import files
 
+Item = TypeVar("Item")
+
 _DIVIDER = re.compile(r"^[ \t]*(?:-{2,}|[—–]+)[ \t\r]*$", re.M)
 
 
 def read_batch(path: Path, **options: Any) -> Iterator[tuple[Any, Request] | BadInput]:
-    """Each line's id and request, or what is wrong with it. A line without an id is known by its number."""
+    return read_each(path, lambda line_id, fields: (line_id, request_from(fields, options)))
+
+
+def read_each(path: Path, build: Callable[[Any, dict[str, Any]], Item]) -> Iterator[Item | BadInput]:
+    """What `build` makes of each line's id and fields, or what is wrong with it. A missing id is the line's number."""
     for number, line in files.json_lines(path):
         try:
             fields = files.parse_object(line)
-            yield fields.get("id", number), request_from(fields, options)
+            yield build(fields.get("id", number), fields)
         except BadInput as error:
             yield files.at_line(path, number, error)
 
