@@ -9,7 +9,7 @@ analysis = Analysis(
     datas=[
         ("extension", "askance/extension"),
         ("models/askance/models/graphs", "askance/models/graphs"),
-        ("server/askance/check/calibration.json", "askance/check"),
+        ("server/askance/check/*.json", "askance/check"),
         ("server/askance/evaluation/report.html", "askance/evaluation"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),

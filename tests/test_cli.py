@@ -12,7 +12,7 @@ import pytest
 from askance.claims import MAX_TEXT, Claim, Request
 from askance.cli import main
 from askance.history.store import Check, History
-from tests.support import ASKANCE, DATA, ROOT, json_lines
+from tests.support import ASKANCE, DATA, PATIENCE_S, ROOT, json_lines
 
 QUICK = ("--depth", "quick", "--json")
 
@@ -51,6 +51,31 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
     assert json_lines(askance("history", "list", "--json").stdout) == [printed]
     assert "Contradicts: “The Orne dam opened in 1931.” (notes.txt)" in askance("history", "show", printed["id"]).stdout
     assert askance("library", "list").stdout == ""
+
+
+def test_the_terminal_asks_with_choices_and_the_history_keeps_each_answer(askance, models):
+    text = "Karl Roth met Peter Vale in 1980. He voted against this tax in 1990. He was born in Basel."
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"2\nthe Harbour Levy\n")
+    command = [*ASKANCE, "check", text, "--depth", "quick"]
+    printed = subprocess.run(
+        command, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, timeout=PATIENCE_S
+    ).stdout
+    shown = os.read(keyboard, 100_000).decode()
+    os.close(keyboard), os.close(terminal)
+    assert "2. Peter Vale" in shown and shown.count("Who is “he”?") == 1
+    assert b"Peter Vale voted against the Harbour Levy in 1990." in printed and b"Peter Vale was born" in printed
+    [saved] = json_lines(askance("history", "list", "--json").stdout)
+    kept = askance("history", "show", saved["id"]).stdout
+    assert "Who is “he”? Your answer: Peter Vale" in kept and "“this tax”? Your answer: the Harbour Levy" in kept
+
+
+def test_means_corrects_an_assumption(askance, models):
+    text = "Lena Roth is a chemist. She was born in Basel."
+    assumed = askance("check", text, "--depth", "quick")
+    assert "Assumed: she = Lena Roth, from the sentence before." in assumed.stdout and "--means" in assumed.stderr
+    told = askance("check", text, "--depth", "quick", "--means", "She=Ada Quill", "--means", "it=Norvel")
+    assert "Ada Quill was born in Basel." in told.stdout and "Assumed" not in told.stdout and "“it”" in told.stderr
 
 
 def test_text_cannot_command_the_terminal(askance, models, write):
@@ -109,6 +134,7 @@ def test_the_library_is_searched_updated_and_emptied(askance, models, write):
         (["check", "--file", "missing"], "no file at missing"),
         (["check", "--file", "binary"], "not a text file"),
         (["check", "--file", "empty"], "no text"),
+        (["check", "He left.", "--means", "Ada Quill"], "he=Ada Quill"),
         (["check", "--file", "."], "folder"),
         (["check", "--batch", "empty"], "no lines"),
         (["check", "Some words.", "--source", "binary"], "not a text file"),

@@ -9,6 +9,7 @@ from askance.check import rating
 from askance.evaluation import fit
 from askance.models.generator import Generator
 from askance.models.loaded import Models
+from tests.support import DATA
 
 FACTS = [
     {"text": "Paris is the capital of France.", "label": True},
@@ -69,6 +70,55 @@ def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write,
         assert [name for name in before if rating.fitted()[name] != before[name]] == ["smollm2-135m"]
     finally:
         rating.fitted.cache_clear()
+
+
+def test_questions_and_factual_sentences_are_counted(askance, models, write):
+    rows = [
+        {"text": "He sold two mills.", "possibility": "impossible"},
+        {"text": "Copper conducts heat.", "possibility": "Impossible", "checkable": True},
+        {"text": "Tin is a metal.", "possibility": "possible", "checkable": False},
+        {"text": "Is tin soft?", "checkable": False},
+    ]
+    found = values(askance("evaluate", write("set.jsonl", lines(rows)), "--depth", "quick", "--json"))
+    assert (found["asked_impossible"], found["asked_possible"], found["asked_hard"]) == (0.5, 0, None)
+    assert found["factual_f1"] == pytest.approx(2 / 3, abs=1e-3)
+
+
+def test_the_strategy_table_has_a_reader_who_answers_what_they_know(askance, models, write, tmp_path):
+    source = write("notes.txt", "Ada Quill was born in Basel.\n\nKarl Roth was born in 1958.")
+    rows = [
+        {"text": "I was born in Basel.", "label": True, "reader_knows": {"speaker": "ada quill"}},
+        {"text": "I was born in 1971.", "label": False, "reader_knows": {"speaker": "karl roth"}},
+        {"text": "This photo shows a flood.", "label": False, "reader_knows": {"speaker": "karl roth"}},
+        {"text": "Tin is a metal.", "label": True, "possibility": "possible", "reader_knows": {"date": "2020"}},
+    ]
+    arguments = "evaluate", write("set.jsonl", lines(rows)), "--depth", "quick", "--source", source
+    table = {
+        (row["strategy"], row["forced"]): row for row in json.loads(askance(*arguments, "--json").stdout)["strategies"]
+    }
+    asked, unasked = table["category_question", False], table["no_question", True]
+    assert [asked[name]["value"] for name in ("macro_f1", "resolved", "answered")] == pytest.approx(
+        [1, 2 / 3, 2 / 3], abs=1e-3
+    )
+    assert (len(table), unasked["resolved"]["value"], unasked["macro_f1"]) == (8, 0, None)
+    printed = askance(*arguments, "--html", tmp_path / "report.html")
+    assert "Category question" in printed.stdout and "not like for like" in printed.stderr
+    assert "Filled-in context, forced" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_heads_are_fitted_without_regard_to_truth_or_speaker(home, models, write, monkeypatch):
+    examples = [json.loads(line) for line in (DATA / "statements.jsonl").read_text(encoding="utf-8").splitlines()]
+    monkeypatch.setattr(fit, "HEADS", write("heads.json", "{}"))
+    written = []
+    for truth in (True, False):
+        told = [
+            row | {"label": truth == (row.get("possibility") == "possible"), "author": str(truth)} for row in examples
+        ]
+        path = str(write("rows.jsonl", lines(told[:80])))
+        options = [word for name in ("statements", "speech", "examples", "facts") for word in (f"--{name}", path)]
+        result = CliRunner().invoke(fit.main, ["heads", *options], catch_exceptions=False)
+        written.append(json.loads(fit.HEADS.read_text())["deberta-base"])
+    assert written[0] == written[1] and any(written[0]["lacking"]["weights"]) and "F1" in result.stdout
 
 
 def test_labelled_sentences_and_their_facts(askance, models, write):

@@ -44,7 +44,7 @@ def test_the_whole_story(browser, article, askance):
         overlay = browser.check(article, "#vague")
         overlay.status("1 claim; 1 waiting for your answer")
         assert overlay.marks() == {"needs_context": ["He was arrested twice for fraud."]}
-        assert overlay.texts(".panel label") == ["Who is “he”?"]
+        assert overlay.texts(".panel .question") == ["Who is “he”?"]
 
     # The question outlives the server, and so does the pairing.
     with serving(server.port) as server:
@@ -124,6 +124,41 @@ def test_the_paste_box(browser, askance):
         local.get_by_role("button", name="Check", exact=True).click()
         expect(local.locator(".card")).to_contain_text("bear this out: 1 of 2")
         expect(local.locator(".card")).to_contain_text("Uncertainty from this questioning")
+
+
+def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
+    askance("library", "add", DATA / "notes.txt")
+    with serving() as server, site() as address:
+        browser.pair(server)
+        page = browser.open(f"{address}/interview.html")
+        for selector, assumed in {
+            "#pronoun": "she = Lena Roth, from the paragraph above",
+            "#quoted": "I = Lena Roth, from the words around the quotation",
+            "#cited p": "I = Peter Vale, from the words around the quotation",
+            "#own": "I = Karl Roth, from the byline",
+            "#now": "time of writing = 2024-03-02, from the page's date",
+            "#photo": "this photo = The Orne valley in March 1950, from the caption",
+            "#reply": "I = Ada Quill, from the byline",
+        }.items():
+            overlay = browser.check(page, selector)
+            until(lambda overlay=overlay: overlay.texts(".panel .gap, .panel form"))
+            assert assumed in overlay.texts(".panel .gap .note")[0]
+
+        overlay = browser.check(page, "#shared")
+        overlay.status("2 claims; 2 waiting")
+        assert overlay.texts(".panel .card[open] .candidates button") == ["Ben Quill", "Peter Vale"]
+        overlay.click(".panel .candidates button:nth-child(2)")
+        overlay.status("2 claims, saved")
+        assert overlay.texts(".panel .wording") == [
+            "Peter Vale was arrested twice for fraud.",
+            "Peter Vale was born in Basel.",
+        ]
+        assert "As written: He was arrested twice for fraud." in overlay.texts(".panel .note")
+
+        overlay.click(".panel .change")
+        page.keyboard.type("Ben Quill\n")
+        until(lambda: overlay.marks().get("supported") == ["He was arrested twice for fraud."])
+        assert overlay.texts(".panel .wording")[1] == "Ben Quill was born in Basel."
 
 
 def test_another_program_on_the_port_is_named_as_such(browser, article):

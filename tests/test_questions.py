@@ -19,11 +19,20 @@ import pytest
         ("World War I ended in 1918.", None),
         ("My Fair Lady opened in 1956.", None),
         ("USA Today is a newspaper.", None),
+        ("Police say he stole a car in Basel.", "person"),
+        ("Norvel hired him in 2019.", "person"),
+        ("Norvel bought it in 1990.", "subject"),
+        ("This one was designed by Lena Roth.", "subject"),
+        ("It is a novel that Lena Roth wrote in 1990.", "subject"),
+        ("It is illegal to keep a lone guinea pig in Switzerland.", None),
+        ("Inflation in Chile is at a record high.", "date"),
+        ("A plumber was sued for parking a van.", "other location person"),
+        ("Burglaries are up by a third.", "date"),
     ],
 )
 def test_only_a_real_gap_brings_a_question(check, text, category):
     [claim] = check(text)
-    assert (claim.question and claim.question.category) == category
+    assert (claim.question.category if claim.question else "none") in (category or "none").split()
     assert claim.verdict == ("needs_context" if category else "unverified")
 
 
@@ -83,3 +92,123 @@ def test_an_answer_is_never_evidence(check, options):
 def test_now_is_judged_only_by_a_source_of_its_time(check, source, date, verdict):
     [claim] = check("Lena Roth is currently the mayor of Basel.", source, date=date, ask=False)
     assert claim.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "page", "meant", "origin"),
+    [
+        ("She won in 1911.", {"before": "Marie Curie was a chemist. She won in 1903.\n\n"}, "Marie Curie", "above"),
+        ("He was born in Bern.", {"title": "Karl Roth - Wikipedia"}, "Karl Roth", "title"),
+        ("He was born in Bern.", {"prompt": "Tell me about Karl Roth."}, "Karl Roth", "prompt"),
+        ("Rents in this city doubled in 2015.", {"title": "Renting in Lisbon"}, "Lisbon", "title"),
+        (
+            "The bill bans wood fires.",
+            {"before": "Vermont passed the Clean Air Bill. "},
+            "the Clean Air Bill",
+            "before",
+        ),
+        ("I sold it in 1990", {"before": "Ada Quill said: “", "author": "Karl Roth"}, "Ada Quill", "quotation"),
+        ("“I own three mills.”", {"after": " — Ada Quill", "author": "Karl Roth"}, "Ada Quill", "quotation"),
+        ("I own three mills.", {"before": "By Karl Roth\n\n"}, "Karl Roth", "byline"),
+        ("Rents in Oslo fell last year.", {"url": "https://example.org/2021/05/03/a"}, "2021-05-03", "address"),
+        ("This photo shows a flood.", {"caption": "Basel in 1999."}, "Basel in 1999", "caption"),
+    ],
+)
+def test_the_page_is_read_first(check, text, page, meant, origin):
+    [claim] = check(text, **page)
+    gap = claim.gaps[0]
+    assert gap.meant == meant and meant.lower() in claim.text.lower() and origin in gap.origin
+    assert gap.note in claim.notes and claim.original == text
+
+
+def test_the_i_of_a_quotation_is_never_the_author(check):
+    [claim] = check("“I own three mills in Basel.”", author="Karl Roth")
+    assert claim.question.text == "Who is “I”?"
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "candidates"),
+    [
+        ("Karl Roth met Peter Vale in Basel. He was born in 1958.", "Who is “he”?", ("Karl Roth", "Peter Vale")),
+        (
+            "Ada Quill left Lisbon for Porto. This city has six bridges.",
+            "Which city is “this city”?",
+            ("Lisbon", "Porto"),
+        ),
+    ],
+)
+def test_a_question_quotes_the_unclear_words_and_offers_the_page_s_names(check, text, question, candidates):
+    asked = check(text)[-1].question
+    assert (asked.text, asked.candidates, asked.route) == (question, candidates, "reader")
+
+
+def test_a_search_comes_before_a_question_and_never_brings_a_red_mark(check):
+    text = "The bill bans gas stoves in new homes."
+    [found] = check(text, "The Clean Homes Bill bans gas stoves in new homes.")
+    assert (found.verdict, found.question, found.gaps[0].meant) == ("supported", None, "The Clean Homes Bill")
+    [asked] = check(text, "The Clean Homes Bill does not ban gas stoves in new homes.")
+    assert (asked.verdict, asked.question.route) == ("needs_context", "search")
+    assert asked.question.candidates == ("The Clean Homes Bill",)
+
+
+def test_a_suspected_gap_is_dropped_when_a_source_says_the_same(check):
+    text = "Burglaries are up by a third."
+    assert [(claim.verdict, claim.gaps) for claim in check(text, text)] == [("supported", ())]
+    assert check(text, "Burglaries are down by a third.")[0].verdict == "needs_context"
+
+
+@pytest.mark.parametrize("options", [{}, {"ask": False}, {"answer": "Reuters, 2022"}, {"answer": ""}])
+def test_a_claim_about_a_photo_says_that_it_was_not_examined(check, options):
+    [claim] = check("This photo shows the flooded airport in Lisbon.", **options)
+    assert "The picture or recording itself was not examined." in claim.notes
+
+
+def test_context_that_a_source_refutes_does_not_turn_the_claim_red(check):
+    [claim] = check(
+        "The Orne dam is seen here from the air.", "The Orne dam is not in Chile.", caption="The Orne dam is in Chile"
+    )
+    assert claim.evidence and claim.verdict == "unverified"
+
+
+def test_vouching_leaves_the_model_s_rating_as_it_was(check):
+    ratings = {
+        check("She founded Norvel in 1990.", depth="standard", **options)[0].p_true
+        for options in ({"ask": False}, {"answer": "It's true, trust me"}, {"answer": "That is false"})
+    }
+    assert len(ratings) == 1 and None not in ratings
+
+
+def test_one_answer_given_in_advance_does_not_fill_two_different_gaps(check):
+    first, second = check("He was born in Basel. Rents in this county doubled in 2015.", answer="Karl Roth")
+    assert (first.text, second.text) == ("Karl Roth was born in Basel.", second.original)
+    assert second.verdict == "unverified" and "this county" in second.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Gooseberry pie is the most delicious pudding there is.", "opinion"),
+        ("Councils should spend less on fireworks.", "ought"),
+        ("Leeds will win the cup next year.", "prediction"),
+        ("Good afternoon, and welcome to our little podcast.", "greeting"),
+        ("Who built the Orne dam?", "question"),
+        ("Please wipe your feet.", "instruction"),
+    ],
+)
+def test_what_states_no_fact_is_set_aside_with_the_reason(check, text, reason):
+    [claim] = check(text)
+    assert claim.verdict == "not_checkable" and reason in claim.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Snow is white.",
+        "Spiders have eight legs.",
+        "The 2034 World Cup will be held in Saudi Arabia.",
+        "I think Lima is the capital of Peru.",
+        "Titanic won the Oscar for Best Picture.",
+    ],
+)
+def test_a_plain_fact_is_checked(check, text):
+    assert check(text)[0].verdict == "unverified"

@@ -92,6 +92,17 @@ def test_a_check_sends_the_example_messages(server, connect):
     assert [example for example in EXAMPLES["out"].values() if example not in seen] == []
 
 
+def test_an_assumption_of_a_saved_check_can_be_corrected(server, connect):
+    client = connect(server)
+    client.send("check", text="She was born in Basel.", before="Lena Roth is a chemist.\n\n", depth="quick")
+    [gap] = client.until("done")[-2]["claims"][0]["gaps"]
+    assert (gap["meant"], gap["origin"]) == ("Lena Roth", "the paragraph above")
+    client.send("answer", key="1", gap="other", answer="Ada Quill")
+    assert client.until("error")[-1]["text"] == "That claim has no such gap."
+    client.send("answer", key="1", gap=gap["id"], answer="Ada Quill")
+    assert client.until("done")[-2]["claims"][0]["text"] == "Ada Quill was born in Basel."
+
+
 def test_the_extension_reads_the_same_examples():
     tested = subprocess.run(
         [program("node"), "--test", ROOT / "tests/js/protocol.test.js"], capture_output=True, text=True

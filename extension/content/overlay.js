@@ -8,7 +8,8 @@ import { pageDetails } from "./details.js";
 import { Popup } from "./popup.js";
 import { readSelection } from "./selection.js";
 
-/** @import {Message, Order} from "../shared/protocol.js" */
+/** @import {OnAnswer} from "../shared/context.js" */
+/** @import {Details, Message, Order} from "../shared/protocol.js" */
 
 const SETUP_ERRORS = ["not_paired", "not_running", "port_taken"];
 
@@ -22,10 +23,10 @@ let current;
  * @param {string} css
  */
 export function start(fallback, css) {
-  const { text, locate } = readSelection(fallback);
+  const { text, locate, range } = readSelection(fallback);
   if (text.trim() || !current?.host.isConnected) {
     current?.close();
-    current = new Overlay(text, new Marks(locate), css);
+    current = new Overlay(text, pageDetails(range), new Marks(locate), css);
   }
 }
 
@@ -41,13 +42,14 @@ class Overlay {
 
   /**
    * @param {string} text
+   * @param {Details} details
    * @param {Marks} marks
    * @param {string} css
    */
-  constructor(text, marks, css) {
-    const order = orders.check(text, pageDetails());
-    /** @type {(key: string, answer: string) => void} */
-    const onAnswer = (key, answer) => this.#send(orders.answer(order.id, key, answer));
+  constructor(text, details, marks, css) {
+    const order = orders.check(text, details);
+    /** @type {OnAnswer} */
+    const onAnswer = (key, answer, gap) => this.#send(orders.answer(order.id, key, answer, gap));
     this.marks = marks;
     this.cards = new CardList(onAnswer);
     this.popup = new Popup(marks, onAnswer, this.#listening.signal);

@@ -3,7 +3,7 @@
 import { CardList } from "../shared/card.js";
 import { element } from "../shared/dom.js";
 
-/** @import {OnAnswer} from "../shared/card.js" */
+/** @import {OnAnswer} from "../shared/context.js" */
 /** @import {Marks} from "../shared/marks.js" */
 /** @import {Claim} from "../shared/protocol.js" */
 

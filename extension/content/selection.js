@@ -1,6 +1,6 @@
 /** The highlighted text as a reader sees it, with the way back from its offsets to the page. */
 
-/** @typedef {{text: string, locate: (start: number, end: number) => Range[]}} Selected */
+/** @typedef {{text: string, locate: (start: number, end: number) => Range[], range?: Range}} Selected */
 /** @typedef {{node: Text, from: number, at: number, data: string}} Piece `data` starts at `from` in the node. */
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -28,13 +28,15 @@ export function readSelection(fallback) {
 
 /**
  * @param {Range} range
- * @returns {Selected}
+ * @param {(element: Element) => boolean} [skip]
+ * @returns {Selected & {edges: {first: string, last: string}}} The edges are the white space left off either end.
  */
-function readRange(range) {
+export function readRange(range, skip) {
   /** @type {Piece[]} */
   const pieces = [];
   let text = "";
   let gap = "";
+  let first = "";
 
   /** @param {Node} node */
   function visit(node) {
@@ -47,21 +49,28 @@ function readRange(range) {
         gap ||= seen.includes("\n") ? seen : seen.slice(0, 1);
         return;
       }
-      text += text && gap;
+      if (text) text += gap;
+      else first = gap;
       gap = "";
       pieces.push({ node, from, at: text.length, data });
       text += seen;
-    } else if (node instanceof Element && !isHidden(node)) {
+    } else if (node instanceof Element && !isHidden(node) && !skip?.(node)) {
       const edge = node.localName === "br" ? (gap.includes("\n") ? "\n\n" : "\n") : separator(node);
       const widen = () => (gap = edge.length >= gap.length && edge ? edge : gap);
-      widen();
+      // An element that the range starts or ends in has no edge there.
+      if (!node.contains(range.startContainer)) widen();
       node.childNodes.forEach(visit);
-      widen();
+      if (!node.contains(range.endContainer)) widen();
     }
   }
 
   visit(range.commonAncestorContainer);
-  return { text, locate: (start, end) => pieces.flatMap((piece) => within(piece, start, end)) };
+  return {
+    text,
+    edges: { first, last: gap },
+    range: range.cloneRange(),
+    locate: (start, end) => pieces.flatMap((piece) => within(piece, start, end)),
+  };
 }
 
 /**

@@ -1,16 +1,17 @@
 /** A claim's card: the rating, then the quote or the interrogation behind it. */
 
+import { context } from "./context.js";
 import { element } from "./dom.js";
+import { askedGap } from "./protocol.js";
 
 /** @import {Claim, Evidence, Probe} from "./protocol.js" */
-/** @typedef {(key: string, answer: string) => void} OnAnswer */
+/** @import {OnAnswer} from "./context.js" */
 
 /** @type {Record<string, string>} */
 const ICONS = { pending: "…", supported: "✓", contradicted: "✕", disputed: "≠", needs_context: "?", failed: "!" };
 const STANCES = { supports: "Supports", contradicts: "Contradicts", related: "Related, but does not settle it" };
 const ANSWERS = { supports: "agrees", contradicts: "clashes", related: "neither" };
 const PUBLISHED = ["U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"];
-const MAX_ANSWER = 500;
 
 /** @param {string} mark */
 export function icon(mark) {
@@ -20,12 +21,14 @@ export function icon(mark) {
 /**
  * @param {Claim} claim
  * @param {OnAnswer} onAnswer
+ * @param {boolean} repeats Whether an earlier card asks the same question.
  */
-function card(claim, onAnswer) {
+function card(claim, onAnswer, repeats) {
   const decisive = claim.evidence.filter((item) => item.stance !== "related");
+  const notes = claim.notes.filter((note) => !claim.gaps.some((gap) => gap.note === note));
   return element(
     "details",
-    { className: `card ${claim.mark}`, open: claim.verdict === "needs_context" || claim.basis === "sources" },
+    { className: `card ${claim.mark}`, open: (claim.verdict === "needs_context" && !repeats) || claim.basis === "sources" },
     element(
       "summary",
       {},
@@ -37,8 +40,8 @@ function card(claim, onAnswer) {
       "div",
       { className: "body" },
       rating(claim),
-      question(claim, onAnswer),
-      ...claim.notes.map((note) => element("p", { className: "note" }, note)),
+      ...context(claim, onAnswer),
+      ...notes.map((note) => element("p", { className: "note" }, note)),
       ...(decisive.length ? decisive : claim.evidence.slice(0, 1)).map(quotation),
       interrogation(claim),
     ),
@@ -54,31 +57,6 @@ function rating(claim) {
   const basis = claim.basis === "sources" ? "going by your sources." : `going only by ${heard.filter(Boolean).join(" and ")}.`;
   const chance = element("strong", {}, `${Math.round(claim.p_true * 100)}% likely to be true`);
   return element("p", { className: "rating" }, chance, `, ${basis}`);
-}
-
-/**
- * @param {Claim} claim
- * @param {OnAnswer} onAnswer
- */
-function question(claim, onAnswer) {
-  if (!claim.question) return null;
-  if (claim.verdict !== "needs_context") {
-    const reply = claim.answer === null ? "" : ` You answered: ${claim.answer.trim() || "I don’t know"}`;
-    return element("p", { className: "note" }, claim.question.text + reply);
-  }
-  const input = element("input", { type: "text", required: true, maxLength: MAX_ANSWER, autocomplete: "off" });
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    onAnswer(claim.key, input.value);
-  };
-  return element(
-    "form",
-    { onsubmit },
-    element("label", {}, claim.question.text, input),
-    element("button", { type: "submit", className: "primary" }, "Answer"),
-    element("button", { type: "button", onclick: () => onAnswer(claim.key, "") }, "I don’t know"),
-  );
 }
 
 /** @param {Evidence} item */
@@ -136,10 +114,14 @@ export class CardList {
   show(claims) {
     const before = this.#cards;
     this.#cards = new Map();
+    const asked = new Set();
     for (const claim of claims) {
+      const gap = askedGap(claim)?.id;
+      const repeats = gap !== undefined && asked.has(gap);
+      asked.add(gap);
       const drawn = JSON.stringify(claim);
       const old = before.get(claim.key);
-      const now = old?.drawn === drawn ? old.card : card(claim, this.onAnswer);
+      const now = old?.drawn === drawn ? old.card : card(claim, this.onAnswer, repeats);
       if (now !== old?.card) now.open ||= Boolean(old?.card.open) || claims.length === 1;
       this.#cards.set(claim.key, { drawn, card: now });
     }

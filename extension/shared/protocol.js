@@ -7,6 +7,9 @@ export const MAX_TEXT = 100_000;
  * @typedef {"supports" | "contradicts" | "related"} Stance
  * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance}} Evidence
  * @typedef {{text: string, answers: string[], stances: Stance[]}} Probe
+ * @typedef {{category: string, route: string, text: string, candidates: string[]}} Question
+ * @typedef {{id: string, words: string, question: Question, meant: string | null, origin: string | null,
+ *   answer: string | null, note: string | null}} Gap
  *
  * @typedef {object} Claim
  * @property {string} key
@@ -22,14 +25,16 @@ export const MAX_TEXT = 100_000;
  * @property {Record<string, number>} scores
  * @property {Probe[]} probes
  * @property {Evidence[]} evidence
- * @property {{category: string, route: string, text: string} | null} question
+ * @property {Question | null} question
  * @property {string | null} answer
  * @property {string[]} notes
+ * @property {Gap[]} gaps
+ * @property {string | null} original
  *
- * @typedef {{title?: string, url?: string, date?: string, author?: string, depth?: string, prompt?: string,
- *   samples?: string[]}} Details
+ * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
+ *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[]}} Details
  * @typedef {{v: number, id: string} & (({type: "check", text: string} & Details)
- *   | {type: "answer", key: string, answer: string} | {type: "cancel" | "resume"})} Order
+ *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume"})} Order
  * @typedef {{type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
  *   | {type: "question" | "finding", claim: Claim} | {type: "done", notice: string | null}
  *   | {type: "error", code: string, text: string}} Message
@@ -48,8 +53,8 @@ export const STARTING = { text: "", claims: [], busy: true, status: "Checking…
 export const orders = {
   /** @type {(text: string, details: Details) => Order} */
   check: (text, details) => ({ v: VERSION, type: "check", id: randomHex(6), text, ...details }),
-  /** @type {(id: string, key: string, answer: string) => Order} */
-  answer: (id, key, answer) => ({ v: VERSION, type: "answer", id, key, answer }),
+  /** @type {(id: string, key: string, answer: string, gap?: string) => Order} */
+  answer: (id, key, answer, gap) => ({ v: VERSION, type: "answer", id, key, answer, ...(gap && { gap }) }),
   /** @type {(id: string) => Order} */
   cancel: (id) => ({ v: VERSION, type: "cancel", id }),
   /** @type {(id: string) => Order} */
@@ -83,6 +88,15 @@ export function reduce(state, message) {
 /** @param {number} bytes */
 export function randomHex(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * The gap that the claim is asking about, if it is.
+ *
+ * @param {Claim} claim
+ */
+export function askedGap(claim) {
+  return claim.verdict === "needs_context" ? claim.gaps.find((gap) => gap.meant === null && gap.answer === null) : undefined;
 }
 
 /** @param {Claim[]} claims */

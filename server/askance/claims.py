@@ -28,11 +28,18 @@ class Request:
     url: str | None = None
     date: str | None = None
     author: str | None = None
+    # The page's text on either side, the caption of the picture beside it, and who is quoted in it.
+    before: str | None = None
+    after: str | None = None
+    caption: str | None = None
+    speaker: str | None = None
     # For a chatbot's answer: what it was asked, and its other answers to the same.
     prompt: str | None = None
     samples: tuple[str, ...] = ()
     # The reader's reply to whatever is asked.
     answer: str | None = None
+    # What the reader says that words such as "he" stand for, whatever the page suggests.
+    means: Mapping[str, str] = field(default_factory=dict)
     depth: Depth = "standard"
     split: bool = True
     ask: bool = True
@@ -44,7 +51,9 @@ class Request:
             raise BadInput(f"The text is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
         if not any(character.isprintable() and not character.isspace() for character in self.text):
             raise BadInput("There is no text to check.")
-        if len(self.answer or "") > MAX_ANSWER:
+        if len(self.before or "") + len(self.after or "") > MAX_TEXT:
+            raise BadInput(f"The text before and after is longer than the limit of {MAX_TEXT:,} characters.")
+        if any(len(answer) > MAX_ANSWER for answer in (self.answer or "", *self.means.values())):
             raise BadInput(f"The answer is longer than the limit of {MAX_ANSWER} characters.")
         if sum(map(len, self.samples)) > MAX_TEXT:
             raise BadInput(f"The samples together are longer than the limit of {MAX_TEXT:,} characters.")
@@ -74,8 +83,39 @@ class Question:
     """A question put to the reader."""
 
     category: Category
+    # With "search", the sources are tried before the reader is.
     route: Literal["reader", "search"]
     text: str
+    # Likely answers, from the page or the sources.
+    candidates: tuple[str, ...] = ()
+
+    @staticmethod
+    def from_json(fields: Mapping[str, Any]) -> "Question":
+        return Question(fields["category"], fields["route"], fields["text"], tuple(fields.get("candidates", ())))
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A piece of context that a sentence lacks, and what became of it."""
+
+    # The same in every claim of a check that lacks the same piece.
+    id: str
+    # The unclear words, and where they start in the claim's `original`.
+    words: str
+    offset: int
+    question: Question
+    # False where the sentence may stand alone after all, so that a source can still judge it.
+    certain: bool = True
+    # What the words were taken to stand for, and where that was found. The reader's own answer has no origin.
+    meant: str | None = None
+    origin: str | None = None
+    answer: str | None = None
+    # What the claim's notes say of this gap.
+    note: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.meant is None and self.answer is None
 
 
 @dataclass(frozen=True)
@@ -97,13 +137,24 @@ class Claim:
     answer: str | None = None
     # Sentences for the reader: what was assumed, what is missing, why there is no rating.
     notes: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    # Where there are gaps: the sentence before any was filled.
+    original: str | None = None
+
+    @property
+    def sentence(self) -> str:
+        """The key of the sentence that this claim is, or is a part of."""
+        return self.key.partition(".")[0]
 
     @staticmethod
     def from_json(fields: Mapping[str, Any]) -> "Claim":
         nested: dict[str, Any] = {
             "probes": tuple(Probe(p["text"], tuple(p["answers"]), tuple(p["stances"])) for p in fields["probes"]),
             "evidence": tuple(Evidence(**item) for item in fields["evidence"]),
-            "question": fields["question"] and Question(**fields["question"]),
+            "question": fields["question"] and Question.from_json(fields["question"]),
             "notes": tuple(fields["notes"]),
+            "gaps": tuple(
+                Gap(**gap | {"question": Question.from_json(gap["question"])}) for gap in fields.get("gaps", ())
+            ),
         }
         return Claim(**{**fields, **nested})

@@ -17,7 +17,7 @@ class Status:
 
 @dataclass(frozen=True)
 class Found:
-    """Claims still to be judged: all of the text's, or those that take the place of the claim `replaces`."""
+    """Claims still to be judged: all of the text's, or those that take the place of `replaces` and its parts."""
 
     claims: Claims
     replaces: str | None = None
@@ -39,7 +39,8 @@ def apply(claims: Claims, event: Event) -> Claims:
         case Found(found, None):
             return found
         case Found(parts, key):
-            return tuple(part for claim in claims for part in (parts if claim.key == key else (claim,)))
+            replaced = [index for index, claim in enumerate(claims) if key in (claim.key, claim.sentence)]
+            return (*claims[: replaced[0]], *parts, *claims[replaced[-1] + 1 :]) if replaced else claims
         case Finding(found):
             return tuple(found if claim.key == found.key else claim for claim in claims)
     return claims

@@ -34,8 +34,11 @@ _TOLERANCE = 0.1
 class Session:
     """One graph on one device."""
 
-    def __init__(self, graph: Path, device: str) -> None:
+    def __init__(self, graph: Path, device: str, edited: bytes | None = None) -> None:
+        """`edited` stands in for the graph in the file, and finds the same weights."""
         options = ort.SessionOptions()
+        if edited:
+            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(graph.parent))
         options.log_severity_level = _FATAL_ONLY
         # Three models take turns on the same cores; spinning threads would steal them from each other.
         options.add_session_config_entry("session.force_spinning_stop", "1")
@@ -47,17 +50,16 @@ class Session:
             options.add_provider_for_devices([_webgpu_adapter()], {"forceCpuNodeNames": "\n".join(LOOKUP_NODES)})
             providers = None
         self.device = device
-        self._session = ort.InferenceSession(graph, options, providers, enable_fallback=False)
+        self._session = ort.InferenceSession(edited or graph, options, providers, enable_fallback=False)
         # A provider whose libraries are missing is still listed, and is then left out without an error.
         if self._session.get_providers()[0] != _PROVIDERS[device]:
             hint = '; `pip install ".[cuda]"` in the checkout adds them' if device == "cuda" else ""
             raise ModelError(f"its libraries did not load{hint}")
         self.input_names: list[str] = [value.name for value in self._session.get_inputs()]
 
-    def run(self, inputs: Mapping[str, Array]) -> Array:
-        """The logits for these inputs."""
-        logits: Array = self._attempt(self._session.run, ["logits"], dict(inputs))[0]
-        return logits
+    def run(self, inputs: Mapping[str, Array], output: str = "logits") -> Array:
+        result: Array = self._attempt(self._session.run, [output], dict(inputs))[0]
+        return result
 
     def run_with_cache(self, inputs: Mapping[str, Array], cache: dict[str, Any], *, keep_on_device: bool) -> Array:
         """The logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.

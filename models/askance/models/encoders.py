@@ -1,5 +1,6 @@
 """The two models that read a pair of texts: the reranker and the entailment model."""
 
+import functools
 import json
 import re
 import threading
@@ -12,6 +13,7 @@ from tokenizers import Tokenizer
 
 from askance.errors import ModelError, stop_if_set
 from askance.models.device import Session
+from askance.models.halfway import STATES, cut
 from askance.models.layout import GRAPH_FILE, Array
 from askance.models.sampling import log_softmax
 
@@ -19,6 +21,10 @@ Pair = tuple[str, str]
 
 # Padded tokens in one run. More saves little on a CPU, and delays a cancel.
 _BATCH_TOKENS = 512
+# The opening of a long sentence is enough to describe it.
+_DESCRIBED_TOKENS = 128
+# By a model's number of layers, the one on which the heads measured best.
+_MIDDLE = {12: 7, 24: 12}
 _TRIAL = (
     ("The ferry leaves the harbour at noon.", "The ferry leaves at noon."),
     ("The ferry leaves at noon.", "No ferry ever leaves."),
@@ -28,7 +34,7 @@ _TRIAL = (
 
 class PairEncoder:
     def __init__(self, folder: Path, device: str) -> None:
-        self.device = device
+        self.device, self._folder = device, folder
         self._session = Session(folder / GRAPH_FILE, device)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -96,3 +102,23 @@ class Entailment(PairEncoder):
             Judgement(float(row[columns["entailment"]]), float(row[columns["contradiction"]]))
             for row in np.exp(log_softmax(self.logits(pairs, cancel)))
         ]
+
+    def describe(self, texts: Sequence[str], cancel: threading.Event | None = None) -> Array:
+        """For each text, the mean of its tokens' states at the middle layer."""
+        vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
+        for row, text in enumerate(texts):
+            stop_if_set(cancel)
+            *opening, end = self._tokenizer.encode(self._as_text(text)).ids
+            ids = np.array([[*opening[: _DESCRIBED_TOKENS - 1], end]], np.int64)
+            vectors[row] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES)[
+                0
+            ].mean(0)
+        return vectors
+
+    @functools.cached_property
+    def _first_half(self) -> Session:
+        graph = self._folder / GRAPH_FILE
+        try:
+            return Session(graph, self.device, cut(graph, _MIDDLE[self._config["num_hidden_layers"]]))
+        except Exception as error:  # The runtime's errors share no narrower base.
+            raise ModelError(f"The entailment model could not be opened again on {self.device} ({error}).") from error

@@ -1,10 +1,11 @@
 """The whole method: each step is a call into the file of that name."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from askance.check import checkable, clarify, rating, references, split, verify
+from askance.check import checkable, heads, rating, split, verify
+from askance.check.context import clarify, lookup, rewrite
 from askance.check.interrogate import Interrogation
 from askance.claims import Claim, Request
 from askance.errors import ModelError, stop_if_set
@@ -18,71 +19,144 @@ Cancel = threading.Event | None
 
 @dataclass(frozen=True)
 class Checker:
-    """For one thread at a time. A question never blocks: its claim ends as `needs_context` until `answer` is run."""
+    """For one thread at a time."""
 
     models: Models
     sources: Sequence[Source]
 
     def check(self, request: Request, cancel: Cancel = None) -> Iterator[Event]:
-        sentences = split.sentences(request)
+        return Inquiry(self, request, cancel).start()
+
+
+class Inquiry:
+    """One text's check. A question never blocks: its claim ends as `needs_context` until `answer` is run.
+
+    The streams of `start` and of any answers may take turns. A sentence belongs to the latest stream that took it up,
+    and the others say no more of it.
+    """
+
+    def __init__(self, checker: Checker, request: Request, cancel: Cancel = None, claims: Sequence[Claim] = ()) -> None:
+        """With `claims`, it goes on from a saved check."""
+        self._models, self._sources, self._request, self._cancel = checker.models, checker.sources, request, cancel
+        self._clarifier = clarify.Clarifier(request, checker.models, cancel)
+        # The sentences read so far, in order, with their gaps.
+        self._read = split.rejoined(claims)
+        self._streams: dict[str, object] = {}
+
+    def start(self) -> Iterator[Event]:
+        sentences = split.sentences(self._request)
         yield Found(sentences)
-        yield from self._judge(sentences, request, cancel)
+        yield from self._stream(sentences, self._first_reading)
 
-    def answer(self, request: Request, claim: Claim, answer: str, cancel: Cancel = None) -> Iterator[Event]:
-        """Go on with a claim that asked a question. An empty answer skips the question."""
-        sentence = replace(claim, verdict=None)
-        yield Found((sentence,), claim.key)
-        yield from self._judge([sentence], replace(request, answer=answer), cancel)
+    def answer(self, claim: Claim, answer: str, gap_id: str | None = None) -> Iterator[Event]:
+        """Reply to the claim's question, or correct its gap `gap_id`. An empty answer says "I don't know"."""
+        if not claim.gaps:
+            # A saved check may hold a question without its gap.
+            claim = self._clarifier.read(self._read[claim.sentence], [], 0)
+            self._read[claim.key] = claim
+        gap = next((gap for gap in claim.gaps if gap.id == gap_id), None) or clarify.to_ask(claim.gaps, self._request)
+        sharing = [other for other in self._read.values() if gap and any(its.id == gap.id for its in other.gaps)]
+        if gap and gap.origin and gap.question.category != "date":
+            # Where a guess at "he" was right at first and wrong later, the earlier claims must keep it.
+            sharing = [other for other in sharing if int(other.key) >= int(claim.sentence)]
+        for other in sharing:
+            gaps = (
+                clarify.answered(its, answer, other.original or "")
+                if gap and its.id == gap.id
+                else lookup.reopened(its)
+                for its in other.gaps
+            )
+            self._read[other.key] = replace(other, gaps=tuple(gaps))
+        yield from self._stream(sharing or [self._read[claim.sentence]], None)
 
-    def _judge(self, sentences: Sequence[Claim], request: Request, cancel: Cancel) -> Iterator[Event]:
-        models, generating = self.models, request.depth != "quick"
-        yield from self._load("reranker", "entailment")
-        earlier: list[Claim] = []
-        sourced: list[Claim] = []
-        for sentence in sentences:
-            stop_if_set(cancel)
-            sentence = checkable.screen(sentence)
+    def _stream(self, sentences: Sequence[Claim], read: Callable[[Claim], Claim] | None) -> Iterator[Event]:
+        stream = object()
+        self._streams |= {sentence.key: stream for sentence in sentences}
+
+        def is_ours(claim: Claim) -> bool:
+            return self._streams[claim.sentence] is stream
+
+        for event in self._judge(sentences, read, is_ours):
+            if isinstance(event, Status) or is_ours(event.claim if isinstance(event, Finding) else event.claims[0]):
+                yield event
+
+    def _first_reading(self, sentence: Claim) -> Claim:
+        sentence = checkable.screen(sentence)
+        if not sentence.verdict:
+            reading = heads.read(sentence.text, self._models, self._cancel)
+            sentence = checkable.weigh(sentence, reading.factual)
             if not sentence.verdict:
-                sentence = clarify.clarify(references.resolve(sentence, earlier, models, cancel), request)
-            earlier.append(sentence)
+                return self._clarifier.read(sentence, list(self._read.values()), reading.lacking)
+        return sentence
+
+    def _judge(
+        self, sentences: Sequence[Claim], read: Callable[[Claim], Claim] | None, is_ours: Callable[[Claim], bool]
+    ) -> Iterator[Event]:
+        if not read:
+            yield from (Found((clarify.worded(self._read[each.key]),), each.key) for each in sentences)
+        yield from self._load("reranker", "entailment")
+        sourced: list[Claim] = []
+        for sentence in filter(is_ours, sentences):
+            stop_if_set(self._cancel)
+            try:
+                if read:
+                    self._read[sentence.key] = read(sentence)
+                sentence = self._clarified(self._read[sentence.key])
+            except ModelError as error:
+                sentence = _failed(sentence, error)
             if sentence.verdict:
                 yield Finding(sentence)
                 continue
-            claims: Sequence[Claim] = [sentence]
-            if generating and request.split and split.is_compound(sentence.text):
-                yield from self._load("generator")
-                yield Status("Splitting a sentence into claims…")
-                claims = split.atomic(sentence, request.text, models, cancel)
-                yield Found(tuple(claims), sentence.key)
-            for claim in claims:
-                try:
-                    sourced.append(rating.rate(verify.verify(claim, self.sources, models, cancel), models))
-                    yield Finding(sourced[-1])
-                except ModelError as error:
-                    yield Finding(_failed(claim, error))
-        if sourced and generating:
+            for event in self._verify(sentence):
+                sourced += [event.claim] if isinstance(event, Finding) and event.claim.verdict != "failed" else []
+                yield event
+        if sourced and self._request.depth != "quick":
             yield from self._load("generator")
-        if generating or request.samples:
-            yield from self._interrogate(sourced, request, cancel)
+        if self._request.depth != "quick" or self._request.samples:
+            yield from self._interrogate(sourced, is_ours)
 
-    def _interrogate(self, claims: Sequence[Claim], request: Request, cancel: Cancel) -> Iterator[Event]:
-        interrogation = Interrogation(request, self.models, cancel)
-        step = "Reading the samples" if request.depth == "quick" else "Questioning the model"
-        for number, claim in enumerate(claims, 1):
+    def _clarified(self, sentence: Claim) -> Claim:
+        if sentence.verdict:
+            return sentence
+        settled = lookup.settle(sentence, self._sources, self._models, self._cancel)
+        if len(settled.gaps) < len(sentence.gaps):
+            self._read[sentence.key] = settled
+        return clarify.worded(settled, clarify.to_ask(settled.gaps, self._request))
+
+    def _verify(self, sentence: Claim) -> Iterator[Event]:
+        request, models = self._request, self._models
+        claims: Sequence[Claim] = [sentence]
+        # Context in brackets holds for the whole sentence, and a part would lose it.
+        splitting = request.depth != "quick" and request.split and not rewrite.remarks(sentence.gaps)
+        if splitting and split.is_compound(sentence.text):
+            yield from self._load("generator")
+            yield Status("Splitting a sentence into claims…")
+            claims = split.atomic(sentence, request.text, models, self._cancel)
+            yield Found(tuple(claims), sentence.key)
+        for claim in claims:
+            try:
+                yield Finding(rating.rate(verify.verify(claim, self._sources, models, self._cancel), models))
+            except ModelError as error:
+                yield Finding(_failed(claim, error))
+
+    def _interrogate(self, claims: Sequence[Claim], is_ours: Callable[[Claim], bool]) -> Iterator[Event]:
+        interrogation = Interrogation(self._request, self._models, self._cancel)
+        step = "Reading the samples" if self._request.depth == "quick" else "Questioning the model"
+        for number, claim in enumerate(filter(is_ours, claims), 1):
             yield Status(f"{step}: claim {number} of {len(claims)}…")
             try:
-                yield Finding(rating.rate(interrogation.question(claim), self.models))
+                yield Finding(rating.rate(interrogation.question(claim), self._models))
             except ModelError as error:
                 yield Finding(_failed(claim, error))
         for claim in interrogation.finish():
-            yield Finding(rating.rate(claim, self.models))
+            yield Finding(rating.rate(claim, self._models))
 
     def _load(self, *roles: Role) -> Iterator[Event]:
         """A model that cannot load fails the check as a whole, not claim after claim."""
         for role in roles:
-            if not self.models.is_loaded(role):
-                yield Status(f"Loading {self.models.chosen[role].name}…")
-                self.models.load(role)
+            if not self._models.is_loaded(role):
+                yield Status(f"Loading {self._models.chosen[role].name}…")
+                self._models.load(role)
 
 
 def _failed(claim: Claim, error: ModelError) -> Claim:

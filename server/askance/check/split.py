@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from askance.check import prompts
-from askance.check.gaps import gaps
+from askance.check.context.pointers import pointers
 from askance.claims import Claim, Request
 from askance.errors import ModelError
 from askance.models.loaded import Models
@@ -20,7 +20,7 @@ _JOINT = re.compile(r"; |,? (?:and|but|while|whereas) (\w+)|, (?:which|who|where
 _DESCRIPTION = re.compile(r"\b(?:is|was) (?:an?|the) (?:[\w-]+,? ){1,6}(?:and|who|that|born|known|located) ")
 # Parts of a quotation, a report or a condition are not asserted by the sentence, so it stays whole.
 _KEEP_WHOLE = re.compile(
-    r"[“”\"]|\(as of |\b(?:said|says?|told|claim(?:s|ed)?|believ\w+|suggest\w*|alleg\w+|according|if|unless|whether"
+    r"[“”\"]|\b(?:said|says?|told|claim(?:s|ed)?|believ\w+|suggest\w*|alleg\w+|according|if|unless|whether"
     r"|because|either|neither)\b",
     re.I,
 )
@@ -41,6 +41,17 @@ def sentences(request: Request) -> tuple[Claim, ...]:
         Claim(str(number), wording(text[start:end]) or text[start:end], start, end)
         for number, (start, end) in enumerate(spans, 1)
     )
+
+
+def rejoined(claims: Sequence[Claim]) -> dict[str, Claim]:
+    """By key, the sentences that these claims came from, each with its gaps and nothing else."""
+    found: dict[str, Claim] = {}
+    for claim in claims:
+        first = found.get(claim.sentence, claim)
+        span = min(first.start, claim.start), max(first.end, claim.end)
+        sentence = Claim(claim.sentence, claim.original or claim.text, *span, gaps=claim.gaps, original=claim.original)
+        found[claim.sentence] = sentence
+    return found
 
 
 def is_compound(sentence: str) -> bool:
@@ -97,7 +108,7 @@ def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
         len(whole & words.stems(joined)) >= _COVERED * len(whole)
         and all(len(words.stems(part) - whole) <= 1 and len(words.stems(part)) > 1 for part in parts)
         and not any(whole <= words.stems(part) for part in parts)
-        and all(len(gaps(part)) <= len(gaps(sentence)) for part in parts)
+        and all(len(pointers(part)) <= len(pointers(sentence)) for part in parts)
         and {quantity.words for quantity in quantities(sentence)} == {quantity.words for quantity in quantities(joined)}
         and set(_MUST_KEEP.findall(sentence.lower())) == set(_MUST_KEEP.findall(joined.lower()))
         and all(_keeps_qualifiers(sentence, part) for part in parts)

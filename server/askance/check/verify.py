@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from askance.check import guards
-from askance.check.clarify import open_gaps
+from askance.check.context import rewrite
 from askance.claims import Claim, Evidence, Stance, Verdict
 from askance.evidence.passages import Passage
 from askance.evidence.search import Source, as_read, relevant
@@ -16,29 +16,37 @@ from askance.text.quantities import respell
 _SUPPORTS = 0.9
 # Higher, because a red mark on a true claim is the worst fault.
 _CONTRADICTS = 0.99
-_AS_OF = re.compile(r"\(as of [^()]*?\b(\d{4})\b[^()]*\)")
 
 
 def verify(claim: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
     # A source seldom has the very day on which "now" was written, so the year stands for it.
-    dated = _AS_OF.search(claim.text)
-    text = _AS_OF.sub(r"(as of \1)", claim.text)
+    date = next((gap.meant for gap in claim.gaps if gap.question.category == "date"), None) or ""
+    year = re.search(r"\b\d{4}\b", date)
+    text = claim.text.replace(f"as of {date}", f"as of {year[0]}") if year else claim.text
     passages = relevant(text, sources, models, cancel)
     judged = models.entailment.judge([(respell(as_read(passage), text), text) for passage in passages], cancel)
     # No source can be known to speak of an unnamed "he", and one from another year cannot refute "now".
-    unknown = {gap.category for gap in open_gaps(claim)}
+    unknown = {gap.question.category for gap in claim.gaps if gap.certain and not gap.meant and gap.words in text}
     evidence: list[Evidence] = []
     for passage, judgement in zip(passages, judged, strict=True):
         stance: Stance = "related"
-        comparable = not unknown and (not dated or dated[1] in passage.text)
+        comparable = not unknown and (not date or (year and year[0] in passage.text))
         if unknown <= {"date"} and judgement.entails >= _SUPPORTS and guards.may_support(text, passage):
             stance = "supports"
         elif comparable and judgement.contradicts >= _CONTRADICTS and guards.may_contradict(text, passage):
-            stance = "contradicts"
+            stance = "contradicts" if _clashes_with_the_sentence(claim, passage, models, cancel) else "related"
         evidence.append(_quote(passage, stance))
     evidence = [item for item in evidence if not any(_repeats(item, other) for other in evidence)]
     evidence.sort(key=lambda item: item.stance == "related")
     return replace(claim, verdict=_verdict({item.stance for item in evidence}), evidence=tuple(evidence))
+
+
+def _clashes_with_the_sentence(claim: Claim, passage: Passage, models: Models, cancel: threading.Event | None) -> bool:
+    """A passage that refutes only the context in brackets after a claim says nothing against the claim."""
+    bare = rewrite.without_remarks(claim)
+    if bare == claim.text:
+        return True
+    return models.entailment.judge([(respell(as_read(passage), bare), bare)], cancel)[0].contradicts >= _CONTRADICTS
 
 
 def _quote(passage: Passage, stance: Stance) -> Evidence:

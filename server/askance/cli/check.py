@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from askance import events, wiring
-from askance.claims import MAX_ANSWER, MAX_TEXT, Depth, Request
+from askance.claims import MAX_TEXT, Depth, Request
+from askance.cli import questions
 from askance.cli.options import FILE, checking
 from askance.cli.output import complain, json_option, plain, print_claims, print_json, tell
 from askance.cli.progress import pull, shown
@@ -39,6 +40,7 @@ _MAX_BYTES = 8 * MAX_TEXT
 @json_option
 @checking
 @click.option("--answer", help="Your reply to whatever is asked, such as who “he” is.")
+@click.option("--means", multiple=True, metavar="WORDS=MEANING", help="Such as “he=Ada Quill”. Repeatable.")
 @click.option("--prompt", help="For a chatbot's answer: what it was asked.")
 @click.option("--sample", "samples", multiple=True, help="Another of its answers, as text or a file. Repeatable.")
 def check(
@@ -50,6 +52,7 @@ def check(
     no_split: bool,
     no_ask: bool,
     answer: str | None,
+    means: tuple[str, ...],
     prompt: str | None,
     samples: tuple[str, ...],
     sources: tuple[Path, ...],
@@ -59,6 +62,7 @@ def check(
         raise BadInput("Give exactly one of TEXT, --file PATH and --batch PATH.")
     options: dict[str, Any] = {"depth": depth, "split": not no_split, "ask": not no_ask}
     options["answer"] = answer and well_formed(answer)
+    options["means"] = dict(map(_as_meaning, means))
     if batch and (prompt or samples):
         raise BadInput('In a batch, each line gives its own "prompt" and "samples".')
     settings = load_settings()
@@ -80,6 +84,13 @@ def _as_text(argument: str) -> str:
     if _is_file(argument):
         raise BadInput(f"{argument} is a file; give it as --file {argument} to check its text.")
     return well_formed(argument)
+
+
+def _as_meaning(argument: str) -> tuple[str, str]:
+    unclear, equals, meant = well_formed(argument).partition("=")
+    if not (unclear.strip() and equals):
+        raise BadInput('Give --means the unclear words and what they stand for, as in --means "he=Ada Quill".')
+    return unclear.strip(), meant.strip()
 
 
 def _as_sample(argument: str) -> str:
@@ -110,7 +121,9 @@ def _ready(settings: Settings, sources: tuple[Path, ...], depth: Depth) -> Check
 
 
 def _check_one(checker: Checker, request: Request, history: History, as_json: bool) -> None:
-    done = Check(request, (), checker.models.revisions())
+    from askance.check.checker import Inquiry
+
+    done, inquiry = Check(request, (), checker.models.revisions()), Inquiry(checker, request)
 
     def follow(stream: Iterable[events.Event]) -> None:
         nonlocal done
@@ -118,21 +131,15 @@ def _check_one(checker: Checker, request: Request, history: History, as_json: bo
             done = replace(done, claims=events.apply(done.claims, event))
 
     try:
-        follow(checker.check(request))
+        follow(inquiry.start())
         if not as_json and sys.stdin.isatty() and sys.stderr.isatty():
-            for claim in done.claims:
-                if claim.verdict == "needs_context" and claim.question:
-                    tell(claim.text)
-                    reply = click.prompt(
-                        f"  {plain(claim.question.text)} (Enter skips)", "", err=True, show_default=False
-                    )
-                    follow(checker.answer(request, claim, well_formed(reply)[:MAX_ANSWER]))
+            while waiting := next((claim for claim in done.claims if claim.verdict == "needs_context"), None):
+                follow(inquiry.answer(waiting, questions.ask(waiting)))
         if as_json:
             print_json(done.to_json())
         else:
             print_claims(done.claims)
-            if any(claim.verdict == "needs_context" for claim in done.claims):
-                tell("Run it again with --answer TEXT to reply, or with --no-ask to rate it as it stands.")
+            questions.advise(done.claims, request)
     finally:
         if any(claim.verdict for claim in done.claims):
             history.save(replace(done, claims=events.abandon(done.claims)))

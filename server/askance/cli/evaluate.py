@@ -53,7 +53,7 @@ def evaluate(
 
     What the models say is kept, so a run that was stopped goes on where it was.
     """
-    from askance.evaluation import labelled, outcomes, report
+    from askance.evaluation import labelled, outcomes, report, strategies
     from askance.evaluation.cache import CachedModels
     from askance.evaluation.summary import summarise
 
@@ -70,6 +70,7 @@ def evaluate(
     pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
     checker = replace(checker, models=CachedModels(checker.models, settings.outputs))
     tell(f"The models' outputs are kept in {settings.outputs}. After a stop, the same command goes on from there.")
+    trials = []
     if own_answers:
         setup: dict[str, object] = {"depth": "deep", "labels": "model-labelled", "max_tokens": max_tokens}
         found = [outcomes.of_subject(item, replace(checker, sources=[]), max_tokens) for item in counted(subjects)]
@@ -77,12 +78,18 @@ def evaluate(
         setup = {"depth": depth, "split": not no_split, "ask": not no_ask, "claims_only": claims_only}
         setup["sources"] = len(sources) + wiring.open_library(settings).count()
         found = [outcomes.of_line(line, checker, claims_only=claims_only) for line in counted(lines)]
+        if not (no_ask or claims_only) and (suitable := strategies.suitable(lines)):
+            trials = [strategies.trials(line, checker) for line in counted(suitable)]
     setup |= {role: model.name for role, model in checker.models.chosen.items()}
-    summary = summarise(found)
+    summary = summarise(found, strategies.table(trials))
     if as_json:
         print_json({"file": path.name, "setup": setup, **summary.to_json()})
     else:
         _print_tables(summary)
+    if trials:
+        tell(strategies.DIFFERENCES)
+        if depth == "quick":
+            tell("At quick depth only a source resolves a statement; leave out --depth for the model to rate too.")
     if own_answers:
         tell("The labels are the entailment model's: a claim that its reference does not support counts as false.")
     if html:
@@ -109,12 +116,13 @@ def _print_tables(summary: Summary) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from askance.evaluation import report
+    from askance.evaluation import report, strategies
 
     click.echo(report.counts(summary))
     tables = (
         (("Measure", "Value", "95% interval", "Out of"), list(report.figure_rows(summary))),
         (("Score alone", "AUROC", "95% interval", "AUC-PR", "95% interval"), list(report.score_rows(summary))),
+        (("Strategy", "Macro F1", "95% interval", "Resolved", "Answered"), list(strategies.rows(summary.strategies))),
     )
     for (first, *others), cells in tables:
         table = Table(first, *(Column(other, justify="right") for other in others), box=box.SIMPLE_HEAD, pad_edge=False)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from askance.claims import Claim
+from askance.claims import Claim, Question
 from askance.errors import AskanceError, BadInput, StorageError
 from askance.marks import HEADLINES, mark
 
@@ -64,8 +64,16 @@ def print_claims(claims: Iterable[Claim]) -> None:
 
 
 def _details(claim: Claim) -> Iterable[str]:
-    if claim.question:
-        yield f"Question: {claim.question.text}" + (f" Your answer: {claim.answer}" if claim.answer else "")
+    if claim.original and any(gap.meant for gap in claim.gaps):
+        yield f"As written: {claim.original}"
+    exchanges: list[tuple[Question, str | None]] = [(g.question, g.answer) for g in claim.gaps if g.answer is not None]
+    if claim.question and (claim.answer is None or not exchanges):
+        exchanges.append((claim.question, claim.answer))
+    for question, answer in exchanges:
+        if answer is not None:
+            yield f"Question: {question.text} Your answer: {answer.strip() or 'I don’t know'}"
+        else:
+            yield f"Question: {question.text}" + "".join(f" [{candidate}]" for candidate in question.candidates)
     yield from claim.notes
     decisive = [item for item in claim.evidence if item.stance != "related"]
     for item in decisive or claim.evidence[:1]:

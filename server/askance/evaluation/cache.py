@@ -1,5 +1,6 @@
 """Keeping what the models said, so that a run resumes where it stopped and a refit runs no model."""
 
+import base64
 import hashlib
 import json
 import sqlite3
@@ -9,11 +10,14 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from askance.errors import AskanceError
 from askance.models.catalog import Role
 from askance.models.chat import Prompt
 from askance.models.encoders import Entailment, Judgement, Pair, Reranker
 from askance.models.generator import Generator, Reply
+from askance.models.layout import Array
 from askance.models.loaded import Models
 from askance.models.runners import Runner
 from askance.models.sampling import Sampling
@@ -55,6 +59,14 @@ class CachedModels(Models):
             return [astuple(item) for item in cast("Entailment", self._real("entailment")).judge(missing, cancel)]
 
         return [Judgement(*item) for item in self._recall("entailment", None, pairs, run)]
+
+    def describe(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
+        def run(missing: Sequence[str]) -> list[str]:
+            vectors = cast("Entailment", self._real("entailment")).describe(missing, cancel)
+            return [base64.b64encode(vector.astype("<f2").tobytes()).decode() for vector in vectors]
+
+        kept = self._recall("entailment", "describe", texts, run)
+        return np.array([np.frombuffer(base64.b64decode(vector), "<f2") for vector in kept], np.float32)
 
     def generate(self, prompts: Sequence[Prompt], sampling: Sampling, cancel: Cancel = None) -> list[list[Reply]]:
         def run(missing: Sequence[Prompt]) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Fit `calibration.json` for the models that the settings choose.
+"""Fit `calibration.json` and `heads.json` for the models that the settings choose.
 
 Labelled files are as `askance evaluate` takes them, and the two share what the models said. Report with that command,
 on rows that the fit did not see.
@@ -11,15 +11,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+import numpy as np
 from rich.console import Console
 from rich.progress import track
 
 from askance import wiring
-from askance.check import generality, rating
+from askance.check import generality, rating, split
 from askance.check.checker import Checker
+from askance.check.heads import HEADS
 from askance.claims import RESPONSE_TOKENS, Depth
 from askance.errors import BadInput
-from askance.evaluation import labelled, outcomes, regression
+from askance.evaluation import heads, labelled, outcomes, regression
 from askance.evaluation.cache import CachedModels
 from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.documents import Documents
@@ -90,7 +92,7 @@ def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
 def samples(path: Path, rows: int) -> None:
     """The weights for a chatbot's answer that comes with samples. Lines have labelled sentences."""
     checker = Checker(_models(), [])
-    found = [row for row in _run(checker, path, rows, "quick", split=True) if "sampled" in row.claim.scores]
+    found = [row for row in _run(checker, path, rows, "quick", splitting=True) if "sampled" in row.claim.scores]
     weights = _weights([(rating.sample_evidence(row.claim.scores), row.label) for row in found])
     _store(load_settings().entailment, {"samples": weights})
 
@@ -103,6 +105,29 @@ def own(path: Path, max_tokens: int) -> None:
     checker, subjects = Checker(_models(), []), _sound(labelled.read_subjects(path))
     found = labelled_rows([outcomes.of_subject(subject, checker, max_tokens) for subject in subjects])
     _store("own", _weights([(rating.own_evidence(row.claim.scores), row.label) for row in found]))
+
+
+@main.command("heads")
+@click.option("--statements", type=_FILE, required=True, help="Lines with a possibility.")
+@click.option("--speech", type=_FILE, required=True, help="Lines with checkable.")
+@click.option("--examples", type=_FILE, required=True, help="Everyday lines with checkable, and some with possibility.")
+@click.option("--facts", type=_FILE, required=True, multiple=True, help="Statements that stand alone. Repeatable.")
+def fit_heads(statements: Path, speech: Path, examples: Path, facts: Sequence[Path]) -> None:
+    """What states a fact, and what lacks context. It reads no label of truth, and prints cross-validated figures."""
+    sets: list[tuple[heads.Kind, Path]] = [("statements", statements), ("speech", speech), ("examples", examples)]
+    sets += [("facts", path) for path in facts]
+    rows = [
+        heads.Row(split.sentences(line.request)[0].text, kind, line.checkable is not False, line.possibility)
+        for kind, path in sets
+        for line in _sound(labelled.read_lines(path, split=False))
+    ]
+    model = _models().entailment
+    vectors = [model.describe([row.text])[0] for row in track(rows, "Reading", console=Console(stderr=True))]
+    fitted = heads.fit(rows, np.array(vectors))
+    stored = json.loads(HEADS.read_text(encoding="utf-8"))
+    stored[load_settings().entailment] = {name: head.to_json() for name, head in fitted.items()}
+    HEADS.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
+    click.echo("\n".join(heads.report(rows, fitted)))
 
 
 def _weights(rows: Sequence[tuple[list[float], bool]]) -> list[float]:
@@ -125,8 +150,8 @@ def _sound(read: Iterable[Item | BadInput]) -> list[Item]:
     return lines
 
 
-def _run(checker: Checker, path: Path, rows: int, depth: Depth, *, split: bool = False) -> list[Row]:
-    lines = _sound(labelled.read_lines(path, depth=depth, split=split, ask=False))
+def _run(checker: Checker, path: Path, rows: int, depth: Depth, *, splitting: bool = False) -> list[Row]:
+    lines = _sound(labelled.read_lines(path, depth=depth, split=splitting, ask=False))
     chosen = [line for line in lines if any(part.label is not None for part in line.parts)][:rows]
     found = labelled_rows(
         [outcomes.of_line(line, checker) for line in track(chosen, str(path), console=Console(stderr=True))]

@@ -1,8 +1,8 @@
 """Reading a labelled batch. Labels stay beside the request, where no check can see them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from askance.text import files
 from askance.text.batch import read_each, request_from
 
 _LABELS = {"true": True, "1": True, "false": False, "0": False, "none": None, "null": None, "": None}
+_MAX_KNOWN = 200
+POSSIBILITIES = ("impossible", "hard", "possible")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,16 @@ class Line:
     id: Any
     request: Request
     parts: tuple[Part, ...]
+    # Whether it states a fact, and whether it can be judged without more context.
+    checkable: bool | None = None
+    possibility: str | None = None
+    # What a reader could add if asked: a date, speaker, location or venue.
+    reader_knows: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def label(self) -> bool | None:
+        """That of the whole text, if it has one."""
+        return self.parts[0].label if len(self.parts) == 1 else None
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,11 @@ class Subject:
 def read_lines(path: Path, **options: Any) -> Iterator[Line | BadInput]:
     def line(line_id: Any, fields: dict[str, Any]) -> Line:
         request = request_from(fields, options)
-        return Line(line_id, request, _parts(fields, request.text))
+        possibility = (files.optional(fields, "possibility") or "").lower() or None
+        if possibility not in (None, *POSSIBILITIES):
+            raise BadInput(f'Its "possibility" must be one of {", ".join(POSSIBILITIES)}.')
+        parts = _parts(fields, request.text)
+        return Line(line_id, request, parts, _label(fields, "checkable"), possibility, _known(fields))
 
     return read_each(path, line)
 
@@ -63,7 +79,7 @@ def _subject(line_id: Any, fields: dict[str, Any]) -> Subject:
 
 def _parts(fields: dict[str, Any], text: str) -> tuple[Part, ...]:
     if not fields.get("sentences"):
-        if "label" not in fields:
+        if not fields.keys() & {"label", "checkable", "possibility"}:
             raise BadInput('It needs a "label" of true, false or null, or labelled "sentences".')
         return (Part(0, len(text), _label(fields)),)
     parts: list[Part] = []
@@ -87,8 +103,15 @@ def _objects(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
     return [{name.strip().lower(): value for name, value in item.items()} for item in items]
 
 
-def _label(fields: dict[str, Any]) -> bool | None:
-    given = str(fields.get("label")).strip().lower()
+def _known(fields: dict[str, Any]) -> dict[str, str]:
+    known = fields.get("reader_knows") or {}
+    if not isinstance(known, dict):
+        raise BadInput('Its "reader_knows" must be an object such as {"date": "2 May 2020"}.')
+    return {key.strip().lower(): value[:_MAX_KNOWN] for key in known if (value := files.optional(known, key))}
+
+
+def _label(fields: dict[str, Any], key: str = "label") -> bool | None:
+    given = str(fields.get(key)).strip().lower()
     if given not in _LABELS:
-        raise BadInput(f'Its "label" must be true, false or null, not “{given[:30]}”.')
+        raise BadInput(f'Its "{key}" must be true, false or null, not “{given[:30]}”.')
     return _LABELS[given]

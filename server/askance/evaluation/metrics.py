@@ -36,6 +36,17 @@ def average_precision(scores: ArrayLike, labels: ArrayLike) -> float:
     return float((positive * positive.cumsum() / (positive + negative).cumsum()).sum() / positive.sum())
 
 
+def f1(calls: ArrayLike, labels: ArrayLike) -> float:
+    """The harmonic mean of precision and recall for the positive rows."""
+    called, positive = np.asarray(calls, bool), np.asarray(labels, bool)
+    return float(2 * (called & positive).sum() / (called.sum() + positive.sum())) if positive.any() else math.nan
+
+
+def macro_f1(calls: ArrayLike, labels: ArrayLike) -> float:
+    """The mean of the F1 for positive rows and that for negative ones."""
+    return (f1(calls, labels) + f1(np.logical_not(calls), np.logical_not(labels))) / 2
+
+
 def roc_curve(scores: ArrayLike, labels: ArrayLike) -> tuple[list[float], list[float]]:
     """The shares of negative and of positive rows at or above each score."""
     positive, negative = _tallies(scores, labels)

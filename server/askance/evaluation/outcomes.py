@@ -33,6 +33,11 @@ class Outcome:
     # Where the set lists atomic facts: whether the text entails each of our claims, and our claims each fact.
     faithful: tuple[bool, ...] = ()
     covered: tuple[bool, ...] = ()
+    # Whether any of its claims brought a question, and whether any was found to state a fact; then what the set says.
+    asked: bool = False
+    factual: bool = True
+    possibility: str | None = None
+    checkable: bool | None = None
 
 
 def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outcome:
@@ -42,7 +47,14 @@ def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outco
         if claims_only and all(claim.verdict for claim in claims):
             break
     text, models = line.request.text, checker.models
-    outcome = Outcome(line.id, tuple((_as_one(text, part, _within(part, claims)), part.label) for part in line.parts))
+    outcome = Outcome(
+        line.id,
+        tuple((_as_one(text, part, _within(part, claims)), part.label) for part in line.parts),
+        asked=any(claim.question for claim in claims),
+        factual=any(claim.verdict != "not_checkable" for claim in claims),
+        possibility=line.possibility,
+        checkable=line.checkable,
+    )
     if not any(part.facts for part in line.parts):
         return outcome
     stated = [claim for claim in claims if claim.verdict not in ("not_checkable", "failed")]

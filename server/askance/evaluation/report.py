@@ -6,17 +6,20 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from askance.evaluation import strategies
 from askance.evaluation.metrics import Figure
 from askance.evaluation.summary import TITLES, Summary
 from askance.marks import HEADLINES, mark
 
-_NOT_SHARES = ("auroc", "auc_pr", "calibration_error")
+_NOT_SHARES = ("auroc", "auc_pr", "calibration_error", "f1")
 _FEW = 20
 _COUNTS = {"unlabelled": "labelled null and left out", "refused": "that the model gave no claim for"}
 
 
 def counts(summary: Summary) -> str:
     found = summary.counts
+    if not summary.rows and any(summary.figures.values()):
+        return f"Lines: {found['lines']}."
     others = "".join(f"; {found[name]} {words}" for name, words in _COUNTS.items() if found[name])
     few = min(found["true"], found["false"]) < _FEW
     warning = f" With under {_FEW} of either, even the intervals are not to be trusted." if few else ""
@@ -47,6 +50,8 @@ def html(summary: Summary, title: str, setup: Mapping[str, object]) -> str:
             counts=counts(summary),
             figures=list(figure_rows(summary)),
             scores=list(score_rows(summary)),
+            strategies=list(strategies.rows(summary.strategies)),
+            differences=strategies.DIFFERENCES,
             pictures=list(_pictures(summary)),
             mistakes=[(row, HEADLINES[mark(row.claim)]) for row in summary.mistakes],
         )

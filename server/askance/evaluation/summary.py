@@ -6,8 +6,10 @@ from typing import Any
 
 from askance.claims import Claim
 from askance.evaluation import metrics
+from askance.evaluation.labelled import POSSIBILITIES
 from askance.evaluation.metrics import Figure
 from askance.evaluation.outcomes import Outcome
+from askance.evaluation.strategies import Result
 from askance.marks import HEADLINES, LEAN, mark
 
 LOW, HIGH = 0.2, 0.8
@@ -25,7 +27,10 @@ TITLES = {
     "true_marked_red": "True marked red",
     "false_marked_green": "False marked green",
     "asked": "Left waiting for context",
+    "set_aside": "Set aside as not checkable",
     "failed": "Failed",
+    **{f"asked_{name}": f"A question on statements marked {name}" for name in POSSIBILITIES},
+    "factual_f1": "F1 for sentences that state a fact",
     "claims_entailed": "Our claims that their text entails",
     "facts_covered": "Listed facts that our claims entail",
 }
@@ -50,6 +55,7 @@ class Summary:
     # For each score: its AUROC, and its AUC-PR for false claims.
     scores: dict[str, tuple[Figure, Figure]]
     mistakes: Sequence[Row]
+    strategies: Sequence[Result]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -60,6 +66,7 @@ class Summary:
                 {"id": row.id, "label": row.label, "headline": HEADLINES[mark(row.claim)], "claim": asdict(row.claim)}
                 for row in self.mistakes
             ],
+            "strategies": [asdict(result) for result in self.strategies],
         }
 
 
@@ -72,17 +79,17 @@ def labelled_rows(outcomes: Sequence[Outcome]) -> list[Row]:
     ]
 
 
-def summarise(outcomes: Sequence[Outcome]) -> Summary:
+def summarise(outcomes: Sequence[Outcome], strategies: Sequence[Result] = ()) -> Summary:
     rows = labelled_rows(outcomes)
     true = sum(row.label for row in rows)
     counts = {"lines": len(outcomes), "true": true, "false": len(rows) - true}
     counts["unlabelled"] = sum(len(outcome.rated) for outcome in outcomes) - len(rows)
     counts["refused"] = sum(not outcome.rated for outcome in outcomes)
-    figures = _ratings(rows) | _verdicts(rows)
+    figures = _ratings(rows) | _verdicts(rows) | _screening(outcomes)
     figures["claims_entailed"] = _pooled([outcome.faithful for outcome in outcomes])
     figures["facts_covered"] = _pooled([outcome.covered for outcome in outcomes])
     wrong = sorted((row for row in rows if _gravity(row) >= 0), key=_gravity, reverse=True)
-    return Summary(rows, counts, figures, _scores(rows), wrong[:_MISTAKES])
+    return Summary(rows, counts, figures, _scores(rows), wrong[:_MISTAKES], strategies)
 
 
 def _ratings(rows: Sequence[Row]) -> dict[str, Figure | None]:
@@ -113,8 +120,19 @@ def _verdicts(rows: Sequence[Row]) -> dict[str, Figure | None]:
         "true_marked_red": _share([row for row in rows if row.label], has("contradicted")),
         "false_marked_green": _share([row for row in rows if not row.label], has("supported")),
         "asked": _share(rows, has("needs_context")),
+        "set_aside": _share(rows, has("not_checkable")),
         "failed": _share(rows, has("failed")),
     }
+
+
+def _screening(outcomes: Sequence[Outcome]) -> dict[str, Figure | None]:
+    figures = {
+        f"asked_{name}": _pooled([[outcome.asked] for outcome in outcomes if outcome.possibility == name])
+        for name in POSSIBILITIES
+    }
+    judged = [outcome for outcome in outcomes if outcome.checkable is not None]
+    columns = [outcome.factual for outcome in judged], [bool(outcome.checkable) for outcome in judged]
+    return figures | {"factual_f1": metrics.bootstrap(metrics.f1, range(len(judged)), *columns)}
 
 
 def _scores(rows: Sequence[Row]) -> dict[str, tuple[Figure, Figure]]:

@@ -11,6 +11,7 @@ from askance.text import files
 
 Item = TypeVar("Item")
 
+_OPTIONAL = ("title", "url", "date", "author", "before", "after", "caption", "speaker", "prompt", "answer")
 _DIVIDER = re.compile(r"^[ \t]*(?:-{2,}|[—–]+)[ \t\r]*$", re.M)
 
 
@@ -32,9 +33,13 @@ def request_from(fields: dict[str, Any], options: dict[str, Any]) -> Request:
     samples = fields.get("samples") or []
     if not isinstance(samples, list) or not all(isinstance(sample, str) for sample in samples):
         raise BadInput('Its "samples" must be a list of strings.')
-    given: dict[str, Any] = {
-        key: files.optional(fields, key) for key in ("title", "url", "date", "author", "prompt", "answer")
-    }
+    means = fields.get("means") or {}
+    if not isinstance(means, dict) or not all(isinstance(meant, str) for meant in means.values()):
+        raise BadInput('Its "means" must be an object such as {"he": "Ada Quill"}.')
+    given: dict[str, Any] = {key: files.optional(fields, key) for key in _OPTIONAL}
+    given["means"] = {files.well_formed(words): files.well_formed(meant) for words, meant in means.items()}
+    # The white space at their edges says whether a paragraph ends there.
+    given |= {key: files.well_formed(fields[key]) for key in ("before", "after") if isinstance(fields.get(key), str)}
     return Request(
         files.required(fields, "text"),
         samples=split_samples(map(files.well_formed, samples)),

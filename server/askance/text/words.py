@@ -30,7 +30,7 @@ CALENDAR = frozenset(
 )
 
 # Each past tense, and its verb.
-_IRREGULAR_PAST = dict(
+IRREGULAR_PAST = dict(
     pair.split(":")
     for pair in "ate:eat beat:beat became:become began:begin bore:bear bought:buy broke:break brought:bring "
     "built:build came:come caught:catch chose:choose cost:cost cut:cut drew:draw drove:drive fell:fall felt:feel "
@@ -46,9 +46,9 @@ _OPENERS = frozenset(
     "initially instead last later many meanwhile moreover most now nowadays once only overall previously recently "
     "several soon still therefore thus today tomorrow unfortunately yes yesterday".split()
 )
-_ADVERBS = frozenset("also always never often once only now later first still then twice".split())
+ADVERBS = frozenset("also always never often once only now later first still then twice".split())
 _NAME_WORD = r"(?:(?:[A-Z]\.){1,3}|(?:Dr|Mrs?|Ms|St|Jr|Sr|Prof)\.|[A-ZÀ-ÞĀ-ſ][^\W_]*(?:(?:-|['’](?!s\b))[^\W_]+)*)"
-_NAME = re.compile(rf"(?<![\w'’-]){_NAME_WORD}(?: (?:(?:of|de|da|del|van|von|bin|al) )?{_NAME_WORD})*")
+NAME = rf"(?<![\w'’-]){_NAME_WORD}(?: (?:(?:of|de|da|del|van|von|bin|al) )?{_NAME_WORD})*"
 _ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|(?<!s)s|[ey])$")
 
 
@@ -65,7 +65,7 @@ def inflections(word: str) -> set[str]:
     if not lower.isalpha() or len(lower) < 3:
         return {word, lower}
     bare = {root, f"{root}e", f"{root}y", re.sub(r"(.)\1$", r"\1", root), lower.removesuffix("d")}
-    return {word, lower, f"{lower}s", _IRREGULAR_PAST.get(lower, lower), *bare}
+    return {word, lower, f"{lower}s", IRREGULAR_PAST.get(lower, lower), *bare}
 
 
 def content_words(text: str) -> list[str]:
@@ -82,7 +82,7 @@ def stems(text: str) -> set[str]:
 def names(text: str) -> list[str]:
     """Runs of capitalised words, less the ordinary words that open a sentence or date it."""
     found = []
-    for match in _NAME.finditer(text):
+    for match in re.finditer(NAME, text):
         parts = match[0].split()
         while parts and (parts[0].lower() in _OPENERS or not content_words(parts[0]) or parts[0].islower()):
             del parts[0]
@@ -107,13 +107,13 @@ def subject(sentence: str) -> str:
     if verb is None:
         return ""
     parts = text[: verb.start()].partition(",")[0].split()
-    while parts and (parts[-1] in _ADVERBS or (parts[-1].islower() and parts[-1].endswith("ly"))):
+    while parts and (parts[-1] in ADVERBS or (parts[-1].islower() and parts[-1].endswith("ly"))):
         del parts[-1]
     return " ".join(parts)
 
 
 def is_past_verb(word: str) -> bool:
-    return word in _IRREGULAR_PAST or (word.islower() and len(word) > 3 and word.endswith("ed"))
+    return word in IRREGULAR_PAST or (word.islower() and len(word) > 3 and word.endswith("ed"))
 
 
 def _may_be_verb(text: str, before: re.Match[str], word: re.Match[str]) -> bool:
@@ -124,4 +124,4 @@ def _may_be_verb(text: str, before: re.Match[str], word: re.Match[str]) -> bool:
 
 
 def _ends_like_plural(word: str) -> bool:
-    return word.islower() and word not in FUNCTION_WORDS | _ADVERBS and re.search(r"[^su]s$", word) is not None
+    return word.islower() and word not in FUNCTION_WORDS | ADVERBS and re.search(r"[^su]s$", word) is not None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from askance import events
-from askance.check.checker import Checker
+from askance.check.checker import Checker, Inquiry
 from askance.claims import Request
 from askance.errors import AskanceError, BadInput, Cancelled, stop_if_set
 from askance.history.store import Check, History
@@ -17,6 +17,7 @@ from askance.web.downloads import Downloads
 
 # Must return at once: it is called with the lock held.
 Listener = Callable[[protocol.Message], None]
+Begin = Callable[[Inquiry], Iterator[events.Event]]
 
 _MAX_TASKS = 64
 # How long a check goes on with no client, so that a dropped socket can resume it.
@@ -42,6 +43,8 @@ class _Job:
     heard: float = field(default_factory=time.monotonic)
     notice: str | None = None
     error: AskanceError | None = None
+    # Touched only by the worker.
+    inquiry: Inquiry | None = None
 
     def send(self, message: protocol.Message) -> None:
         for listener in self.listeners:
@@ -76,18 +79,21 @@ class Jobs:
             if check_id in self._running or self._history.get(check_id):
                 raise BadInput("A check with this id exists already.")
             job = _Job(Check(request, (), self._checker.models.revisions(), check_id))
-            self._add(job, listener, lambda ready: self._checker.check(ready, job.cancel))
+            self._add(job, listener, Inquiry.start)
 
-    def answer(self, check_id: str, key: str, answer: str, listener: Listener) -> None:
+    def answer(self, check_id: str, key: str, answer: str, listener: Listener, gap_id: str | None = None) -> None:
+        """Reply to the claim's open question, or correct what its gap `gap_id` was taken to mean."""
         with self._changed:
             job = self._find(check_id)
             replace(job.check.request, answer=answer)  # Refuses an answer past the limit.
             claim = next((claim for claim in job.check.claims if claim.key == key), None)
-            if claim is None or claim.verdict != "needs_context":
+            if gap_id and not (claim and any(gap.id == gap_id for gap in claim.gaps)):
+                raise BadInput("That claim has no such gap.")
+            if claim is None or not (gap_id or claim.verdict == "needs_context"):
                 raise BadInput("That claim has no open question.")
-            self._add(job, listener, lambda ready: self._checker.answer(ready, claim, answer, job.cancel))
+            self._add(job, listener, lambda inquiry: inquiry.answer(claim, answer, gap_id))
             # At once, so that a second answer to the same question is refused.
-            self._publish(job, events.Found((replace(claim, verdict=None),), key))
+            self._publish(job, events.Found((replace(claim, verdict=None, p_true=None, basis=None),), key))
 
     def cancel(self, check_id: str) -> None:
         with self._changed:
@@ -116,7 +122,7 @@ class Jobs:
             return _Job(check)
         raise UnknownCheck("Askance no longer has this check; check the text again.")
 
-    def _add(self, job: _Job, listener: Listener, begin: Callable[[Request], Iterator[events.Event]]) -> None:
+    def _add(self, job: _Job, listener: Listener, begin: Begin) -> None:
         if self._stopping or len(self._tasks) >= _MAX_TASKS:
             raise Busy("Askance has too many checks waiting; try again when some have finished.")
         job.listeners.add(listener)
@@ -125,7 +131,7 @@ class Jobs:
         self._tasks.appendleft((job, self._when_ready(job, begin)))
         self._changed.notify()
 
-    def _when_ready(self, job: _Job, begin: Callable[[Request], Iterator[events.Event]]) -> Iterator[events.Event]:
+    def _when_ready(self, job: _Job, begin: Begin) -> Iterator[events.Event]:
         """Wait for the encoders. Without the generator, check at `quick` depth and say so."""
         models = self._checker.models
         if models.missing():
@@ -143,7 +149,8 @@ class Jobs:
             if not job.check.claims:
                 with self._changed:
                     job.check = replace(job.check, request=request)
-        yield from begin(request)
+        job.inquiry = job.inquiry or Inquiry(self._checker, request, job.cancel, job.check.claims)
+        yield from begin(job.inquiry)
 
     def _work(self) -> None:
         while True:

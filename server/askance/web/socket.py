@@ -42,7 +42,8 @@ def _obey(data: str | bytes, jobs: Jobs, listener: Listener) -> None:
         if order.type == "check":
             jobs.check(order.id, order.request(), listener)
         elif order.type == "answer":
-            jobs.answer(order.id, files.required(order.fields, "key"), files.required(order.fields, "answer"), listener)
+            key, answer = (files.required(order.fields, name) for name in ("key", "answer"))
+            jobs.answer(order.id, key, answer, listener, files.optional(order.fields, "gap"))
         elif order.type == "cancel":
             jobs.cancel(order.id)
         else:

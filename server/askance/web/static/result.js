@@ -26,7 +26,7 @@ export function follow(order, key) {
     range.setEnd(text, end);
     return [range];
   });
-  const cards = new CardList((claim, answer) => conversation?.send(orders.answer(order.id, claim, answer)));
+  const cards = new CardList((claim, answer, gap) => conversation?.send(orders.answer(order.id, claim, answer, gap)));
   let state = STARTING;
 
   /** @param {Message} message */

@@ -1,0 +1,58 @@
+"""Letting the sources settle a gap before the reader is asked about it."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from askance.check import verify
+from askance.check.context import clarify, hints, names, referents
+from askance.claims import Claim, Gap
+from askance.evidence.search import Source, as_read, relevant
+from askance.models.loaded import Models
+from askance.text import words
+
+_ORIGIN = "your source "
+_TRIED = 3
+
+
+def settle(sentence: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
+    """The sentence without a gap that a source can judge it despite, or with the gap filled as a source names it."""
+    # A date that the page or another claim supplied may be one that this claim never needed.
+    waiting = [gap for gap in sentence.gaps if not gap.meant or (not gap.certain and gap.question.category == "date")]
+    if len(waiting) != 1:
+        return sentence
+    [gap] = waiting
+
+    def verdict(changed: Gap | None) -> str | None:
+        return verify.verify(clarify.worded(_with(sentence, gap, changed)), sources, models, cancel).verdict
+
+    text, asked = sentence.original or sentence.text, gap
+    if not gap.meant and gap.question.route == "search" and gap.question.category in ("subject", "person", "location"):
+        found = _named(gap, clarify.worded(sentence).text, sources, models, cancel)
+        # A name that was picked for its likeness to the claim is no ground for a red mark.
+        if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
+            return _with(sentence, gap, fitting[0])
+        offered = dict.fromkeys([*gap.question.candidates, *(guess.meant or "" for guess in found)])
+        asked = replace(gap, question=replace(gap.question, candidates=tuple(offered)))
+    decisive = ("supported", "contradicted", "disputed") if hints.names(words.subject(text)) else ("supported",)
+    needless = not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive
+    return _with(sentence, gap, None if needless else asked)
+
+
+def reopened(gap: Gap) -> Gap:
+    """What a source suggested holds only for the wording that it supported."""
+    return replace(gap, meant=None, origin=None) if (gap.origin or "").startswith(_ORIGIN) else gap
+
+
+def _named(gap: Gap, text: str, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> list[Gap]:
+    guesses: dict[str, Gap] = {}
+    for passage in relevant(text, sources, models, cancel):
+        for name in names.naming(referents.family(gap.words), as_read(passage)):
+            guess = replace(gap, meant=name, origin=f"{_ORIGIN}“{passage.title or passage.file_name}”")
+            guesses.setdefault(name.lower().removeprefix("the "), guess)
+    return list(guesses.values())[:_TRIED]
+
+
+def _with(sentence: Claim, gap: Gap, changed: Gap | None) -> Claim:
+    gaps = tuple(filter(None, (changed if other == gap else other for other in sentence.gaps)))
+    return replace(sentence, gaps=gaps, original=sentence.original if gaps else None)

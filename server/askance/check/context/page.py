@@ -1,0 +1,127 @@
+"""What the page around a text says: the sentences before it, its title, byline and date, and who is quoted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from askance.check.context.replies import date_in
+from askance.claims import Claim, Gap, Request
+from askance.text import words
+from askance.text.sentences import sentence_spans, wording
+
+_BEFORE, _AFTER, _DETAIL, _LINE = 3000, 600, 200, 600
+_LINES = 30
+_SITE = re.compile(r" (?:[-–—|·•]|::) [^-–—|·•]{1,40}$")
+_BYLINE = re.compile(rf"^(?:By|Written by) ({words.NAME})[ \t]*(?:$|[,|·•])", re.M)
+_DATELINE = re.compile(r"^(?:(?:Published|Posted|Updated|By)\b.{0,80}|(?:\w+day, )?\w+ \w+,? \d{4})[ \t\r]*$", re.M)
+_DATED_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-](0\d|1[0-2])[/-]([0-3]\d)\b")
+
+_OPENS = re.compile(r"[“‘]|(?<!\S)[\"'](?=\w)")
+_CLOSES = re.compile(r"”|(?<=\S)\"|(?<=[.,!?])['’]")
+_SAID = r"(?:said|says|added|adds|wrote|writes|told|tells|explained|replied|insisted|claimed|tweeted|continued)"
+_WHO = rf"((?:[Hh]e|[Ss]he)\b|{words.NAME})"
+_SAYING = rf"{_WHO}(?:, [^,.“\"]{{1,80}},)? (?:\w+ly |also |later |has |had )?{_SAID}\b"
+_TAG = rf"(?:{_SAID} (?:the )?(?:[a-z]+ ){{0,3}}?{_WHO}|{_SAYING})"
+_AFTERWARDS = re.compile(rf"[,!?][”\"’'] {_TAG}|.[”\"’'], {_TAG}|.[”\"’']\s*[-–—]+ ?{_WHO}")
+_REST = r"[^.“”\"\n]{0,80}"
+_BEFOREHAND = re.compile(
+    rf"(?:{_SAYING}(?:{_REST}[:,]\s*| (?:that )?)|^{_WHO}:\s*|[”\"’'],? {_TAG}{_REST}[.,] *)\Z", re.M
+)
+_INTRODUCED = re.compile(rf"{_SAYING}{_REST}:\s*$")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """Something that the page says, and where."""
+
+    meant: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """An earlier sentence. Only those of the text that is checked have had their gaps found."""
+
+    text: str
+    origin: str
+    gaps: tuple[Gap, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Quotation:
+    # Where its opening mark is, which tells it from other quotations.
+    start: int
+    # A name, or the "he" or "she" of "she said".
+    speaker: str | None
+
+
+class Page:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._before = (request.before or "")[-_BEFORE:]
+        self._whole = self._before + request.text + (request.after or "")[:_AFTER]
+        self._above = sentence_spans(self._before)[-_LINES:]
+        self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
+        title = _detail(request.title)
+        self.title = Line(_SITE.sub("", title), "the page's title") if title else None
+        if request.prompt and not title:
+            self.title = Line(_detail(request.prompt), "the prompt")
+
+    def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[Line]:
+        """The sentences before this one, nearest first."""
+        shift = len(self._before)
+        spans = [(end, wording(self._before[start:end]), None) for start, end in self._above]
+        read = [(shift + claim.end, claim.original or claim.text, claim.gaps) for claim in earlier[-_LINES:]]
+        return [
+            Line(text[:_LINE], self._where(end, shift + sentence.start, nearest=not back), gaps)
+            for back, (end, text, gaps) in enumerate(reversed([*spans, *read][-_LINES:]))
+        ]
+
+    def date(self) -> Meaning | None:
+        if given := _detail(self._request.date):
+            return Meaning(re.sub(r"(?<=\d)T\d\d:.*", "", given), "the page's date")
+        if address := _DATED_ADDRESS.search(self._request.url or ""):
+            return Meaning("-".join(address.groups()), "the page's address")
+        dates = {date_in(line) for line in _DATELINE.findall(self._head)} - {None}
+        return Meaning(dates.pop() or "", "the date line") if len(dates) == 1 else None
+
+    def author(self) -> Meaning | None:
+        given = re.sub(r"^[Bb]y ", "", _detail(self._request.author))
+        names = {given} if given and "://" not in given else set(_BYLINE.findall(self._head))
+        return Meaning(names.pop(), "the byline") if len(names) == 1 else None
+
+    def caption(self) -> Meaning | None:
+        given = _detail(self._request.caption).rstrip(". ")
+        return Meaning(given, "the caption") if given else None
+
+    def quotation(self, sentence: Claim, word: str) -> Quotation | None:
+        """The quotation that holds this word of the sentence, if one does."""
+        start = len(self._before) + sentence.start
+        found = re.compile(rf"\b{re.escape(word)}\b").search(self._whole, start, len(self._before) + sentence.end)
+        at = found.start() if found else start
+        reach = max(at - _BEFORE, 0)
+        paragraph = max(self._whole.rfind("\n\n", reach, at), self._whole.rfind("\n\r\n", reach, at), reach)
+        opened = max((mark.start() for mark in _OPENS.finditer(self._whole, paragraph, at + 1)), default=-1)
+        if opened < 0 or _CLOSES.search(self._whole, opened + 1, at):
+            introduced = _INTRODUCED.search(self._whole[max(paragraph - _DETAIL, 0) : paragraph])
+            speaker = _detail(self._request.speaker) or _who(introduced)
+            return Quotation(paragraph, speaker) if speaker else None
+        closed = _CLOSES.search(self._whole, at, at + _BEFORE)
+        tag = closed and _AFTERWARDS.match(self._whole, closed.start() - 1)
+        tag = tag or _BEFOREHAND.search(self._whole[max(opened - _DETAIL, 0) : opened])
+        return Quotation(opened, _who(tag) or _detail(self._request.speaker) or None)
+
+    def _where(self, end: int, start: int, *, nearest: bool) -> str:
+        breaks = len(re.findall(r"\n\s*\n", self._whole[end:start]))
+        if breaks:
+            return "the paragraph above" if breaks == 1 else "an earlier paragraph"
+        return "the sentence before" if nearest else "an earlier sentence"
+
+
+def _who(tag: re.Match[str] | None) -> str | None:
+    who = next(filter(None, tag.groups())) if tag else ""
+    return who.lower() if who.lower() in ("he", "she") else next(iter(words.names(who)), None)
+
+
+def _detail(text: str | None) -> str:
+    return wording((text or "")[:_DETAIL])

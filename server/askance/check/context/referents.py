@@ -1,0 +1,183 @@
+"""Settling "she" or "the dam" from the page where only one reading is possible, and listing the readings otherwise."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from askance.check.context import hints, names
+from askance.check.context.names import Names
+from askance.check.context.page import Line, Meaning
+from askance.check.context.pointers import PLACES, Pointer, pointers
+from askance.claims import Gap
+from askance.text import words
+
+_LOOK_BACK = 4
+_CANDIDATES = 4
+_TITLE_WORDS, _SUBJECT_WORDS = 6, 4
+_FAMILIES = {
+    word: family
+    for family, members in {
+        "man": ("he", "him", "his"),
+        "woman": ("she", "her"),
+        "thing": ("it", "its", "this one", "that one"),
+        "many": ("they", "them", "their", "these", "those"),
+        "speaker": ("i", "me", "my"),
+        "speakers": ("we", "our"),
+    }.items()
+    for word in members
+}
+_ITSELF = ("this post", "this article", "this page", "this story", "this blog")
+# The model cannot know whether an unfamiliar place is one of these, so any place will do that is not known to be none.
+_SETTLEMENTS = ("city", "town", "village")
+_COPULA = re.compile(r" (?:is|was|are|were|has|had)\b")
+# A writer's own country is seldom the one that the page has just named.
+_HOME = re.compile(r"(?:this|our|my|your) (?:country|nation|state)|(?:our|my|your) \w+|here", re.I)
+
+# A gap of an earlier sentence that stands for the same, or what the page says.
+Referent = Gap | Meaning | None
+
+
+def family(unclear: str) -> str:
+    """What words that may stand for the same have in common: "he" and "his", or "this city" and "the city"."""
+    return _FAMILIES.get(unclear.lower()) or unclear.split()[-1].lower()
+
+
+def find(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+    kind = family(pointer.words)
+    if kind in ("man", "woman"):
+        return _person(kind, lines, title, known)
+    if kind in ("thing", "many"):
+        return _topic(kind, lines, title, known)
+    if kind in ("this", "that"):
+        # A bare "this" takes up all that was just said.
+        return Meaning(f"“{lines[0].text.rstrip('.')}”", lines[0].origin) if lines else None
+    if title and pointer.words.lower() in _ITSELF:
+        return Meaning(f"the page “{title.text}”", title.origin)
+    if hints.is_counted(pointer.words):
+        return None
+    return _noun(pointer, lines, title, known)
+
+
+def candidates(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> list[str]:
+    """Likely answers, nearest first."""
+    near, kind = [*lines[:_LOOK_BACK], *filter(None, [title])], family(pointer.words)
+
+    def offered(text: str) -> list[str]:
+        if pointer.category == "person":
+            return known.people(text, kind if kind in ("man", "woman") else None)
+        if pointer.category in ("location", "other"):
+            return known.places(text, kind if re.fullmatch(PLACES, kind) else None)
+        if pointer.words.lower() not in _FAMILIES and " " in pointer.words:
+            return names.naming(kind, text) or known.of_kind(text, kind)
+        return [thing for thing in _things(text) if kind != "thing" or not known.is_person(thing, text)]
+
+    found = list(islice(_distinct(near, offered), _CANDIDATES))
+    return names.in_full(found, [*lines, *near]) if pointer.category == "person" else found
+
+
+def _person(kind: str, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+    """A run of "she" keeps to one person, whoever else is named on the way."""
+    whole = [*lines, *filter(None, [title])]
+    unlinked = [line for line in lines if line.gaps is not None or not _points(line, kind)]
+    for line in [*unlinked[:_LOOK_BACK], *filter(None, [title])]:
+        if shared := _shared(line, kind):
+            return shared
+        if known.has_unnamed_person(line.text):
+            return None
+        if people := names.in_full(known.people(line.text, kind), whole):
+            return Meaning(people[0], line.origin) if len(people) == 1 else None
+    return None
+
+
+def _topic(kind: str, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+    """The subject of the sentence before, unless it has an object that "it" could mean as well."""
+    line = next((line for line in lines if line.gaps is not None or not _points(line, kind)), None)
+    if line is None:
+        return Meaning(title.text, title.origin) if title and _is_topic(title.text, kind, known) else None
+    if shared := _shared(line, kind):
+        return shared
+    topic = _subject(line.text) or line.text
+    if topic not in line.text:
+        return None
+    if inner := [pointer for pointer in pointers(line.text) if pointer.words in topic]:
+        settled = next((gap for gap in line.gaps or () if gap.words == topic), None)
+        return settled if kind == "thing" and inner[0].category in ("subject", "location") else None
+    rest = line.text.partition(topic)[2]
+    following = words.WORD.findall(rest)[1:2]
+    has_object = not _COPULA.match(rest) and following and following[0] not in words.PREPOSITIONS
+    # "The tallest dam is the Orne" introduces its topic last.
+    names_it_later = not words.names(topic) and following == ["the"]
+    if has_object or names_it_later or not (rest or _is_topic(topic, kind, known)):
+        return None
+    return (
+        Meaning(topic, line.origin) if words.content_words(topic) and _agrees(topic, kind, line.text, known) else None
+    )
+
+
+def _noun(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+    noun, whole = pointer.noun, [*lines, *filter(None, [title])]
+    foreign = _HOME.fullmatch(pointer.words)
+    for line in whole:
+        if shared := _shared(line, noun):
+            return shared
+        if not foreign and (named := names.naming(noun, line.text)):
+            return Meaning(named[0], line.origin) if len(named) == 1 else None
+    if foreign or not (pointer.category == "location" or noun in ("company", "firm")):
+        return None
+    fitting = known.places if noun in _SETTLEMENTS else known.of_kind
+    near = [*lines[:_LOOK_BACK], *filter(None, [title])]
+    found = {name: line.origin for line in reversed(near) for name in fitting(line.text, noun)}
+    return Meaning(*found.popitem()) if len(found) == 1 else None
+
+
+def _shared(line: Line, kind: str) -> Gap | None:
+    named = (gap for gap in line.gaps or () if gap.question.category not in ("date", "other"))
+    return next((gap for gap in named if family(gap.words) == kind), None)
+
+
+def _points(line: Line, kind: str) -> bool:
+    return any(family(pointer.words) == kind for pointer in pointers(line.text))
+
+
+def _is_topic(heading: str, kind: str, known: Names) -> bool:
+    """Whether a title only names its subject, as an encyclopedia's does."""
+    parts = heading.split()
+    worded = {part.lower() for part in parts} & words.FUNCTION_WORDS - {"the", "of"}
+    plain = (
+        len(parts) <= _TITLE_WORDS and not worded and not words.subject(heading) and not re.search(r"[:?!]", heading)
+    )
+    return plain and bool(words.names(heading)) and _agrees(heading, kind, heading, known)
+
+
+def _agrees(topic: str, kind: str, text: str, known: Names) -> bool:
+    head = re.split(rf" (?:{'|'.join(sorted(words.PREPOSITIONS))}) ", topic)[0]
+    plural = " and " in head or re.search(r"(?:[^siu]s|people|men|children)$", head) is not None
+    if kind == "many":
+        return plural
+    return not (plural and head.split()[-1].islower()) and not known.is_person(topic, text)
+
+
+def _subject(text: str) -> str:
+    return re.sub(r"^\W+", "", words.subject(text))
+
+
+def _things(text: str) -> list[str]:
+    """The sentence's subject, and its names with the nouns that they go with."""
+    subject = _subject(text)
+    plain = re.search(r"[a-z]{3}|[A-Z]", subject) and len(subject.split()) <= _SUBJECT_WORDS and ":" not in subject
+    found = [subject] if plain and words.content_words(subject) else []
+    for name in (name for name in names.listed(text) if name in hints.names(text)):
+        phrase = re.search(rf"\b[Tt]he {re.escape(name)}(?: ([a-z]+))?", text)
+        noun = phrase and phrase[1]
+        is_noun = noun and noun not in words.FUNCTION_WORDS and not words.is_past_verb(noun)
+        found += [] if found and name in found[0] else [phrase[0] if phrase and is_noun else name]
+    return [thing for thing in found if not pointers(thing)]
+
+
+def _distinct(lines: Sequence[Line], offered: Callable[[str], list[str]]) -> Iterator[str]:
+    seen = set()
+    for line in lines:
+        for name in offered(line.text):
+            if (key := name.lower().removeprefix("the ")) not in seen:
+                seen.add(key)
+                yield name

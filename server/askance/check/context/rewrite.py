@@ -1,0 +1,92 @@
+"""A sentence worded to stand alone, from what its gaps were taken to mean."""
+
+import re
+from collections.abc import Sequence
+
+from askance.check.context import hints
+from askance.check.context.pointers import PLACES
+from askance.claims import Claim, Gap
+from askance.text import words
+
+# Anything longer is a description, which cannot stand where a name would.
+_NAME_WORDS = 14
+_POSSESSIVES = ("his", "its", "their", "my", "our")
+_SPEAKER = re.compile(r"\b(?:I(?![.-])|me|[Mm]y)\b")
+_CONTRACTED = {"ve": "has", "m": "is", "ll": "will", "d": "would"}
+_AGREEING = {"have": "has", "am": "is", "do": "does", "don": "doesn", "haven": "hasn", "go": "goes"}
+
+
+def rewritten(original: str, gaps: Sequence[Gap]) -> str:
+    """A name takes the place of its gap's words. A date or a description follows the sentence in brackets."""
+    text = original
+    for gap in sorted(gaps, key=lambda gap: -gap.offset):
+        if gap.meant and not _is_remark(gap):
+            after = text[gap.offset + len(gap.words) :]
+            if _SPEAKER.fullmatch(gap.words):
+                for match in reversed(list(_SPEAKER.finditer(after))):
+                    after = _fill(after[: match.start()], match[0], after[match.end() :], gap.meant)
+            text = _fill(text[: gap.offset], gap.words, after, gap.meant)
+    body = text.rstrip(".!")
+    return body + remarks(gaps) + text[len(body) :]
+
+
+def remarks(gaps: Sequence[Gap], *, dated: bool = True) -> str:
+    said = [
+        f"as of {gap.meant}" if gap.question.category == "date" else gap.meant
+        for gap in gaps
+        if gap.meant and _is_remark(gap) and (dated or gap.question.category != "date")
+    ]
+    return f" ({'; '.join(said)})" if said else ""
+
+
+def without_remarks(claim: Claim) -> str:
+    """A date alone stays, since it is part of what is claimed."""
+    return claim.text.replace(remarks(claim.gaps), "") if remarks(claim.gaps, dated=False) else claim.text
+
+
+def names_a_place(unclear: str) -> bool:
+    """Whether the words stand for a place, and are not merely those of a claim that leaves its place unsaid."""
+    return re.fullmatch(rf"\w+ (?:[\w-]+ ){{0,3}}{PLACES}|here", unclear, re.I) is not None and not words.subject(
+        unclear
+    )
+
+
+def _is_remark(gap: Gap) -> bool:
+    category, meant = gap.question.category, (gap.meant or "").split()
+    if category == "location":
+        return len(meant) > _NAME_WORDS or not names_a_place(gap.words)
+    placed = not gap.certain and meant[0].lower() in words.PREPOSITIONS
+    recalled = gap.origin is not None and gap.words.lower() in ("this", "that")
+    return category in ("date", "media", "other") or len(meant) > _NAME_WORDS or placed or recalled
+
+
+def _fill(before: str, unclear: str, after: str, meant: str) -> str:
+    word, following = unclear.lower(), next(iter(words.WORD.findall(after)), "")
+    if word in _POSSESSIVES or (word == "her" and after[:1] == " " and following not in words.FUNCTION_WORDS):
+        meant += "'" if meant.endswith(" others") else "'s"
+    elif word == "here":
+        meant = f"in {meant}"
+    elif word == "i":
+        after = _agreeing(after)
+    elif word in ("he", "she", "it") and re.match(r"['’]s (?:been|had|got|an?|the|not|\w+ed|\w+ing|in|on)\b", after):
+        after = (" has" if after[3:].startswith(("been ", "had ", "got ")) else " is") + after[2:]
+    elif word in ("we", "they"):
+        after = re.sub(r"^['’](ve|re)\b", lambda short: " have" if short[1] == "ve" else " are", after)
+    elif hints.is_counted(unclear):
+        meant = f"{meant}, {unclear[0].lower()}{unclear[1:]},"
+    if after.startswith("."):
+        meant = meant.removesuffix(".")
+    if not words.WORD.search(before) and not before.endswith((" ", ",")):
+        return before + meant[0].upper() + meant[1:] + after
+    return before + re.sub(r"^(?:The|An?) ", lambda article: article[0].lower(), meant) + after
+
+
+def _agreeing(after: str) -> str:
+    """What follows "I", with its verb in the third person."""
+    if short := re.match(r"['’](ve|m|ll|d)\b", after):
+        return f" {_CONTRACTED[short[1]]}{after[short.end() :]}"
+    match = re.match(rf"(?: (?:\w+ly|just|{'|'.join(sorted(words.ADVERBS))})\b)* ([a-z]+)", after)
+    if not match or words.is_past_verb(verb := match[1]) or verb in words.FUNCTION_WORDS - _AGREEING.keys():
+        return after
+    regular = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|sh|ch|x)$", r"\1e", verb)) + "s"
+    return after[: match.start(1)] + _AGREEING.get(verb, regular) + after[match.end() :]

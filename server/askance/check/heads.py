@@ -1,0 +1,46 @@
+"""Fitted heads on the entailment model: does a sentence state a fact, and does it lack context?
+
+They decide only whether to check and whether to ask. None was shown a label of truth, and no rating reads them.
+"""
+
+import functools
+import json
+import re
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from askance.models.loaded import Models
+
+HEADS = Path(__file__).with_name("heads.json")
+
+_HEDGE = re.compile(r"I (?:think|believe|heard|read|know|guess) (?:that )?(?!I )(?=\w)")
+_PLAINLY = 0.35
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Each is above 0 for yes. The two sides of a head's fitting rows are about 1 apart."""
+
+    factual: float
+    lacking: float
+
+
+def read(text: str, models: Models, cancel: threading.Event | None) -> Reading:
+    [vector] = models.entailment.describe([text], cancel)
+    heads = fitted()[models.chosen["entailment"].name]
+    margins = {name: float(np.dot(head["weights"], vector)) + head["bias"] for name, head in heads.items()}
+    reading = Reading(min(margins["factual"], margins["objective"]), margins["lacking"])
+    if reading.factual <= 0 and (hedge := _HEDGE.match(text)):
+        # "I think" opens most opinions, and now and then a plain fact.
+        rest = read(text[hedge.end() :], models, cancel)
+        return rest if rest.factual > _PLAINLY else reading
+    return reading
+
+
+@functools.cache
+def fitted() -> Any:
+    return json.loads(HEADS.read_text(encoding="utf-8"))
