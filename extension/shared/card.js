@@ -21,14 +21,15 @@ export function icon(mark) {
 /**
  * @param {Claim} claim
  * @param {OnAnswer} onAnswer
- * @param {boolean} repeats Whether an earlier card asks the same question.
+ * @param {boolean} repeats Whether an earlier card shows the same question or assumption.
  */
 function card(claim, onAnswer, repeats) {
   const decisive = claim.evidence.filter((item) => item.stance !== "related");
+  const shown = claim.verdict === "needs_context" || claim.gaps.some((gap) => gap.origin);
   const notes = claim.notes.filter((note) => !claim.gaps.some((gap) => gap.note === note));
   return element(
     "details",
-    { className: `card ${claim.mark}`, open: (claim.verdict === "needs_context" && !repeats) || claim.basis === "sources" },
+    { className: `card ${claim.mark}`, open: (shown && !repeats) || claim.basis === "sources" },
     element(
       "summary",
       {},
@@ -116,7 +117,7 @@ export class CardList {
     this.#cards = new Map();
     const asked = new Set();
     for (const claim of claims) {
-      const gap = askedGap(claim)?.id;
+      const gap = (askedGap(claim) ?? claim.gaps.find(({ origin }) => origin))?.id;
       const repeats = gap !== undefined && asked.has(gap);
       asked.add(gap);
       const drawn = JSON.stringify(claim);

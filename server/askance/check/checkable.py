@@ -8,6 +8,8 @@ from askance.text.words import AUXILIARIES, WORD
 
 # A sentence beyond this does not fit the entailment model beside a passage.
 MAX_CLAIM = 1200
+# The head may have read only the opening of a longer one, and a fact may come after that.
+_READ_WHOLE = 500
 
 _PREDICTION = "This is a prediction or a promise, which cannot be checked yet."
 _FORESEEN = (
@@ -71,7 +73,7 @@ def screen(sentence: Claim) -> Claim:
 
 def weigh(sentence: Claim, factual: float) -> Claim:
     """As `screen`, by the head's margin."""
-    if factual > 0:
+    if factual > 0 or len(sentence.text) > _READ_WHOLE:
         return sentence
     reason = next((reason for reason, pattern in _LIKELY_REASONS.items() if pattern.search(sentence.text)), _OPINION)
     return replace(sentence, verdict="not_checkable", notes=(reason,))
