@@ -56,6 +56,9 @@ def finished(models, text, **page):
     ("text", "answer", "expected"),
     [
         ("He sold it.", "ben quill", "Ben Quill sold it."),
+        ("He sold it.", "Not Karl Roth, Ben Quill?", "Ben Quill sold it."),
+        ("He sold it.", "not Karl Roth", "He sold it."),
+        ("It won a prize.", '"Trust Me"', "Trust Me won a prize."),
         ("He sold it.", "Ben Quill. It's true, trust me", "Ben Quill sold it."),
         ("He sold it.", "Ben Quill admitted that in court", "Ben Quill sold it."),
         ("He sold two mills.", "Ben Quill, who sold two mills", "Ben Quill sold two mills."),

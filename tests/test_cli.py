@@ -56,14 +56,14 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
 def test_the_terminal_asks_with_choices_and_the_history_keeps_each_answer(askance, models):
     text = "Karl Roth met Peter Vale in 1980. He voted against this tax in 1990. He was born in Basel."
     keyboard, terminal = os.openpty()
-    os.write(keyboard, b"2\nthe Harbour Levy\n")
+    os.write(keyboard, b"7\n2\nthe Harbour Levy\n")
     command = [*ASKANCE, "check", text, "--depth", "quick"]
     printed = subprocess.run(
         command, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, timeout=PATIENCE_S
     ).stdout
     shown = os.read(keyboard, 100_000).decode()
     os.close(keyboard), os.close(terminal)
-    assert "2. Peter Vale" in shown and shown.count("Who is “he”?") == 1
+    assert "2. Peter Vale" in shown and "no choice 7" in shown and shown.count("Who is “he”?") == 1
     assert b"Peter Vale voted against the Harbour Levy in 1990." in printed and b"Peter Vale was born" in printed
     [saved] = json_lines(askance("history", "list", "--json").stdout)
     kept = askance("history", "show", saved["id"]).stdout

@@ -57,6 +57,9 @@ def test_earlier_sentences_settle_a_reference_and_say_so(check, text, meant):
         "A protester threw eggs at Karl Roth. He was arrested.",
         "Karl Roth's son opened a bakery. He was born in Bern.",
         "Karl Roth hired a driver. He was born in Bern.",
+        "Marie Curie was a chemist. He was born in Bern.",
+        "Apple bought a small startup in 2020. The company was founded in 2015.",
+        "The road runs west from Oslo. This city has six bridges.",
     ],
 )
 def test_two_readings_bring_a_question_and_no_guess(check, text):
@@ -109,8 +112,10 @@ def test_now_is_judged_only_by_a_source_of_its_time(check, source, date, verdict
         ),
         ("I sold it in 1990", {"before": "Ada Quill said: “", "author": "Karl Roth"}, "Ada Quill", "quotation"),
         ("“I own three mills.”", {"after": " — Ada Quill", "author": "Karl Roth"}, "Ada Quill", "quotation"),
+        ("I own a mill.", {"before": "ADA QUILL: Good day.\n\n", "author": "Karl Roth"}, "Ada Quill", "quotation"),
+        ("The dam opened in 1931.", {"title": "Orne dam - Wikipedia"}, "Orne dam", "title"),
         ("I own three mills.", {"before": "By Karl Roth\n\n"}, "Karl Roth", "byline"),
-        ("Rents in Oslo fell last year.", {"url": "https://example.org/2021/05/03/a"}, "2021-05-03", "address"),
+        ("Rents in Oslo fell last month.", {"url": "https://example.org/2021/05/03/a"}, "2021-05-03", "address"),
         ("This photo shows a flood.", {"caption": "Basel in 1999."}, "Basel in 1999", "caption"),
     ],
 )
@@ -121,9 +126,36 @@ def test_the_page_is_read_first(check, text, page, meant, origin):
     assert gap.note in claim.notes and claim.original == text
 
 
-def test_the_i_of_a_quotation_is_never_the_author(check):
-    [claim] = check("“I own three mills in Basel.”", author="Karl Roth")
+@pytest.mark.parametrize(
+    "page", [{"before": "“"}, {"before": "Q: What do you own?\nA: "}, {"title": "An interview with a miller"}]
+)
+def test_the_i_of_a_quotation_is_never_the_author(check, page):
+    [claim] = check("I own three mills in Basel.", author="Karl Roth", **page)
     assert claim.question.text == "Who is “I”?"
+
+
+@pytest.mark.parametrize(
+    ("text", "page"),
+    [("Rents in Oslo are falling now.", {"date": "unknown"}), ("This photo shows a flood.", {"caption": "Photo: AP"})],
+)
+def test_a_detail_that_says_nothing_settles_nothing(check, text, page):
+    assert check(text, **page)[0].verdict == "needs_context"
+
+
+def test_last_year_becomes_the_year_that_a_source_has(check):
+    [claim] = check("Rents in Oslo rose 4% last year.", "Rents in Oslo rose 4% in 2022.", date="2023-03-01")
+    assert (claim.text, claim.verdict) == ("Rents in Oslo rose 4% in 2022.", "supported")
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("The dam opened in 2004.", "The Orne dam opened in 1987."),
+        ("Crime has doubled.", "Crime in Denver has doubled."),
+    ],
+)
+def test_a_source_on_a_named_thing_or_place_does_not_judge_an_unnamed_one(check, text, source):
+    assert check(text, source, ask=False)[0].verdict == "unverified"
 
 
 @pytest.mark.parametrize(
@@ -204,6 +236,7 @@ def test_what_states_no_fact_is_set_aside_with_the_reason(check, text, reason):
     "text",
     [
         "Snow is white.",
+        "Did you know that Lima is the capital of Peru?",
         "Spiders have eight legs.",
         "The 2034 World Cup will be held in Saudi Arabia.",
         "I think Lima is the capital of Peru.",

@@ -52,7 +52,7 @@ function card(claim, onAnswer, repeats) {
 /** @param {Claim} claim */
 function rating(claim) {
   if (claim.p_true === null) {
-    return claim.verdict === "unverified" && element("p", { className: "note" }, "This says nothing either way.");
+    return claim.verdict === "unverified" && element("p", { className: "note" }, "That is no sign that the claim is true, or that it is false.");
   }
   const heard = ["sampled" in claim.scores && "the chatbot's other answers", "belief" in claim.scores && "a small model's memory"];
   const basis = claim.basis === "sources" ? "going by your sources." : `going only by ${heard.filter(Boolean).join(" and ")}.`;

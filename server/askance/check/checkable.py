@@ -57,6 +57,7 @@ _LIKELY_REASONS = {
         r"\b(?:should|ought|must|needs? to|ha(?:ve|s) to)\b"
     ),
 }
+_TELLING = re.compile(r"Did you know,? (?:that )?(?!who|what|when|where|why|how|about|this|that\b)(\w)(.* .* .*?)[?!]+")
 _OPINION = "This reads as an opinion or a remark, not a statement of fact."
 
 
@@ -65,6 +66,8 @@ def screen(sentence: Claim) -> Claim:
     if len(sentence.text) > MAX_CLAIM:
         note = f"A claim can be at most {MAX_CLAIM:,} characters long, and this one was not read."
         return replace(sentence, verdict="failed", notes=(note,))
+    if told := _TELLING.fullmatch(sentence.text):
+        sentence = replace(sentence, text=f"{told[1].upper()}{told[2]}.")
     reason = next((reason for reason, pattern in _REASONS.items() if pattern.search(sentence.text)), None)
     if len(WORD.findall(sentence.text)) < 2 or not any(map(str.isalpha, sentence.text)):
         reason = "This is too little to state a fact."

@@ -16,6 +16,8 @@ from askance.models.loaded import Models
 
 Cancel = threading.Event | None
 
+_DOUBTFUL = -0.2
+
 
 @dataclass(frozen=True)
 class Checker:
@@ -82,12 +84,18 @@ class Inquiry:
 
     def _first_reading(self, sentence: Claim) -> Claim:
         sentence = checkable.screen(sentence)
-        if not sentence.verdict:
-            reading = heads.read(sentence.text, self._models, self._cancel)
-            sentence = checkable.weigh(sentence, reading.factual)
-            if not sentence.verdict:
-                return self._clarifier.read(sentence, list(self._read.values()), reading.lacking)
-        return sentence
+        if sentence.verdict:
+            return sentence
+        reading = heads.read(sentence.text, self._models, self._cancel)
+        weighed = checkable.weigh(sentence, reading.factual)
+        if weighed.verdict and reading.factual < _DOUBTFUL:
+            return weighed
+        sentence = self._clarifier.read(sentence, list(self._read.values()), reading.lacking)
+        if weighed.verdict and any(gap.certain and gap.meant for gap in sentence.gaps):
+            # "He disliked the press" can pass for a remark until it is known who he is.
+            named = heads.read(clarify.worded(sentence).text, self._models, self._cancel)
+            return sentence if named.factual > 0 else weighed
+        return weighed if weighed.verdict else sentence
 
     def _judge(
         self, sentences: Sequence[Claim], read: Callable[[Claim], Claim] | None, is_ours: Callable[[Claim], bool]

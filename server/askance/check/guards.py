@@ -40,6 +40,7 @@ def may_support(claim: str, passage: Passage) -> bool:
         _asserts(claim, passage)
         and all(words.stems(name) & words.stems(read) for name in words.names(words.subject(claim)))
         and not _names_a_namesake(claim, read)
+        and not _is_narrower(claim, passage)
         and all(
             any(claimed.covers(fact) for fact in facts)
             for claimed in quantities(claim)
@@ -55,6 +56,7 @@ def may_contradict(claim: str, passage: Passage) -> bool:
         _asserts(claim, passage)
         and not _names_a_namesake(claim, wording(passage.text))
         and _same_subject(claim, passage)
+        and not _is_narrower(claim, passage)
         and not _another_occasion(claim, passage.text)
         and _numbers_may_clash(claim, read)
     )
@@ -81,6 +83,14 @@ def _names_a_namesake(claim: str, read: str) -> bool:
         if alike and not any(other <= ours or ours <= other for other in alike):
             return True
     return False
+
+
+def _is_narrower(claim: str, passage: Passage) -> bool:
+    """Whether the passage has "crime in Denver" or "the Orne dam", where the claim does not say where or which."""
+    ours, theirs = words.subject(claim), words.subject(wording(passage.text))
+    if words.sure_names(ours) or not words.stems(ours) or not words.stems(ours) <= words.stems(theirs):
+        return False
+    return any(not words.stems(name) & words.stems(claim) for name in words.sure_names(theirs))
 
 
 def _same_subject(claim: str, passage: Passage) -> bool:

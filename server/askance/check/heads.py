@@ -17,8 +17,9 @@ from askance.models.loaded import Models
 
 HEADS = Path(__file__).with_name("heads.json")
 
-_HEDGE = re.compile(r"I (?:think|believe|heard|read|know|guess) (?:that )?(?!I )(?=\w)")
-_PLAINLY = 0.35
+# An opening "I think" or a closing "wake up!" comes with most opinions, and now and then with a plain fact.
+_TONE = re.compile(r"^I (?:think|believe|heard|read|know|guess) (?:that )?(?!I )(?=\w)|(?<=\w)[,–—] [^,!]{1,30}!+$")
+_PLAINLY = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,8 @@ def read(text: str, models: Models, cancel: threading.Event | None) -> Reading:
     heads = fitted()[models.chosen["entailment"].name]
     margins = {name: float(np.dot(head["weights"], vector)) + head["bias"] for name, head in heads.items()}
     reading = Reading(min(margins["factual"], margins["objective"]), margins["lacking"])
-    if reading.factual <= 0 and (hedge := _HEDGE.match(text)):
-        # "I think" opens most opinions, and now and then a plain fact.
-        rest = read(text[hedge.end() :], models, cancel)
+    if reading.factual <= 0 and (bare := _TONE.sub("", text)) != text:
+        rest = read(bare, models, cancel)
         return rest if rest.factual > _PLAINLY else reading
     return reading
 

@@ -1,6 +1,5 @@
 """The verdict: what the passages found say of a claim, where the guards let them say it."""
 
-import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,10 +18,7 @@ _CONTRADICTS = 0.99
 
 
 def verify(claim: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
-    # A source seldom has the very day on which "now" was written, so the year stands for it.
-    date = next((gap.meant for gap in claim.gaps if gap.question.category == "date"), None) or ""
-    year = re.search(r"\b\d{4}\b", date)
-    text = claim.text.replace(f"as of {date}", f"as of {year[0]}") if year else claim.text
+    text, year = rewrite.by_year(claim)
     passages = relevant(text, sources, models, cancel)
     judged = models.entailment.judge([(respell(as_read(passage), text), text) for passage in passages], cancel)
     # No source can be known to speak of an unnamed "he", and one from another year cannot refute "now".
@@ -30,7 +26,7 @@ def verify(claim: Claim, sources: Sequence[Source], models: Models, cancel: thre
     evidence: list[Evidence] = []
     for passage, judgement in zip(passages, judged, strict=True):
         stance: Stance = "related"
-        comparable = not unknown and (not date or (year and year[0] in passage.text))
+        comparable = not unknown and (not year or year in passage.text)
         if unknown <= {"date"} and judgement.entails >= _SUPPORTS and guards.may_support(text, passage):
             stance = "supports"
         elif comparable and judgement.contradicts >= _CONTRADICTS and guards.may_contradict(text, passage):

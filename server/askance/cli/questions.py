@@ -1,5 +1,6 @@
 """Putting a question to the reader in the terminal, and saying how to answer or correct one without it."""
 
+import re
 from collections.abc import Sequence
 
 import click
@@ -17,9 +18,14 @@ def ask(claim: Claim) -> str:
     for number, candidate in choices.items():
         click.echo(f"  {number}. {plain(candidate)}", err=True)
     how = f"  {'A number or your' if choices else 'Your'} answer (Enter if you don’t know)"
-    while len(reply := well_formed(click.prompt(how, "", err=True, show_default=False)).strip()) > MAX_ANSWER:
-        tell(f"An answer can be at most {MAX_ANSWER} characters long.")
-    return choices.get(reply.rstrip("."), reply)
+    while True:
+        reply = well_formed(click.prompt(how, "", err=True, show_default=False)).strip()
+        if len(reply) > MAX_ANSWER:
+            tell(f"An answer can be at most {MAX_ANSWER} characters long.")
+        elif choices and re.fullmatch(r"\d\d?", reply) and reply not in choices:
+            tell(f"There is no choice {reply}.")
+        else:
+            return choices.get(reply.rstrip("."), reply)
 
 
 def advise(claims: Sequence[Claim], request: Request) -> None:
@@ -34,5 +40,6 @@ def advise(claims: Sequence[Claim], request: Request) -> None:
             'Run it again with --answer TEXT to reply, with --means "he=Ada Quill" for each of several questions, '
             "or with --no-ask to rate it as it stands."
         )
-    elif any(gap.origin for gap in gaps):
-        tell('If an assumption is wrong, run it again with the right meaning, as in --means "he=Ada Quill".')
+    elif assumed := next((gap for gap in gaps if gap.origin), None):
+        unclear = "date" if assumed.question.category == "date" else assumed.words.lower()
+        tell(f'If an assumption is wrong, run it again with the right meaning, as in --means "{unclear}=…".')

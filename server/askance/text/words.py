@@ -91,6 +91,11 @@ def names(text: str) -> list[str]:
     return found
 
 
+def sure_names(text: str) -> list[str]:
+    """The names less a lone first word, whose capital proves nothing."""
+    return [name for name in names(text) if " " in name or not re.match(rf"\W*{re.escape(name)}\b", text)]
+
+
 def subject(sentence: str) -> str:
     """What stands before the first verb, less opening phrases and asides; empty where no verb is seen."""
     text = re.sub(r" ?\([^()]{0,200}\)", "", sentence)

@@ -32,17 +32,23 @@ class Clarifier:
         """The sentence with its gaps. Above 0, `lacking` says that it has one even if no word points outside it."""
         lines = self._page.lines(sentence, earlier)
         found = pointers(sentence.text)
-        running = bool(lines)
-        if (
-            not found
-            and lacking > (_IN_RUNNING_TEXT if running else 0)
-            and (words.subject(sentence.text) or not running)
-        ):
-            found = [hints.likeliest(sentence.text)]
+        if not found and (suspected := self._suspected(sentence.text, lines, lacking)):
+            found = [suspected]
         gaps = [self._as_told(self._gap(pointer, sentence, lines, earlier), sentence.text) for pointer in found]
         if self._request.answer is not None:
             gaps = self._with_answer(gaps, self._request.answer, sentence.text)
         return replace(sentence, gaps=tuple(gaps), original=sentence.text if gaps else None)
+
+    def _suspected(self, text: str, lines: Sequence[Line], lacking: float) -> Pointer | None:
+        if (subject := hints.described(text)) and (
+            hints.is_particular(subject, text)
+            or subject.noun in self._means
+            or referents.named(subject, [*lines, *filter(None, [self._page.title])])
+        ):
+            return subject
+        if lines and not (lacking > _IN_RUNNING_TEXT and words.subject(text)):
+            return None
+        return hints.likeliest(text) if lacking > 0 else None
 
     def _gap(self, pointer: Pointer, sentence: Claim, lines: Sequence[Line], earlier: Sequence[Claim]) -> Gap:
         gap_id, referent = self._look_up(pointer, sentence, lines)
@@ -91,7 +97,9 @@ class Clarifier:
         if pointer.category == "date":
             return [replies.TODAY]
         author = self._page.author()
-        found = referents.candidates(pointer, lines, self._page.title, self._names)
+        found = referents.candidates(
+            pointer, lines, [*filter(None, [self._page.title]), *self._page.below], self._names
+        )
         return list(dict.fromkeys([author.meant, *found])) if author and pointer.is_speaker else found
 
     def _as_told(self, gap: Gap, text: str) -> Gap:

@@ -17,6 +17,12 @@ _PRONOUN = re.compile(r"\b(?:[Hh]e|[Ss]he|[Tt]hey)\b")
 _ATTRIBUTED = re.compile(r"\b(?:said|says?|saying|told|wrote|tweeted)\b", re.I)
 _COUNTED = re.compile(r"(?:an?|one|two|three|four|five|several|some) ", re.I)
 _PRESENT = re.compile(r"\b(?:is|are|has|have|will)\b|['’](?:re|ve)\b", re.I)
+_OF_A_PERSON = re.compile(r" (?:was|has been) (?:born|convicted|arrested|charged|jailed|elected|fired|sacked|sued)\b")
+_MANY = frozenset(
+    "airport attack bank bridge building church club council crash dam election factory festival film hospital hotel "
+    "library mine museum plant prison project restaurant road school ship shooting stadium station storm strike team "
+    "tower trial tunnel university".split()
+)
 _QUOTED_WORDS, _WORDS_AFTER_SUBJECT = 9, 6
 _SUBJECT_WORDS = 5
 
@@ -27,37 +33,42 @@ def picture(text: str) -> Pointer | None:
     return Pointer("media", match[0], match.start(), certain=False) if match else None
 
 
-def likeliest(text: str) -> Pointer:
+def described(text: str) -> Pointer | None:
+    """A subject such as "The dam" or "A teacher", which may be a particular one or, like "The gorilla", a kind."""
     subject = words.subject(text).lstrip("“\"‘'")
-    named = bool(names(subject))
+    plain = not re.search(r"\W\s|\b(?:of|who|which|that)\b|['’]s$", subject) and subject in text
+    definite = subject.lower().startswith("the ") and not words.sure_names(subject)
+    wanted = definite or (is_counted(subject) and category_of(subject) == "person")
+    if not (plain and wanted and len(subject.split()) <= _SUBJECT_WORDS):
+        return None
+    return Pointer(category_of(subject), subject, text.index(subject), certain=False)
+
+
+def is_particular(pointer: Pointer, text: str) -> bool:
+    """Whether nothing in the sentence tells this one from the many others of its kind."""
+    return pointer.noun in _MANY and not words.sure_names(text)
+
+
+def likeliest(text: str) -> Pointer:
     if found := picture(text):
         return found
     if not _ATTRIBUTED.search(text) and (match := _SPEAKER.search(text)):
         return Pointer("person", match[0], match.start(), certain=False)
-    if (match := _PRONOUN.search(text)) and not names(text[: match.start()]):
+    if (match := _PRONOUN.search(text)) and not words.sure_names(text[: match.start()]):
         return Pointer("subject" if match[0].lower() == "they" else "person", match[0], match.start(), certain=False)
-    plain = (
-        subject in text
-        and 1 < len(subject.split()) <= _SUBJECT_WORDS
-        and not re.search(r"\W\s|\b(?:of|who|which|that)\b|['’]s$", subject)
-    )
-    definite = subject.lower().startswith("the ") and not named
-    if plain and (definite or (is_counted(subject) and category_of(subject) == "person")):
-        return Pointer(category_of(subject), subject, text.index(subject), certain=False)
+    if found := described(text):
+        return found
+    if re.fullmatch(r"[A-Z][a-z]+", subject := words.subject(text)) and _OF_A_PERSON.match(text, len(subject)):
+        return Pointer("person", subject, 0, certain=False)
     start, opening = _excerpt(text)
     if _PRESENT.search(text) and not has_year(text):
         return Pointer("date", opening, start, certain=False)
-    return Pointer("other" if names(text) else "location", opening, start, certain=False)
+    return Pointer("other" if words.sure_names(text) else "location", opening, start, certain=False)
 
 
 def is_counted(phrase: str) -> bool:
     """Whether it says what someone is and not which one, as "a teacher" does."""
     return _COUNTED.match(phrase) is not None
-
-
-def names(text: str) -> list[str]:
-    """The sentence's names, less a lone first word, whose capital proves nothing."""
-    return [name for name in words.names(text) if " " in name or not re.match(rf"\W*{re.escape(name)}\b", text)]
 
 
 def _excerpt(text: str) -> tuple[int, str]:

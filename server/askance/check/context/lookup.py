@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from askance.check import verify
-from askance.check.context import clarify, hints, names, referents
+from askance.check.context import clarify, names, referents
 from askance.claims import Claim, Gap
 from askance.evidence.search import Source, as_read, relevant
 from askance.models.loaded import Models
@@ -17,6 +17,7 @@ _TRIED = 3
 
 def settle(sentence: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
     """The sentence without a gap that a source can judge it despite, or with the gap filled as a source names it."""
+    text = sentence.original or sentence.text
     # A date that the page or another claim supplied may be one that this claim never needed.
     waiting = [gap for gap in sentence.gaps if not gap.meant or (not gap.certain and gap.question.category == "date")]
     if len(waiting) != 1:
@@ -26,17 +27,17 @@ def settle(sentence: Claim, sources: Sequence[Source], models: Models, cancel: t
     def verdict(changed: Gap | None) -> str | None:
         return verify.verify(clarify.worded(_with(sentence, gap, changed)), sources, models, cancel).verdict
 
-    text, asked = sentence.original or sentence.text, gap
-    if not gap.meant and gap.question.route == "search" and gap.question.category in ("subject", "person", "location"):
-        found = _named(gap, clarify.worded(sentence).text, sources, models, cancel)
-        # A name that was picked for its likeness to the claim is no ground for a red mark.
-        if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
-            return _with(sentence, gap, fitting[0])
-        offered = dict.fromkeys([*gap.question.candidates, *(guess.meant or "" for guess in found)])
-        asked = replace(gap, question=replace(gap.question, candidates=tuple(offered)))
-    decisive = ("supported", "contradicted", "disputed") if hints.names(words.subject(text)) else ("supported",)
-    needless = not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive
-    return _with(sentence, gap, None if needless else asked)
+    decisive = ("supported", "contradicted", "disputed") if words.sure_names(words.subject(text)) else ("supported",)
+    if not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive:
+        return _with(sentence, gap, None)
+    if gap.meant or gap.question.route != "search" or gap.question.category in ("date", "other"):
+        return sentence
+    found = _named(gap, clarify.worded(sentence).text, sources, models, cancel)
+    # A name that was picked for its likeness to the claim is no ground for a red mark.
+    if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
+        return _with(sentence, gap, fitting[0])
+    offered = dict.fromkeys([*gap.question.candidates, *(guess.meant or "" for guess in found)])
+    return _with(sentence, gap, replace(gap, question=replace(gap.question, candidates=tuple(offered))))
 
 
 def reopened(gap: Gap) -> Gap:

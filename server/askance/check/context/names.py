@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from askance.check.context.page import Line
+from askance.check.context.pointers import category_of
 from askance.models.encoders import Judgement
 from askance.models.loaded import Models
 from askance.text import words
@@ -14,6 +15,9 @@ _MAX_NAMES, _MAX_NAME = 6, 80
 # Characters on either side of a name that the model reads with it.
 _WINDOW = 90
 _POSSIBLE, _LIKELY, _SURE = 0.1, 0.5, 0.8
+# How much better the odds of the other sex must be to rule a name out.
+_OTHER_SEX = 100
+_BUSINESS = re.compile(r"(?:start-?up|rival|competitor|subsidiary|firm|company|business|maker|supplier|chain|bank)$")
 _NOUN_PHRASE = re.compile(r"(?:\b(?:[Aa]n?|[Tt]he|[Hh]is|[Hh]er)|['’]s)(?= ((?:[\w-]+ ){0,2}[\w-]+))")
 _DESCRIBING = re.compile(r"(?:\b(?:is|was|became|as)(?: also)?|,) $")
 _NUMBERS = ("One", "Two", "Three", "Four", "Five")
@@ -30,7 +34,7 @@ class Names:
     def people(self, text: str, sex: str | None = None) -> list[str]:
         found = [name for name in listed(text) if not re.search(rf"\b[Tt]he {re.escape(name)}", text)]
         found = [name for name in found if self.is_person(name, text) and self._is(name, "place", text).entails < _SURE]
-        return [name for name in found if not sex or self._is(name, sex, f"This is {name}.").contradicts < _LIKELY]
+        return [name for name in found if not sex or self._may_be(name, sex)]
 
     def places(self, text: str, noun: str | None = None) -> list[str]:
         found = [name for name in listed(text) if not re.search(rf"\b[Tt]he {re.escape(name)} [a-z]", text)]
@@ -46,14 +50,19 @@ class Names:
         hesitant = phrase.istitle() and judged.entails > max(_POSSIBLE, judged.contradicts / _POSSIBLE)
         return judged.entails > _LIKELY or hesitant
 
-    def has_unnamed_person(self, text: str) -> bool:
-        """Someone such as "a driver" or "Tom's son", but not a phrase that only says what the subject is."""
+    def has_unnamed(self, text: str, noun: str) -> bool:
+        """For "person", someone such as "a driver", but not a phrase that only says what the subject is."""
         for match in list(_NOUN_PHRASE.finditer(text))[:_MAX_NAMES]:
-            phrase = list(takewhile(_is_noun_like, match[1].split()))
-            ordinary = phrase and phrase[-1].islower() and not _DESCRIBING.search(text, 0, match.start())
-            if ordinary and self.is_person(f"The {' '.join(phrase)}", text):
-                return True
+            phrase = " ".join(takewhile(_is_noun_like, match[1].split()))
+            if phrase and phrase.split()[-1].islower() and not _DESCRIBING.search(text, 0, match.start()):
+                plainly = _BUSINESS.search(phrase) if noun in ("company", "firm") else category_of(phrase) == noun
+                if plainly or self._is(f"The {phrase}", noun, text).entails > _LIKELY:
+                    return True
         return False
+
+    def _may_be(self, name: str, sex: str) -> bool:
+        own, other = (self._is(name, each, f"This is {name}.") for each in (sex, "woman" if sex == "man" else "man"))
+        return other.entails / other.contradicts < _OTHER_SEX * own.entails / own.contradicts
 
     def _is(self, name: str, noun: str, text: str) -> Judgement:
         if (name, noun) not in self._judged:
@@ -93,7 +102,7 @@ def in_full(people: Iterable[str], lines: Sequence[Line]) -> list[str]:
 def naming(noun: str, text: str) -> list[str]:
     """For "dam", phrases such as "the Orne dam" and "the dam of Orne", and the subject of "X is a dam"."""
     found, quoted = [], re.escape(noun)
-    for name in words.names(text):
+    for name in (name for name in words.names(text) if not _describes(name, text)):
         exact = re.escape(name)
         if phrase := re.search(rf"(?:\b[Tt]he )?(?:\d{{4}} )?{exact}(?i: {quoted}|(?<=\s{quoted}))\b", text):
             found.append(phrase[0])

@@ -16,6 +16,24 @@ _BYLINE = re.compile(rf"^(?:By|Written by) ({words.NAME})[ \t]*(?:$|[,|·•])",
 _DATELINE = re.compile(r"^(?:(?:Published|Posted|Updated|By)\b.{0,80}|(?:\w+day, )?\w+ \w+,? \d{4})[ \t\r]*$", re.M)
 _DATED_ADDRESS = re.compile(r"/((?:19|20)\d\d)[/-](0\d|1[0-2])[/-]([0-3]\d)\b")
 
+_CREDIT = re.compile(r"(?:\b(?:Photo(?:graph)?|Image|Picture|Credit|Source)s?(?: credit| by)?(?::|(?<=by))|©).*", re.I)
+
+_SPOKEN = re.compile(r"\b(?:interview|transcript|speech|remarks|Q&A|in conversation)\b", re.I)
+_LABEL = re.compile(rf"^({words.NAME}):(?=\s|[A-Z])", re.M)
+_NO_SPEAKER = (
+    "photo",
+    "image",
+    "credit",
+    "source",
+    "update",
+    "updated",
+    "note",
+    "related",
+    "breaking",
+    "watch",
+    "edit",
+)
+_ROLES = ("question", "answer", "interviewer", "host", "moderator", "reporter")
 _OPENS = re.compile(r"[“‘]|(?<!\S)[\"'](?=\w)")
 _CLOSES = re.compile(r"”|(?<=\S)\"|(?<=[.,!?])['’]")
 _SAID = r"(?:said|says|added|adds|wrote|writes|told|tells|explained|replied|insisted|claimed|tweeted|continued)"
@@ -62,6 +80,8 @@ class Page:
         self._whole = self._before + request.text + (request.after or "")[:_AFTER]
         self._above = sentence_spans(self._before)[-_LINES:]
         self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
+        after = (request.after or "")[:_AFTER]
+        self.below = [Line(wording(after[start:end]), "the text after") for start, end in sentence_spans(after)[:2]]
         title = _detail(request.title)
         self.title = Line(_SITE.sub("", title), "the page's title") if title else None
         if request.prompt and not title:
@@ -78,7 +98,7 @@ class Page:
         ]
 
     def date(self) -> Meaning | None:
-        if given := _detail(self._request.date):
+        if date_in(re.sub(r"(?<=\d)T", " ", given := _detail(self._request.date))):
             return Meaning(re.sub(r"(?<=\d)T\d\d:.*", "", given), "the page's date")
         if address := _DATED_ADDRESS.search(self._request.url or ""):
             return Meaning("-".join(address.groups()), "the page's address")
@@ -91,7 +111,7 @@ class Page:
         return Meaning(names.pop(), "the byline") if len(names) == 1 else None
 
     def caption(self) -> Meaning | None:
-        given = _detail(self._request.caption).rstrip(". ")
+        given = _CREDIT.sub("", _detail(self._request.caption)).rstrip(". (")
         return Meaning(given, "the caption") if given else None
 
     def quotation(self, sentence: Claim, word: str) -> Quotation | None:
@@ -105,11 +125,20 @@ class Page:
         if opened < 0 or _CLOSES.search(self._whole, opened + 1, at):
             introduced = _INTRODUCED.search(self._whole[max(paragraph - _DETAIL, 0) : paragraph])
             speaker = _detail(self._request.speaker) or _who(introduced)
-            return Quotation(paragraph, speaker) if speaker else None
+            return Quotation(paragraph, speaker) if speaker else self._turn(reach, paragraph, at)
         closed = _CLOSES.search(self._whole, at, at + _BEFORE)
         tag = closed and _AFTERWARDS.match(self._whole, closed.start() - 1)
         tag = tag or _BEFOREHAND.search(self._whole[max(opened - _DETAIL, 0) : opened])
         return Quotation(opened, _who(tag) or _detail(self._request.speaker) or None)
+
+    def _turn(self, reach: int, paragraph: int, at: int) -> Quotation | None:
+        """A speaker's turn in a transcript or an interview, which is a quotation without marks."""
+        labels = [label for label in _LABEL.finditer(self._whole, reach, at) if label[1].lower() not in _NO_SPEAKER]
+        if not labels:
+            return Quotation(0, None) if self.title and _SPOKEN.search(self.title.text) else None
+        label = labels[-1][1]
+        named = len(label) > 1 and label.lower() not in _ROLES and (label.isupper() or labels[-1].start() >= paragraph)
+        return Quotation(labels[-1].start(), (label.title() if label.isupper() else label) if named else None)
 
     def _where(self, end: int, start: int, *, nearest: bool) -> str:
         breaks = len(re.findall(r"\n\s*\n", self._whole[end:start]))

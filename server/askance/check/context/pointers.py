@@ -1,7 +1,7 @@
 """Words that point outside their sentence: "he", "this city", "the bill", "this photo", "now"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from askance.claims import Category
@@ -26,12 +26,13 @@ _FEW = r"(?:a few|a|\d\d?|two|three|four|five|six|ten)"
 _UNQUALIFIED = r"\b(?! (?:of|that|which|who|where|to|for|on|in|by|from|with|named|called|(?-i:[A-Z]))\b|(?-i: [A-Z]))"
 
 _MEDIUM = re.compile(
-    rf"\b(?:this|these) (?:\w+ )?{MEDIA}\b|\b(?:pictured|seen|shown) (?:here|above|below)\b"
+    rf"\b(?:this|these) (?:\w+ )?{MEDIA}\b|\b(?:pictured|seen|shown) (?:here|above|below)\b|^\W*pictured(?=:)"
     rf"|^\W*(?:\w+ ){{0,2}}{MEDIA}(?= (?:show(?:s|ed)?|depicts?|proves?|reveals?|claims? to show)\b)"
     rf"|\bthe {MEDIA} (?:above|below)\b|^\W*(?:this|here) is an? (?:\w+ )?{MEDIA}\b",
     re.I,
 )
-_THIRD_PERSON = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]im|[Hh]is|[Hh]er)\b")
+_THIRD_PERSONS = re.compile(r"\b[Hh](?:e|im|is)\b"), re.compile(r"\b(?:[Ss]he|[Hh]er)\b")
+_RIVAL = re.compile(r"\b(?:[Mm]y|[Oo]ur) (?:opponent|predecessor|rival)\b")
 _FIRST_PERSON = re.compile(
     r"\b(?:I(?![.-]| [A-Z][a-z]| (?:think|believe|heard|know|guess|suppose|read that)\b)"
     r"|me|[Ww]e|(?:[Mm]y|[Oo]ur)(?! [A-Z]| solar| planet| galaxy| sun\b| bod))\b"
@@ -73,11 +74,12 @@ _EMPTY_IT = re.compile(
 )
 _POINTED = re.compile(
     rf"\b(?:this|these) (?:{PLACES}|{_PEOPLE}|{_THINGS})\b(?! \w+ (?:{_AUXILIARY})\b)"
-    rf"|(?<!like )\b(?:this|these) (?!(?:{_TIMES}|coming|past|days?|way|means|one|time|point)\b)[a-z]+\b"
+    rf"|(?<!like )\b(?:this|these) (?!(?:{_TIMES}|coming|past|days?|way|means|one|time|point|lol|lmao|tho|tbh)\b)"
+    r"[a-z]+\b"
     # Further words belong to the phrase only if its end can be seen, as in "this short story has".
     rf"(?:(?: (?!(?:{_FUNCTION}|\w+ed|\w+ly|\w+ing|\w+s)\b)(?-i:[a-z]+)){{1,2}}"
     rf"(?= (?:{_AUXILIARY}|{_PAST}|\w+ed|\w+s)\b|[.,]))?"
-    rf"|\b(?:our|my|your|that) {PLACES}\b(?! of\b)",
+    rf"|\b(?:our|my|your|that) {PLACES}\b(?! of\b)|^\W*those (?-i:[a-z]+s|people|men|women){_UNQUALIFIED}",
     re.I,
 )
 _HERE = re.compile(
@@ -85,7 +87,8 @@ _HERE = re.compile(
 )
 _UNNAMED = re.compile(rf"\bthe (?:new |proposed )?(?:{PLACES}|{_OFFICES}|{_THINGS}){_UNQUALIFIED}", re.I)
 _WHEN = re.compile(
-    r"\b(?:right now|(?<!what is )(?<!what's )now(?! (?:known|called|part))|currently|today|tonight|yesterday|recently"
+    r"\b(?:right now|(?<!what is )(?<!what's )(?<!, )now(?! (?:known|called|part))"
+    r"|currently|today|tonight|yesterday|recently"
     rf"|(?<!the )(?<!his )(?<!her )(?<!its )(?<!their )(?:this|last) {_TIMES}|at the moment|at present|these days"
     rf"|(?:in|over) the (?:last|past) (?:{_FEW} )?(?:hour|day|week|month|year)s?|{_FEW} (?:day|week|month|year)s? ago)"
     r"\b(?! of\b)",
@@ -120,9 +123,7 @@ def pointers(text: str) -> list[Pointer]:
             start, end = match.span(match.lastindex or 0)
             start += len(text[start:end]) - len(re.sub(r"^\W+", "", text[start:end]))
             if not any(start < other.start + len(other.words) and other.start < end for other in found):
-                # Its names may tell a source which "the bill" is.
-                certain = not (match.re is _UNNAMED and words.names(text))
-                found.append(Pointer(category, text[start:end], start, certain))
+                found.append(Pointer(category, text[start:end], start, _is_certain(match, found)))
     return found
 
 
@@ -135,11 +136,15 @@ def category_of(phrase: str) -> Category:
 
 def _find(text: str) -> Iterator[tuple[Category, re.Match[str] | None]]:
     yield "media", _MEDIUM.search(text)
-    yield "person", _third_person(text)
-    yield "person", _speaker(text)
-    yield "subject", _ONE.search(text)
     thing = _THING.match(text)
-    yield "subject", (None if _EMPTY_IT.match(text, thing.start(1)) else thing) if thing else _object(text)
+    pronouns: list[tuple[Category, re.Match[str] | None]] = [
+        *(("person", _third_person(pattern, text)) for pattern in _THIRD_PERSONS),
+        ("person", _RIVAL.search(text)),
+        ("person", _speaker(text)),
+        ("subject", _ONE.search(text)),
+        ("subject", (None if _EMPTY_IT.match(text, thing.start(1)) else thing) if thing else _object(text)),
+    ]
+    yield from sorted(pronouns, key=lambda found: found[1].start(found[1].lastindex or 0) if found[1] else 0)
     for match in _POINTED.finditer(text):
         first, noun = match[0].split()[1], match[0].split()[-1]
         stated = words.stem(noun) in words.stems(text[: match.start()])
@@ -153,8 +158,22 @@ def _find(text: str) -> Iterator[tuple[Category, re.Match[str] | None]]:
         yield "date", _first_ordinary(_WHEN, text) or _RECORD.search(text)
 
 
-def _third_person(text: str) -> re.Match[str] | None:
-    match = _first_ordinary(_THIRD_PERSON, text)
+def _is_certain(match: re.Match[str], earlier: Sequence[Pointer]) -> bool:
+    if match.re in _THIRD_PERSONS:
+        # In "This one sold his mill", whoever comes first may be the owner too.
+        bound = any(
+            not other.is_speaker and other.words.lower() in ("he", "she", "it", "this one") for other in earlier
+        )
+        return (
+            not bound
+            or re.match(rf"(?:him|her)(?:\W*$|[,;]| (?:{_FUNCTION})\b)", match.string[match.start() :]) is not None
+        )
+    # Its names may tell a source which "the bill" is.
+    return not (match.re is _UNNAMED and words.names(match.string))
+
+
+def _third_person(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    match = _first_ordinary(pattern, text)
     if not match:
         return None
     if match[0] == "him" and _is_direct_object(match):

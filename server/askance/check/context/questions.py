@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from askance.check.context import hints, rewrite
+from askance.check.context import rewrite
 from askance.check.context.pointers import MEDIA, Pointer
 from askance.claims import Question
 from askance.text import words
 
 # With fewer words than this to search for, any passage could be the one that is meant.
-_DISTINCTIVE = 3
+_DISTINCTIVE = 2
 
 
 def question(pointer: Pointer, text: str, candidates: Sequence[str] = ()) -> Question:
@@ -28,7 +28,7 @@ def _is_searchable(pointer: Pointer, text: str) -> bool:
     """Only the reader knows who spoke, when, where, and which picture they saw. A described thing can be looked up."""
     if pointer.category == "media" or not words.content_words(pointer.words) or pointer.noun == "one":
         return False
-    if not pointer.certain and hints.names(text):
+    if not pointer.certain and words.sure_names(text):
         return True
     described = pointer.category == "subject" or (pointer.category == "person" and shown(pointer.words)[:4] == "the ")
     return described and len(words.stems(text) - words.stems(pointer.words)) >= _DISTINCTIVE
@@ -41,7 +41,7 @@ def _wording(pointer: Pointer, text: str) -> str:
     plural = noun == "they" or (noun.endswith("s") and not noun.endswith(("ss", "is", "us")))
     match pointer.category:
         case "date":
-            return f"When was {quoted if pointer.certain else excerpt} written?"
+            return f"It says {quoted}: when was it written?" if pointer.certain else f"When was {excerpt} written?"
         case "media":
             named = re.fullmatch(MEDIA, noun) and " is " not in pointer.words
             return f"Where did {quoted} come from?" if named else f"Which picture does {quoted} refer to?"

@@ -29,6 +29,7 @@ _FAMILIES = {
 _ITSELF = ("this post", "this article", "this page", "this story", "this blog")
 # The model cannot know whether an unfamiliar place is one of these, so any place will do that is not known to be none.
 _SETTLEMENTS = ("city", "town", "village")
+_ELSEWHERE = r"(?i:\b(?:from|left|leav\w+|fled|near|outside|beyond|unlike|like|than|(?:north|south|east|west|out) of))"
 _COPULA = re.compile(r" (?:is|was|are|were|has|had)\b")
 # A writer's own country is seldom the one that the page has just named.
 _HOME = re.compile(r"(?:this|our|my|your) (?:country|nation|state)|(?:our|my|your) \w+|here", re.I)
@@ -58,9 +59,19 @@ def find(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Nam
     return _noun(pointer, lines, title, known)
 
 
-def candidates(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> list[str]:
-    """Likely answers, nearest first."""
-    near, kind = [*lines[:_LOOK_BACK], *filter(None, [title])], family(pointer.words)
+def named(pointer: Pointer, lines: Sequence[Line]) -> Referent:
+    """For "the dam", the nearest line's one phrase such as "the Orne dam"."""
+    for line in lines:
+        if shared := _shared(line, pointer.noun):
+            return shared
+        if not _HOME.fullmatch(pointer.words) and (found := names.naming(pointer.noun, line.text)):
+            return Meaning(found[0], line.origin) if len(found) == 1 else None
+    return None
+
+
+def candidates(pointer: Pointer, lines: Sequence[Line], others: Sequence[Line], known: Names) -> list[str]:
+    """Likely answers, from the nearest lines first."""
+    near, kind = [*lines[:_LOOK_BACK], *others], family(pointer.words)
 
     def offered(text: str) -> list[str]:
         if pointer.category == "person":
@@ -82,7 +93,7 @@ def _person(kind: str, lines: Sequence[Line], title: Line | None, known: Names) 
     for line in [*unlinked[:_LOOK_BACK], *filter(None, [title])]:
         if shared := _shared(line, kind):
             return shared
-        if known.has_unnamed_person(line.text):
+        if known.has_unnamed(line.text, "person"):
             return None
         if people := names.in_full(known.people(line.text, kind), whole):
             return Meaning(people[0], line.origin) if len(people) == 1 else None
@@ -115,19 +126,20 @@ def _topic(kind: str, lines: Sequence[Line], title: Line | None, known: Names) -
 
 
 def _noun(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
-    noun, whole = pointer.noun, [*lines, *filter(None, [title])]
-    foreign = _HOME.fullmatch(pointer.words)
-    for line in whole:
-        if shared := _shared(line, noun):
-            return shared
-        if not foreign and (named := names.naming(noun, line.text)):
-            return Meaning(named[0], line.origin) if len(named) == 1 else None
-    if foreign or not (pointer.category == "location" or noun in ("company", "firm")):
+    noun, titles = pointer.noun, list(filter(None, [title]))
+    if found := named(pointer, [*lines, *titles]):
+        return found
+    near = [*lines[:_LOOK_BACK], *titles]
+    if _HOME.fullmatch(pointer.words) or not (pointer.category == "location" or noun in ("company", "firm")):
+        return None
+    if any(names.naming(noun, line.text) or known.has_unnamed(line.text, noun) for line in near):
         return None
     fitting = known.places if noun in _SETTLEMENTS else known.of_kind
-    near = [*lines[:_LOOK_BACK], *filter(None, [title])]
-    found = {name: line.origin for line in reversed(near) for name in fitting(line.text, noun)}
-    return Meaning(*found.popitem()) if len(found) == 1 else None
+    fits = {name: line for line in reversed(near) for name in fitting(line.text, noun)}
+    if len(fits) != 1:
+        return None
+    name, line = fits.popitem()
+    return None if re.search(rf"{_ELSEWHERE} {re.escape(name)}", line.text) else Meaning(name, line.origin)
 
 
 def _shared(line: Line, kind: str) -> Gap | None:
@@ -166,7 +178,7 @@ def _things(text: str) -> list[str]:
     subject = _subject(text)
     plain = re.search(r"[a-z]{3}|[A-Z]", subject) and len(subject.split()) <= _SUBJECT_WORDS and ":" not in subject
     found = [subject] if plain and words.content_words(subject) else []
-    for name in (name for name in names.listed(text) if name in hints.names(text)):
+    for name in (name for name in names.listed(text) if name in words.sure_names(text)):
         phrase = re.search(rf"\b[Tt]he {re.escape(name)}(?: ([a-z]+))?", text)
         noun = phrase and phrase[1]
         is_noun = noun and noun not in words.FUNCTION_WORDS and not words.is_past_verb(noun)

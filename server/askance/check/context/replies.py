@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from dataclasses import replace
 
 from askance.claims import Gap
 from askance.text import words
@@ -29,12 +30,16 @@ _VOUCHING = re.compile(
     re.I,
 )
 _CLAUSE_END = re.compile(r"[;,] |\s[-–—]\s|—|\s\(|\)|\s(?=(?:and|but|so|because|who|which) )")
+_DENIED = re.compile(
+    r"^(?:[Ii]t['’]?s |[Ii]t is )?[Nn]ot (?![A-Z]\w* [a-z]+ [A-Z])[^,;]*?(?:[,;] (?:but )?| but |$)|,? not [A-Z].*"
+)
 _UNSURE = re.compile(
-    r"^(?:I (?:think|believe|guess)|probably|maybe),? |,? (?:I (?:think|believe|guess)|probably|maybe)\W*$", re.I
+    r"^(?:I (?:think|believe|guess)|probably|maybe),? |,? (?:I (?:think|believe|guess)|probably|maybe|lol)\W*$|\?+$",
+    re.I,
 )
 _LEAD_IN = re.compile(
     r"^(?:[“\"']?(?:he|she|it|they|this|that|I|we|(?:the|this) (?-i:[a-z]+))[”\"']?"
-    r"(?-i: is| was| are| were|['’]s| means| refers to| ?=) (?!an? (?-i:[A-Z]\w+,))|I mean )"
+    r"(?-i: is| was| are| were|['’]s| means| refers to| ?=) (?!an? (?-i:[A-Z]\w+,))|I mean |its )"
     r"(?:(?:said|written|posted|published) (?:by|on|in) |about |called )?",
     re.I,
 )
@@ -64,17 +69,22 @@ def meaning(answer: str, gap: Gap, sentence: str) -> str | None:
         parts = [given[label] for label in _LABELS[category] if label in given]
         text = ", ".join(parts if category in ("media", "other") else parts[:1])
     if category == "date":
-        return date_in(text) or _relative_date(text)
+        # Where the date was only a guess at what is missing, the reader may know better.
+        other = replace(gap, question=replace(gap.question, category="other"))
+        placed = None if gap.certain or not words.names(text) else meaning(answer, other, sentence)
+        return date_in(text) or _relative_date(text) or placed
+    if category == "subject" and (title := re.fullmatch(r"[“\"]([^“”\"]*[A-Z][^“”\"]*)[”\"]", text)):
+        return title[1]
     if chosen := next((name for name in gap.question.candidates if name.lower() == text.lower()), None):
         return chosen
     claimed = words.stems(sentence) - words.stems(gap.words)
-    text = _LEAD_IN.sub("", _UNSURE.sub("", _without_vouching(text)))
+    text = _LEAD_IN.sub("", _UNSURE.sub("", _without_vouching(_DENIED.sub("", text, count=1))))
     if _repeats(text, claimed) or _is_statement(text, category):
         subject = re.sub(r",? (?:who|which|that)$", "", words.subject(text))
         text = subject if words.names(subject) else ""
     text = _tidied(text, category)
     contentful = words.stems(text) - words.stems(f"{gap.words} yes") or (" " in text and text.istitle())
-    misplaced = category in ("person", "location") and _DATE.fullmatch(text)
+    misplaced = category in ("person", "location") and (_DATE.fullmatch(text) or re.search(r"://|^\d+$", text))
     return None if is_skip(text) or not contentful or misplaced or text.lower() == gap.words.lower() else text
 
 

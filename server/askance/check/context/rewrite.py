@@ -11,6 +11,7 @@ from askance.text import words
 # Anything longer is a description, which cannot stand where a name would.
 _NAME_WORDS = 14
 _POSSESSIVES = ("his", "its", "their", "my", "our")
+_YEARS_BACK = {"this year": 0, "last year": 1}
 _SPEAKER = re.compile(r"\b(?:I(?![.-])|me|[Mm]y)\b")
 _CONTRACTED = {"ve": "has", "m": "is", "ll": "will", "d": "would"}
 _AGREEING = {"have": "has", "am": "is", "do": "does", "don": "doesn", "haven": "hasn", "go": "goes"}
@@ -25,16 +26,16 @@ def rewritten(original: str, gaps: Sequence[Gap]) -> str:
             if _SPEAKER.fullmatch(gap.words):
                 for match in reversed(list(_SPEAKER.finditer(after))):
                     after = _fill(after[: match.start()], match[0], after[match.end() :], gap.meant)
-            text = _fill(text[: gap.offset], gap.words, after, gap.meant)
+            text = _fill(text[: gap.offset], gap.words, after, _named_year(gap) or gap.meant)
     body = text.rstrip(".!")
     return body + remarks(gaps) + text[len(body) :]
 
 
 def remarks(gaps: Sequence[Gap], *, dated: bool = True) -> str:
     said = [
-        f"as of {gap.meant}" if gap.question.category == "date" else gap.meant
+        f"as of {gap.meant}" if _year(gap) else gap.meant
         for gap in gaps
-        if gap.meant and _is_remark(gap) and (dated or gap.question.category != "date")
+        if gap.meant and _is_remark(gap) and (dated or not _year(gap))
     ]
     return f" ({'; '.join(said)})" if said else ""
 
@@ -51,7 +52,27 @@ def names_a_place(unclear: str) -> bool:
     )
 
 
+def by_year(claim: Claim) -> tuple[str, str | None]:
+    """The claim with only the year of its "as of", and that year. A source seldom has the very day."""
+    for gap in claim.gaps:
+        if (year := _year(gap)) and f"as of {gap.meant}" in claim.text:
+            return claim.text.replace(f"as of {gap.meant}", f"as of {year}"), year
+    return claim.text, None
+
+
+def _year(gap: Gap) -> str | None:
+    year = re.search(r"\b\d{4}\b", gap.meant or "") if gap.question.category == "date" else None
+    return year[0] if year else None
+
+
+def _named_year(gap: Gap) -> str | None:
+    year, back = _year(gap), _YEARS_BACK.get(gap.words.lower())
+    return str(int(year) - back) if year and back is not None else None
+
+
 def _is_remark(gap: Gap) -> bool:
+    if _named_year(gap):
+        return False
     category, meant = gap.question.category, (gap.meant or "").split()
     if category == "location":
         return len(meant) > _NAME_WORDS or not names_a_place(gap.words)
@@ -64,8 +85,11 @@ def _fill(before: str, unclear: str, after: str, meant: str) -> str:
     word, following = unclear.lower(), next(iter(words.WORD.findall(after)), "")
     if word in _POSSESSIVES or (word == "her" and after[:1] == " " and following not in words.FUNCTION_WORDS):
         meant += "'" if meant.endswith(" others") else "'s"
-    elif word == "here":
-        meant = f"in {meant}"
+    elif word == "here" or word in _YEARS_BACK:
+        governed = after.startswith(("'s", "’s")) or re.search(
+            r"\b(?:since|from|until|by|of|in|for|to|with) $", before, re.I
+        )
+        meant = meant if governed else f"in {meant}"
     elif word == "i":
         after = _agreeing(after)
     elif word in ("he", "she", "it") and re.match(r"['’]s (?:been|had|got|an?|the|not|\w+ed|\w+ing|in|on)\b", after):
