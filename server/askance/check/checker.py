@@ -16,6 +16,7 @@ from askance.models.loaded import Models
 
 Cancel = threading.Event | None
 
+# Down to this margin, a sentence is read again with its gaps filled before it is set aside.
 _DOUBTFUL = -0.2
 
 
@@ -126,7 +127,9 @@ class Inquiry:
     def _clarified(self, sentence: Claim) -> Claim:
         if sentence.verdict:
             return sentence
-        settled = lookup.settle(sentence, self._sources, self._models, self._cancel)
+        # "I don't know", said to a question or to an assumption, comes after the search and must stand.
+        skipped = self._request.answer is None and any(not (gap.is_open or gap.meant) for gap in sentence.gaps)
+        settled = sentence if skipped else lookup.settle(sentence, self._sources, self._models, self._cancel)
         if len(settled.gaps) < len(sentence.gaps):
             self._read[sentence.key] = settled
         return clarify.worded(settled, clarify.to_ask(settled.gaps, self._request))

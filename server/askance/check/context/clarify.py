@@ -16,6 +16,7 @@ from askance.text import words
 _MAX_QUESTIONS = 2
 # The head was fitted on statements that stand alone. In running text, earlier sentences supply much of the rest.
 _IN_RUNNING_TEXT = 0.25
+_UNUSED = "Your answer did not say that, and an answer is never evidence."
 _NOT_EXAMINED = "The picture or recording itself was not examined."
 
 
@@ -57,9 +58,10 @@ class Clarifier:
         gap_id = gap_id or f"{sentence.key}:{pointer.start}"
         if isinstance(referent, Gap):
             question = questions.question(pointer, sentence.text, referent.question.candidates)
-            return replace(
+            gap = replace(
                 referent, words=pointer.words, offset=pointer.start, question=question, certain=pointer.certain
             )
+            return answered(gap, gap.answer, sentence.text) if gap.answer is not None and gap.meant else gap
         question = questions.question(pointer, sentence.text, self._candidates(pointer, lines))
         gap = Gap(gap_id, pointer.words, pointer.start, question, pointer.certain)
         return replace(gap, meant=referent.meant, origin=referent.origin) if referent else gap
@@ -87,9 +89,8 @@ class Clarifier:
         if not speaker:
             return f"{kind}:{quotation.start}", None
         [name] = names.in_full([speaker], [*lines, *filter(None, [page.title])])
-        return f"{kind}:{name}", Meaning(
-            name if kind == "speaker" else f"{name} and others", "the words around the quotation"
-        )
+        meant = name if kind == "speaker" else f"{name} and others"
+        return f"{kind}:{name}", Meaning(meant, "the words around the quotation")
 
     def _candidates(self, pointer: Pointer, lines: Sequence[Line]) -> list[str]:
         if not self._request.ask or self._request.answer is not None or pointer.category == "media":
@@ -97,9 +98,8 @@ class Clarifier:
         if pointer.category == "date":
             return [replies.TODAY]
         author = self._page.author()
-        found = referents.candidates(
-            pointer, lines, [*filter(None, [self._page.title]), *self._page.below], self._names
-        )
+        others = [*filter(None, [self._page.title]), *self._page.below]
+        found = referents.candidates(pointer, lines, others, self._names)
         return list(dict.fromkeys([author.meant, *found])) if author and pointer.is_speaker else found
 
     def _as_told(self, gap: Gap, text: str) -> Gap:
@@ -161,7 +161,4 @@ def _note(gap: Gap, *, waiting: bool) -> str | None:
         missing = "when this was written"
     elif category == "other" or (category == "location" and not rewrite.names_a_place(gap.words)):
         missing = "which time and place this is about"
-    unused = (
-        " An answer can only give that context, and is never evidence." if not replies.is_skip(gap.answer or "") else ""
-    )
-    return f"Checked without knowing {missing}.{unused}"
+    return f"Checked without knowing {missing}." + ("" if replies.is_skip(gap.answer or "") else f" {_UNUSED}")
