@@ -45,7 +45,7 @@ _REASONS = {
 # Why a sentence that the head sets aside states no fact. The first that matches is given.
 _LIKELY_REASONS = {
     "This is a greeting or a courtesy.": re.compile(
-        r"^\W*(?:hello|hi|hey|dear|thank|good (?:morning|afternoon|evening|night|luck)|welcome|congrat|happy|merry"
+        r"^\W*(?:hello|hi\b|hey\b|dear\b|thank|good (?:morning|afternoon|evening|night|luck)|welcome|congrat|happy|merry"
         r"|sorry|see you|have a (?:\w+ )?(?:good|great|nice|lovely)|take care|(?:kind|best|warm) |I hope (?:this|you))",
         re.I,
     ),
