@@ -45,8 +45,9 @@ _REASONS = {
 # Why a sentence that the head sets aside states no fact. The first that matches is given.
 _LIKELY_REASONS = {
     "This is a greeting or a courtesy.": re.compile(
-        r"^\W*(?:hello|hi\b|hey\b|dear\b|thank|good (?:morning|afternoon|evening|night|luck)|welcome|congrat|happy|merry"
-        r"|sorry|see you|have a (?:\w+ )?(?:good|great|nice|lovely)|take care|(?:kind|best|warm) |I hope (?:this|you))",
+        r"^\W*(?:hello|hi\b|hey\b|dear\b|thank|good (?:morning|afternoon|evening|night|luck)|welcome|congrat"
+        r"|happy|merry|sorry|see you|have a (?:\w+ )?(?:good|great|nice|lovely)|take care"
+        r"|(?:kind|best|warm) |I hope (?:this|you))",
         re.I,
     ),
     _PREDICTION: re.compile(r"\b(?:will|won['’]t|going to|gonna|(?:likely|bound|set) to|predict|might)\b|['’]ll\b"),
