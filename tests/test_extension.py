@@ -130,7 +130,7 @@ def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
     askance("library", "add", DATA / "notes.txt")
     with serving() as server, site() as address:
         browser.pair(server)
-        page = browser.open(f"{address}/interview.html")
+        page = browser.open(f"{address}/report.html")
         for selector, assumed in {
             "#pronoun": "she = Lena Roth, from the paragraph above",
             "#quoted": "I = Lena Roth, from the words around the quotation",

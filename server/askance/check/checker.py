@@ -87,6 +87,9 @@ class Inquiry:
         sentence = checkable.screen(sentence)
         if sentence.verdict:
             return sentence
+        if self._request.own:
+            # The interrogation paper scores all that a model says, however vague.
+            return self._clarifier.read(sentence, list(self._read.values()), lacking=0)
         reading = heads.read(sentence.text, self._models, self._cancel)
         weighed = checkable.weigh(sentence, reading.factual)
         if weighed.verdict and reading.factual < _DOUBTFUL:
