@@ -46,8 +46,7 @@ def apply(claims: Claims, event: Event) -> Claims:
     return claims
 
 
-def collect(events: Iterable[Event]) -> Claims:
-    claims: Claims = ()
+def collect(events: Iterable[Event], claims: Claims = ()) -> Claims:
     for event in events:
         claims = apply(claims, event)
     return claims

@@ -110,9 +110,8 @@ class Entailment(PairEncoder):
             stop_if_set(cancel)
             *opening, end = self._tokenizer.encode(self._as_text(text)).ids
             ids = np.array([[*opening[: _DESCRIBED_TOKENS - 1], end]], np.int64)
-            vectors[row] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES)[
-                0
-            ].mean(0)
+            [states] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES)
+            vectors[row] = states.mean(0)
         return vectors
 
     @functools.cached_property

@@ -106,8 +106,7 @@ def _questioned(request: Request, knows: Mapping[str, str], checker: Checker) ->
     claims = events.collect(inquiry.start())
     while waiting := next((claim for claim in claims if claim.verdict == "needs_context"), None):
         gap = next(gap for gap in waiting.gaps if gap.is_open)
-        for event in inquiry.answer(waiting, _reply(gap, knows)):
-            claims = events.apply(claims, event)
+        claims = events.collect(inquiry.answer(waiting, _reply(gap, knows)), claims)
     return claims
 
 

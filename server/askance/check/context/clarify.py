@@ -44,7 +44,7 @@ class Clarifier:
         if (subject := hints.described(text)) and (
             hints.is_particular(subject, text)
             or subject.noun in self._means
-            or referents.named(subject, [*lines, *filter(None, [self._page.title])])
+            or referents.named(subject, [*lines, *self._page.title])
         ):
             return subject
         if lines and not (lacking > _IN_RUNNING_TEXT and words.subject(text)):
@@ -88,7 +88,7 @@ class Clarifier:
             speaker = found.meant if found else None
         if not speaker:
             return f"{kind}:{quotation.start}", None
-        [name] = names.in_full([speaker], [*lines, *filter(None, [page.title])])
+        [name] = names.in_full([speaker], [*lines, *page.title])
         meant = name if kind == "speaker" else f"{name} and others"
         return f"{kind}:{name}", Meaning(meant, "the words around the quotation")
 
@@ -98,7 +98,7 @@ class Clarifier:
         if pointer.category == "date":
             return [replies.TODAY]
         author = self._page.author()
-        others = [*filter(None, [self._page.title]), *self._page.below]
+        others = [*self._page.title, *self._page.below]
         found = referents.candidates(pointer, lines, others, self._names)
         return list(dict.fromkeys([author.meant, *found])) if author and pointer.is_speaker else found
 

@@ -53,7 +53,7 @@ class Names:
     def has_unnamed(self, text: str, noun: str) -> bool:
         """For "person", someone such as "a driver", but not a phrase that only says what the subject is."""
         for match in list(_NOUN_PHRASE.finditer(text))[:_MAX_NAMES]:
-            phrase = " ".join(takewhile(_is_noun_like, match[1].split()))
+            phrase = " ".join(takewhile(is_noun_like, match[1].split()))
             if phrase and phrase.split()[-1].islower() and not _DESCRIBING.search(text, 0, match.start()):
                 plainly = _BUSINESS.search(phrase) if noun in ("company", "firm") else category_of(phrase) == noun
                 if plainly or self._is(f"The {phrase}", noun, text).entails > _LIKELY:
@@ -84,7 +84,7 @@ def listed(text: str) -> list[str]:
 def _describes(name: str, text: str) -> bool:
     following = re.search(rf"{re.escape(name)} ([a-z]+)", text)
     adjective = " " not in name and name.endswith(("an", "ese", "ish")) and not text.startswith(name)
-    return bool(adjective and following and _is_noun_like(following[1]) and following[1] not in words.ADVERBS)
+    return bool(adjective and following and is_noun_like(following[1]) and following[1] not in words.ADVERBS)
 
 
 def in_full(people: Iterable[str], lines: Sequence[Line]) -> list[str]:
@@ -115,5 +115,5 @@ def naming(noun: str, text: str) -> list[str]:
     return [phrase for phrase in dict.fromkeys(found) if words.stems(phrase) - {words.stem(noun)}]
 
 
-def _is_noun_like(word: str) -> bool:
+def is_noun_like(word: str) -> bool:
     return word not in words.FUNCTION_WORDS and not words.is_past_verb(word)

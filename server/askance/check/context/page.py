@@ -77,24 +77,26 @@ class Page:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._before = (request.before or "")[-_BEFORE:]
-        self._whole = self._before + request.text + (request.after or "")[:_AFTER]
-        self._above = sentence_spans(self._before)[-_LINES:]
-        self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
         after = (request.after or "")[:_AFTER]
+        self._whole = self._before + request.text + after
+        spans = sentence_spans(self._before)[-_LINES:]
+        self._above = [(end, wording(self._before[start:end]), None) for start, end in spans]
+        self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
         self.below = [Line(wording(after[start:end]), "the text after") for start, end in sentence_spans(after)[:2]]
-        title = _detail(request.title)
-        self.title = Line(_SITE.sub("", title), "the page's title") if title else None
-        if request.prompt and not title:
-            self.title = Line(_detail(request.prompt), "the prompt")
+        # At most one line: the page's title, or else a chatbot's prompt.
+        self.title: list[Line] = []
+        if title := _detail(request.title):
+            self.title = [Line(_SITE.sub("", title), "the page's title")]
+        elif request.prompt:
+            self.title = [Line(_detail(request.prompt), "the prompt")]
 
     def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[Line]:
         """The sentences before this one, nearest first."""
         shift = len(self._before)
-        spans = [(end, wording(self._before[start:end]), None) for start, end in self._above]
         read = [(shift + claim.end, claim.original or claim.text, claim.gaps) for claim in earlier[-_LINES:]]
         return [
             Line(text[:_LINE], self._where(end, shift + sentence.start, nearest=not back), gaps)
-            for back, (end, text, gaps) in enumerate(reversed([*spans, *read][-_LINES:]))
+            for back, (end, text, gaps) in enumerate(reversed([*self._above, *read][-_LINES:]))
         ]
 
     def date(self) -> Meaning | None:
@@ -135,7 +137,7 @@ class Page:
         """A speaker's turn in a transcript or an interview, which is a quotation without marks."""
         labels = [label for label in _LABEL.finditer(self._whole, reach, at) if label[1].lower() not in _NO_SPEAKER]
         if not labels:
-            return Quotation(0, None) if self.title and _SPOKEN.search(self.title.text) else None
+            return Quotation(0, None) if any(_SPOKEN.search(line.text) for line in self.title) else None
         label = labels[-1][1]
         named = len(label) > 1 and label.lower() not in _ROLES and (label.isupper() or labels[-1].start() >= paragraph)
         return Quotation(labels[-1].start(), (label.title() if label.isupper() else label) if named else None)

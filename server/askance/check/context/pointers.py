@@ -161,9 +161,7 @@ def _find(text: str) -> Iterator[tuple[Category, re.Match[str] | None]]:
 def _is_certain(match: re.Match[str], earlier: Sequence[Pointer]) -> bool:
     if match.re in _THIRD_PERSONS:
         # In "This one sold his mill", whoever comes first may be the owner too.
-        bound = any(
-            not other.is_speaker and other.words.lower() in ("he", "she", "it", "this one") for other in earlier
-        )
+        bound = any(other.words.lower() in ("he", "she", "it", "this one") for other in earlier)
         return (
             not bound
             or re.match(rf"(?:him|her)(?:\W*$|[,;]| (?:{_FUNCTION})\b)", match.string[match.start() :]) is not None

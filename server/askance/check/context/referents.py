@@ -43,7 +43,7 @@ def family(unclear: str) -> str:
     return _FAMILIES.get(unclear.lower()) or unclear.split()[-1].lower()
 
 
-def find(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+def find(pointer: Pointer, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
     kind = family(pointer.words)
     if kind in ("man", "woman"):
         return _person(kind, lines, title, known)
@@ -53,7 +53,7 @@ def find(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Nam
         # A bare "this" takes up all that was just said.
         return Meaning(f"“{lines[0].text.rstrip('.')}”", lines[0].origin) if lines else None
     if title and pointer.words.lower() in _ITSELF:
-        return Meaning(f"the page “{title.text}”", title.origin)
+        return Meaning(f"the page “{title[0].text}”", title[0].origin)
     if hints.is_counted(pointer.words):
         return None
     return _noun(pointer, lines, title, known)
@@ -86,11 +86,11 @@ def candidates(pointer: Pointer, lines: Sequence[Line], others: Sequence[Line], 
     return names.in_full(found, [*lines, *near]) if pointer.category == "person" else found
 
 
-def _person(kind: str, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+def _person(kind: str, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
     """A run of "she" keeps to one person, whoever else is named on the way."""
-    whole = [*lines, *filter(None, [title])]
+    whole = [*lines, *title]
     unlinked = [line for line in lines if line.gaps is not None or not _points(line, kind)]
-    for line in [*unlinked[:_LOOK_BACK], *filter(None, [title])]:
+    for line in [*unlinked[:_LOOK_BACK], *title]:
         if shared := _shared(line, kind):
             return shared
         if known.has_unnamed(line.text, "person"):
@@ -100,11 +100,11 @@ def _person(kind: str, lines: Sequence[Line], title: Line | None, known: Names) 
     return None
 
 
-def _topic(kind: str, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
+def _topic(kind: str, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
     """The subject of the sentence before, unless it has an object that "it" could mean as well."""
     line = next((line for line in lines if line.gaps is not None or not _points(line, kind)), None)
     if line is None:
-        return Meaning(title.text, title.origin) if title and _is_topic(title.text, kind, known) else None
+        return next((Meaning(each.text, each.origin) for each in title if _is_topic(each.text, kind, known)), None)
     if shared := _shared(line, kind):
         return shared
     topic = _subject(line.text) or line.text
@@ -125,11 +125,11 @@ def _topic(kind: str, lines: Sequence[Line], title: Line | None, known: Names) -
     )
 
 
-def _noun(pointer: Pointer, lines: Sequence[Line], title: Line | None, known: Names) -> Referent:
-    noun, titles = pointer.noun, list(filter(None, [title]))
-    if found := named(pointer, [*lines, *titles]):
+def _noun(pointer: Pointer, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
+    noun = pointer.noun
+    if found := named(pointer, [*lines, *title]):
         return found
-    near = [*lines[:_LOOK_BACK], *titles]
+    near = [*lines[:_LOOK_BACK], *title]
     if _HOME.fullmatch(pointer.words) or not (pointer.category == "location" or noun in ("company", "firm")):
         return None
     if any(names.naming(noun, line.text) or known.has_unnamed(line.text, noun) for line in near):
@@ -181,7 +181,7 @@ def _things(text: str) -> list[str]:
     for name in (name for name in names.listed(text) if name in words.sure_names(text)):
         phrase = re.search(rf"\b[Tt]he {re.escape(name)}(?: ([a-z]+))?", text)
         noun = phrase and phrase[1]
-        is_noun = noun and noun not in words.FUNCTION_WORDS and not words.is_past_verb(noun)
+        is_noun = noun and names.is_noun_like(noun)
         found += [] if found and name in found[0] else [phrase[0] if phrase and is_noun else name]
     return [thing for thing in found if not pointers(thing)]
 
