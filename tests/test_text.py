@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from askance.errors import BadInput
 from askance.text import words
+from askance.text.figures import respell
 from askance.text.files import read_text
-from askance.text.quantities import quantities, respell
+from askance.text.quantities import quantities
 from askance.text.sentences import sentence_spans, wording
 
 

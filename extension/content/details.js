@@ -1,5 +1,6 @@
 /** What the page says about itself and around the selection, which can settle "he", "now" and "I" without a question. */
 
+import { links } from "./links.js";
 import { readRange } from "./selection.js";
 
 /** @import {Details} from "../shared/protocol.js" */
@@ -29,6 +30,7 @@ export function pageDetails(range) {
     author,
     speaker: shown(credit)?.replace(/^[\s—–-]+|,.*/g, ""),
     caption: range && caption(range),
+    links: range && links(range),
     // A quotation that only the layout sets off gets its opening mark, so that its "I" is not taken for the author.
     before: quote && !/[“"][^\n]*$/.test(before) ? `${before}“` : before,
     after: range && beside(range, article, false).slice(0, AFTER),

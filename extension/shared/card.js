@@ -2,14 +2,14 @@
 
 import { context } from "./context.js";
 import { element } from "./dom.js";
+import { evidence } from "./evidence.js";
 import { askedGap } from "./protocol.js";
 
-/** @import {Claim, Evidence, Probe} from "./protocol.js" */
+/** @import {Claim, Probe} from "./protocol.js" */
 /** @import {OnAnswer} from "./context.js" */
 
 /** @type {Record<string, string>} */
 const ICONS = { pending: "…", supported: "✓", contradicted: "✕", disputed: "≠", needs_context: "?", failed: "!" };
-const STANCES = { supports: "Supports", contradicts: "Contradicts", related: "Related, but does not settle it" };
 const ANSWERS = { supports: "agrees", contradicts: "clashes", related: "neither" };
 const PUBLISHED = ["U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"];
 
@@ -24,12 +24,12 @@ export function icon(mark) {
  * @param {boolean} repeats Whether an earlier card shows the same question or assumption.
  */
 function card(claim, onAnswer, repeats) {
-  const decisive = claim.evidence.filter((item) => item.stance !== "related");
+  const reviewed = claim.evidence.some((item) => item.source === "published");
   const shown = claim.verdict === "needs_context" || claim.gaps.some((gap) => gap.origin);
   const notes = claim.notes.filter((note) => !claim.gaps.some((gap) => gap.note === note));
   return element(
     "details",
-    { className: `card ${claim.mark}`, open: (shown && !repeats) || claim.basis === "sources" },
+    { className: `card ${claim.mark}`, open: (shown && !repeats) || reviewed || claim.basis === "sources" },
     element(
       "summary",
       {},
@@ -43,7 +43,7 @@ function card(claim, onAnswer, repeats) {
       rating(claim),
       ...context(claim, onAnswer),
       ...notes.map((note) => element("p", { className: "note" }, note)),
-      ...(decisive.length ? decisive : claim.evidence.slice(0, 1)).map(quotation),
+      ...evidence(claim),
       interrogation(claim),
     ),
   );
@@ -58,19 +58,6 @@ function rating(claim) {
   const basis = claim.basis === "sources" ? "going by your sources." : `going only by ${heard.filter(Boolean).join(" and ")}.`;
   const chance = element("strong", {}, `${Math.round(claim.p_true * 100)}% likely to be true`);
   return element("p", { className: "rating" }, chance, `, ${basis}`);
-}
-
-/** @param {Evidence} item */
-function quotation(item) {
-  const title = /^https?:\/\//i.test(item.url ?? "")
-    ? element("a", { href: item.url ?? "", target: "_blank", rel: "noreferrer" }, item.title)
-    : item.title;
-  return element(
-    "figure",
-    { className: item.stance },
-    element("blockquote", {}, item.quote),
-    element("figcaption", {}, `${STANCES[item.stance]} · `, title, item.date !== null && `, ${item.date}`),
-  );
 }
 
 /**

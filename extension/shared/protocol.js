@@ -5,7 +5,10 @@ export const MAX_TEXT = 100_000;
 
 /**
  * @typedef {"supports" | "contradicts" | "related"} Stance
- * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance}} Evidence
+ * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance,
+ *   source: string | null, page: number | null, publisher: string | null, rating: string | null}} Evidence
+ * @typedef {{name: string, label: string, status: "searched" | "partial" | "unavailable", reason: string | null}} Searched
+ * @typedef {{url: string, text: string}} Link
  * @typedef {{text: string, answers: string[], stances: Stance[]}} Probe
  * @typedef {{category: string, route: string, text: string, candidates: string[]}} Question
  * @typedef {{id: string, words: string, question: Question, meant: string | null, origin: string | null,
@@ -30,9 +33,10 @@ export const MAX_TEXT = 100_000;
  * @property {string[]} notes
  * @property {Gap[]} gaps
  * @property {string | null} original
+ * @property {Searched[]} sources
  *
  * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
- *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[]}} Details
+ *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[], links?: Link[]}} Details
  * @typedef {{v: number, id: string} & (({type: "check", text: string} & Details)
  *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume"})} Order
  * @typedef {{type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}

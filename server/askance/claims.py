@@ -15,8 +15,17 @@ DEPTHS: tuple[Depth, ...] = get_args(Depth)
 MAX_TEXT = 100_000
 MAX_ANSWER = 500
 MAX_PROMPT = 2000
+MAX_LINKS = 200
 # How long a response the model writes, unless told otherwise.
 RESPONSE_TOKENS = 96
+
+
+@dataclass(frozen=True)
+class Link:
+    """An address that the text cites, and the words of the text that carry it."""
+
+    url: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,9 @@ class Request:
     ask: bool = True
     # Whether the text and its samples are the generator's own responses.
     own: bool = False
+    links: tuple[Link, ...] = ()
+    # The file that the text was read from.
+    file: str | None = None
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT:
@@ -55,6 +67,8 @@ class Request:
             raise BadInput(f"The text before and after is longer than the limit of {MAX_TEXT:,} characters.")
         if any(len(answer) > MAX_ANSWER for answer in (self.answer or "", *self.means.values())):
             raise BadInput(f"The answer is longer than the limit of {MAX_ANSWER} characters.")
+        if len(self.links) > MAX_LINKS:
+            raise BadInput(f"The text has more links than the limit of {MAX_LINKS}.")
         if sum(map(len, self.samples)) > MAX_TEXT:
             raise BadInput(f"The samples together are longer than the limit of {MAX_TEXT:,} characters.")
 
@@ -66,6 +80,23 @@ class Evidence:
     url: str | None
     date: str | None
     stance: Stance
+    # The name of the source that found it, the page of a PDF, and the id that a JSON line gave itself.
+    source: str | None = None
+    page: int | None = None
+    record: str | None = None
+    # For a published fact-check, whose quote is the claim that it reviewed.
+    publisher: str | None = None
+    rating: str | None = None
+
+
+@dataclass(frozen=True)
+class Searched:
+    """A source that was tried for a claim. "partial" means that some of it, such as one link, could not be read."""
+
+    name: str
+    label: str
+    status: Literal["searched", "partial", "unavailable"]
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -140,6 +171,7 @@ class Claim:
     gaps: tuple[Gap, ...] = ()
     # Where there are gaps: the sentence before any was filled.
     original: str | None = None
+    sources: tuple[Searched, ...] = ()
 
     @property
     def sentence(self) -> str:
@@ -153,6 +185,7 @@ class Claim:
             "evidence": tuple(Evidence(**item) for item in fields["evidence"]),
             "question": fields["question"] and Question.from_json(fields["question"]),
             "notes": tuple(fields["notes"]),
+            "sources": tuple(Searched(**source) for source in fields.get("sources", ())),
             "gaps": tuple(
                 Gap(**gap | {"question": Question.from_json(gap["question"])}) for gap in fields.get("gaps", ())
             ),

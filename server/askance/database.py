@@ -15,8 +15,11 @@ _BUSY_TIMEOUT_S = 60
 
 
 @contextmanager
-def opened(path: Path, migrations: Migrations, *, write: bool = False) -> Iterator[Database]:
-    """A connection of the caller's own. With `write`, the whole block is one transaction."""
+def opened(path: Path, migrations: Migrations, *, write: bool = False, shared: bool = False) -> Iterator[Database]:
+    """A connection of the caller's own. With `write`, the whole block is one transaction.
+
+    A `shared` file keeps a write-ahead log, so that it can be read during a long write.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         if not path.exists():
@@ -26,6 +29,8 @@ def opened(path: Path, migrations: Migrations, *, write: bool = False) -> Iterat
             if db.execute("pragma user_version").fetchone()[0] > _version(migrations):
                 raise StorageError(f"{path} was written by a newer Askance; upgrade to open it.")
             if migrations.pending(db):
+                if shared:
+                    db.execute("pragma journal_mode = wal")
                 with _transaction(connection):
                     migrations.apply(db)
                     db.execute(f"pragma user_version = {len(migrations.applied(db))}")

@@ -20,6 +20,15 @@ HEADLINES = {
 LEAN = 0.75
 
 
+def headline(claim: Claim) -> str:
+    """A source that could not be searched never reads like one that had nothing."""
+    words = HEADLINES[mark(claim)]
+    if claim.verdict != "unverified" or all(source.status != "unavailable" for source in claim.sources):
+        return words
+    lean = words.partition("; ")[2]
+    return f"A source was unavailable; {lean}" if lean else "Not verified: a source was unavailable"
+
+
 def mark(claim: Claim) -> str:
     """The claim's key in `HEADLINES`: its verdict, or the model's lean where there is no source."""
     if claim.basis != "model" or claim.p_true is None:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from askance.evidence import kiwix
 from askance.evidence.documents import Documents
 from askance.evidence.library import Library
+from askance.evidence.published import Published
 from askance.history.store import History
 from askance.models.catalog import Role, find
 from askance.models.loaded import Models
@@ -16,7 +18,7 @@ from askance.settings import Settings
 
 if TYPE_CHECKING:
     from askance.check.checker import Checker
-    from askance.evidence.search import Source
+    from askance.evidence.source import Source
 
 
 def open_models(settings: Settings, devices: Sequence[str] | None = None) -> Models:
@@ -37,10 +39,35 @@ def open_history(settings: Settings) -> History:
     return History(settings.home / "history.db")
 
 
+def open_sources(settings: Settings, documents: Sequence[Path] = ()) -> list[Source]:
+    """These documents, the library, and the sources that the reader turned on. The code of the others never loads."""
+    archives = [path for path in documents if path.suffix.lower() == ".zim"]
+    given = [path for path in documents if path not in archives]
+    held: list[Documents | Library] = [*([Documents(given)] if given else []), open_library(settings)]
+    sources: list[Source] = [*held, Published(held)]
+    for archive in archives:
+        kiwix.open_archive(archive)
+        sources.append(kiwix.Kiwix(archive, archive.name))
+    if settings.kiwix:
+        sources.append(kiwix.Kiwix(settings.home / Path(settings.kiwix).expanduser()))
+    if settings.links:
+        from askance.evidence.links import Links
+
+        sources.append(Links(settings.private_hosts))
+    if settings.wikipedia:
+        from askance.evidence.wikipedia import Wikipedia
+
+        sources.append(Wikipedia(settings.wikipedia_api, settings.contact, settings.replies))
+    if settings.searxng:
+        from askance.evidence.searxng import Searxng
+
+        sources.append(Searxng(settings.searxng, settings.private_hosts, settings.replies))
+    return sources
+
+
 def open_checker(settings: Settings, documents: Sequence[Path] = ()) -> Checker:
-    """A checker on the library and these documents. No model loads until a check needs it."""
+    """No model loads until a check needs it."""
     # Commands that check nothing start faster without NumPy.
     from askance.check.checker import Checker
 
-    sources: list[Source] = [Documents(documents)] if documents else []
-    return Checker(open_models(settings), [*sources, open_library(settings)])
+    return Checker(open_models(settings), open_sources(settings, documents))

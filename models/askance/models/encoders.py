@@ -12,6 +12,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from askance.errors import ModelError, stop_if_set
+from askance.models import likeness
 from askance.models.device import Session
 from askance.models.halfway import STATES, cut
 from askance.models.layout import GRAPH_FILE, Array
@@ -85,6 +86,15 @@ class Reranker(PairEncoder):
         """A logit for each passage; above 0 it is about what the query is about."""
         return [float(row[0]) for row in self.logits([(query, passage) for passage in passages], cancel)]
 
+    def closeness(self, query: str, passages: Sequence[str]) -> list[float]:
+        """From 0 to 1 for each passage. It is rougher than `relevance`, and quick enough for hundreds."""
+        asked, *others = self._tokenizer.encode_batch_fast([query, *passages], add_special_tokens=False)
+        return likeness.closeness(self._vectors, asked.ids, [passage.ids for passage in others])
+
+    @functools.cached_property
+    def _vectors(self) -> Array:
+        return likeness.word_vectors(self._folder)
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -102,6 +112,11 @@ class Entailment(PairEncoder):
             Judgement(float(row[columns["entailment"]]), float(row[columns["contradiction"]]))
             for row in np.exp(log_softmax(self.logits(pairs, cancel)))
         ]
+
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        """Whether the pair can be read whole."""
+        pair = self._tokenizer.encode(self._as_text(premise), self._as_text(hypothesis))
+        return bool(len(pair) <= self._config["max_position_embeddings"])
 
     def describe(self, texts: Sequence[str], cancel: threading.Event | None = None) -> Array:
         """For each text, the mean of its tokens' states at the middle layer."""

@@ -10,7 +10,8 @@ from askance.check.interrogate import Interrogation
 from askance.claims import Claim, Request
 from askance.errors import ModelError, stop_if_set
 from askance.events import Event, Finding, Found, Status
-from askance.evidence.search import Source
+from askance.evidence.search import Search
+from askance.evidence.source import Source
 from askance.models.catalog import Role
 from askance.models.loaded import Models
 
@@ -40,7 +41,8 @@ class Inquiry:
 
     def __init__(self, checker: Checker, request: Request, cancel: Cancel = None, claims: Sequence[Claim] = ()) -> None:
         """With `claims`, it goes on from a saved check."""
-        self._models, self._sources, self._request, self._cancel = checker.models, checker.sources, request, cancel
+        self._models, self._request, self._cancel = checker.models, request, cancel
+        self._search = Search(request, checker.sources, checker.models, cancel)
         self._clarifier = clarify.Clarifier(request, checker.models, cancel)
         # The sentences read so far, in order, with their gaps.
         self._read = split.rejoined(claims)
@@ -114,6 +116,8 @@ class Inquiry:
                 if read:
                     self._read[sentence.key] = read(sentence)
                 sentence = self._clarified(self._read[sentence.key])
+                if sentence.verdict in ("not_checkable", "needs_context"):
+                    sentence = verify.with_reviews(sentence, self._search)
             except ModelError as error:
                 sentence = _failed(sentence, error)
             if sentence.verdict:
@@ -132,7 +136,7 @@ class Inquiry:
             return sentence
         # "I don't know", said to a question or to an assumption, comes after the search and must stand.
         skipped = self._request.answer is None and any(not (gap.is_open or gap.meant) for gap in sentence.gaps)
-        settled = sentence if skipped else lookup.settle(sentence, self._sources, self._models, self._cancel)
+        settled = sentence if skipped else lookup.settle(sentence, self._search)
         if len(settled.gaps) < len(sentence.gaps):
             self._read[sentence.key] = settled
         return clarify.worded(settled, clarify.to_ask(settled.gaps, self._request))
@@ -149,7 +153,7 @@ class Inquiry:
             yield Found(tuple(claims), sentence.key)
         for claim in claims:
             try:
-                yield Finding(rating.rate(verify.verify(claim, self._sources, models, self._cancel), models))
+                yield Finding(rating.rate(verify.verify(claim, self._search), models))
             except ModelError as error:
                 yield Finding(_failed(claim, error))
 

@@ -1,26 +1,12 @@
 """Reasons not to believe the entailment model, which reads "about something else" as a contradiction."""
 
 import re
+from collections.abc import Sequence
 
-from askance.evidence.passages import Passage
-from askance.evidence.search import as_read
-from askance.text import words
+from askance.evidence.excerpts import Excerpt, as_read
+from askance.text import figures, words
 from askance.text.quantities import has_year, quantities
-from askance.text.sentences import wording
 
-# Ways to mention a statement without asserting it. A passage may use one only if the claim uses it too.
-_FRAMES = [
-    re.compile(frame, re.I)
-    for frame in (
-        r"\b(?:said|says?|told|claim(?:s|ed|ing)|insist(?:s|ed)|argue[sd]|believe[sd]?|speculat\w+|supposedly)\b",
-        r"\b(?:rumou?r\w*|myth|hoax|false(?:ly)?|untrue|not true|misconception|purported\w*)\b",
-        r"\b(?:alleg\w+|accus\w+|suspect\w*|charged with|indicted|arrested|detained|sued|on trial|tried for"
-        r"|investigat\w+ (?:for|over)|under investigation|cleared of|acquitted)\b",
-        r"\b(?:(?:was|were|is|are|been) (?:\w+ly )?(?:due|set|meant|supposed) to|(?:expected|scheduled|forecast"
-        r"|projected|plan(?:s|ned)?|hope[sd]?|aim(?:s|ed)?|promise[sd]?|propose[sd]?) (?:to|for))\b",
-        r"\b(?:if|whether|might)\b|\?\W*$",
-    )
-]
 # What can happen more than once, so that one occasion does not rule out another.
 _REPEATABLE = re.compile(
     r"\b(?:elected|married|visited|studied|met|toured|appeared|hosted|played|worked|lived|served|arrested)\b"
@@ -32,38 +18,26 @@ _TITLES = words.stems("Mr Mrs Ms Dr Prof Sir Dame Lord Lady President Mayor Sena
 _SUBJECT_SHARE = 0.75
 
 
-def may_support(claim: str, passage: Passage) -> bool:
-    """The passage asserts what it says, about the same people, and has every number that the claim has."""
-    read = as_read(passage)
-    facts = quantities(read)
-    return (
-        _asserts(claim, passage)
-        and all(words.stems(name) & words.stems(read) for name in words.names(words.subject(claim)))
-        and not _names_a_namesake(claim, read)
-        and not _is_narrower(claim, passage)
-        and all(
-            any(claimed.covers(fact) for fact in facts)
-            for claimed in quantities(claim)
-            if claimed.words[-1].isdigit() or claimed.dimension or claimed.value > 20
-        )
-    )
+def may_hear(claim: str, excerpt: Excerpt) -> bool:
+    """The passage is not about a namesake of the claim's subject, nor about one case of a general claim."""
+    return not _names_a_namesake(claim, as_read(excerpt.passages)) and not _is_narrower(claim, excerpt.text)
 
 
-def may_contradict(claim: str, passage: Passage) -> bool:
-    """The passage asserts what it says, about the same subject, in the same period, of the same measure."""
-    read = as_read(passage)
-    return (
-        _asserts(claim, passage)
-        and not _names_a_namesake(claim, wording(passage.text))
-        and _same_subject(claim, passage)
-        and not _is_narrower(claim, passage)
-        and not _another_occasion(claim, passage.text)
-        and _numbers_may_clash(claim, read)
-    )
+def names_the_subject(claim: str, read: str) -> bool:
+    """What is read has a word of at least one of the claim's names, if it has any."""
+    names = words.sure_names(claim)
+    return not names or any(words.stems(name) & words.stems(read) for name in words.names(claim))
 
 
-def _asserts(claim: str, passage: Passage) -> bool:
-    return all(frame.search(claim) for frame in _FRAMES if frame.search(passage.text))
+def may_support(claim: str, excerpts: Sequence[Excerpt], read: str) -> bool:
+    """The passages name the same people, and bear out every figure that the claim has."""
+    return all(
+        words.stems(name) & words.stems(read) for name in words.sure_names(words.subject(claim))
+    ) and not figures.unbacked(claim, read)
+
+
+def may_contradict(claim: str, excerpt: Excerpt, read: str) -> bool:
+    return not _another_occasion(claim, excerpt.text)
 
 
 def _another_occasion(claim: str, text: str) -> bool:
@@ -85,23 +59,23 @@ def _names_a_namesake(claim: str, read: str) -> bool:
     return False
 
 
-def _is_narrower(claim: str, passage: Passage) -> bool:
+def _is_narrower(claim: str, text: str) -> bool:
     """Whether the passage has "crime in Denver" or "the Orne dam", where the claim does not say where or which."""
-    ours, theirs = words.subject(claim), words.subject(wording(passage.text))
+    ours, theirs = words.subject(claim), words.subject(text)
     if words.sure_names(ours) or not words.stems(ours) or not words.stems(ours) <= words.stems(theirs):
         return False
     return any(not words.stems(name) & words.stems(claim) for name in words.sure_names(theirs))
 
 
-def _same_subject(claim: str, passage: Passage) -> bool:
+def _same_subject(claim: str, excerpt: Excerpt) -> bool:
     subject = words.subject(claim) or " ".join(words.content_words(claim)[:2])
     # A passage may call a person by the last name alone.
     for name in words.names(subject):
         subject = subject.replace(name, name.split()[-1])
     ours = words.stems(subject)
-    if not ours or len(ours & words.stems(as_read(passage))) < _SUBJECT_SHARE * len(ours):
+    if not ours or len(ours & words.stems(as_read(excerpt.passages))) < _SUBJECT_SHARE * len(ours):
         return False
-    text = wording(passage.text)
+    text = excerpt.text
     # Under the title "Ada Quill", a sentence can still be about somebody else.
     if not ours & words.stems(text) and any(
         not words.stems(name) & words.stems(claim) for name in words.names(words.subject(text))

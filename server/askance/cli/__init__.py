@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from askance.cli import check, doctor, evaluate, history, interrogate, library, models, serve
+from askance.cli import check, doctor, evaluate, history, interrogate, library, models, serve, sources
 from askance.cli.output import complain
 from askance.errors import AskanceError
 
@@ -34,6 +34,7 @@ for _command in (
     interrogate.interrogate,
     evaluate.evaluate,
     library.library,
+    sources.sources,
     history.history,
     models.models,
     serve.serve,

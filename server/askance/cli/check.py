@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from askance import events, wiring
-from askance.claims import MAX_TEXT, Depth, Request
+from askance.claims import MAX_TEXT, Depth, Link, Request
 from askance.cli import questions
 from askance.cli.options import FILE, checking
-from askance.cli.output import complain, json_option, plain, print_claims, print_json, tell
+from askance.cli.output import complain, json_option, plain, print_claims, print_json
 from askance.cli.progress import pull, shown
+from askance.cli.sources import offer
 from askance.errors import BadInput
+from askance.evidence.addresses import is_web
 from askance.history.store import Check, History
 from askance.settings import Settings, load_settings
 from askance.text.batch import read_batch, split_samples
@@ -43,6 +45,7 @@ _MAX_BYTES = 8 * MAX_TEXT
 @click.option("--means", multiple=True, metavar="WORDS=MEANING", help="Such as “he=Ada Quill”. Repeatable.")
 @click.option("--prompt", help="For a chatbot's answer: what it was asked.")
 @click.option("--sample", "samples", multiple=True, help="Another of its answers, as text or a file. Repeatable.")
+@click.option("--link", "links", multiple=True, metavar="ADDRESS", help="A page that the text cites. Repeatable.")
 def check(
     text: str | None,
     file: Path | None,
@@ -55,6 +58,7 @@ def check(
     means: tuple[str, ...],
     prompt: str | None,
     samples: tuple[str, ...],
+    links: tuple[str, ...],
     sources: tuple[Path, ...],
 ) -> None:
     """Check TEXT against your sources, and question the model about it."""
@@ -63,24 +67,30 @@ def check(
     options: dict[str, Any] = {"depth": depth, "split": not no_split, "ask": not no_ask}
     options["answer"] = answer and well_formed(answer)
     options["means"] = dict(map(_as_meaning, means))
-    if batch and (prompt or samples):
-        raise BadInput('In a batch, each line gives its own "prompt" and "samples".')
+    if batch and (prompt or samples or links):
+        raise BadInput('In a batch, each line gives its own "prompt", "samples" and "links".')
     settings = load_settings()
+    if not all(is_web(url.strip()) for url in links):
+        raise BadInput("A --link must be an address that starts with http:// or https://.")
+    if links and not settings.links:
+        raise BadInput("Askance opens no link until you allow it with `askance sources on links`.")
     if batch:
         _check_batch(batch, options, settings, sources, as_json)
         return
     options["prompt"] = well_formed(prompt or "").strip() or None
     options["samples"] = split_samples(map(_as_sample, samples))
+    options["links"] = tuple(Link(well_formed(url).strip()) for url in links)
+    options["file"] = well_formed(str(file.resolve())) if file and str(file) != "-" else None
     request = Request(_read(file) if file else _as_text(text or ""), **options)
     checker = _ready(settings, sources, depth)
     _check_one(checker, request, wiring.open_history(settings), as_json)
-    if not as_json and not sources and not wiring.open_library(settings).count():
-        tell("No source was searched: add documents with `askance library add FILE`, or give --source FILE.")
+    if not as_json and not sources:
+        offer(settings)
 
 
 def _as_text(argument: str) -> str:
     if re.fullmatch(r"https?://\S+", argument):
-        raise BadInput("Askance does not fetch addresses; give the text itself, or highlight it in the browser.")
+        raise BadInput("Askance does not fetch a page to check; give the text itself, or highlight it in the browser.")
     if _is_file(argument):
         raise BadInput(f"{argument} is a file; give it as --file {argument} to check its text.")
     return well_formed(argument)

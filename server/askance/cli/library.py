@@ -8,9 +8,12 @@ import click
 from askance.cli.options import FILE
 from askance.cli.output import complain, json_option, plain, print_json, tell
 from askance.errors import BadInput
-from askance.evidence.library import Entry
+from askance.evidence import choices, formats
+from askance.evidence.library import Entry, Library
 from askance.settings import load_settings
 from askance.wiring import open_library
+
+_NAMED = 5
 
 
 @click.group()
@@ -20,18 +23,52 @@ def library() -> None:
 
 @library.command()
 @click.argument("paths", metavar="PATH...", type=FILE, nargs=-1, required=True)
+@click.option("--fact-checks", is_flag=True, help="The JSON lines are published fact-checks, even without a rating.")
 @json_option
-def add(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Copy in plain text or .jsonl files. Adding a file again updates it."""
-    documents, refused = open_library(load_settings()), False
+def add(paths: tuple[Path, ...], fact_checks: bool, as_json: bool) -> None:
+    """Copy in files or folders: text, Markdown, HTML, PDF, Word, JSON Lines or a ClaimReview feed.
+
+    Adding a file again updates it. One that cannot be read is named and skipped, and the rest are added.
+    """
+    settings = load_settings()
+    documents, refused = open_library(settings), False
     for path in paths:
         try:
-            _print(documents.add(path), as_json)
+            if path.suffix.lower() == ".zim":
+                choices.turn_on(settings, "kiwix", str(path))
+                tell(f"{path} is now your offline Wikipedia. It is searched in place, so leave it where it is.")
+            else:
+                refused |= not _add_all(documents, path, fact_checks, as_json)
         except BadInput as error:
             complain(error)
             refused = True
+    documents.catch_up()
     if refused:
         raise click.exceptions.Exit(BadInput.exit_status)
+
+
+def _add_all(documents: Library, path: Path, fact_checks: bool, as_json: bool) -> bool:
+    """Whether every file that should be readable was."""
+    listing, whole = formats.files_in(path), True
+    for file in listing.readable:
+        try:
+            entry = documents.add(file, reviews=fact_checks)
+        except BadInput as error:
+            complain(error)
+            whole = False
+            continue
+        _print(entry, as_json)
+        if entry.note:
+            tell(entry.note)
+    if listing.others:
+        names = ", ".join(str(file.relative_to(path)) for file in listing.others[:_NAMED])
+        more = f" and {len(listing.others) - _NAMED} more" * (len(listing.others) > _NAMED)
+        tell(f"Left out of {path}, as Askance does not read them: {names}{more}.")
+    if listing.readable != [path]:
+        for entry in documents.entries():
+            if Path(entry.path).is_relative_to(path.resolve()) and not Path(entry.path).exists():
+                tell(f"{entry.path} is gone but still searched; `askance library remove {entry.id}` drops it.")
+    return whole
 
 
 @library.command("list")
@@ -49,11 +86,15 @@ def list_entries(as_json: bool) -> None:
 @click.argument("entry_id", metavar="ID")
 def remove(entry_id: str) -> None:
     """Take a file out of the library. The file itself is left alone."""
-    tell(f"Removed {open_library(load_settings()).remove(entry_id).path} from the library.")
+    documents = open_library(load_settings())
+    tell(f"Removed {documents.remove(entry_id).path} from the library.")
+    documents.catch_up()
 
 
 def _print(entry: Entry, as_json: bool) -> None:
     if as_json:
         print_json(asdict(entry))
-    else:
-        click.echo(f"{entry.id}  {plain(entry.path)}  ({entry.passages:,} passage{'s' * (entry.passages != 1)})")
+        return
+    counts = {"passage": entry.passages - entry.reviews, "fact-check": entry.reviews}
+    holds = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count)
+    click.echo(f"{entry.id}  {plain(entry.path)}  ({holds})")

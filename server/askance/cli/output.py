@@ -11,7 +11,7 @@ import click
 
 from askance.claims import Claim, Question
 from askance.errors import AskanceError, BadInput, StorageError
-from askance.marks import HEADLINES, mark
+from askance.marks import headline, mark
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 
@@ -55,9 +55,9 @@ def writing(path: Path) -> Iterator[None]:
 
 def print_claims(claims: Iterable[Claim]) -> None:
     for claim in claims:
-        headline = click.style(HEADLINES[mark(claim)], fg=_COLOURS.get(mark(claim)), bold=True)
+        heading = click.style(headline(claim), fg=_COLOURS.get(mark(claim)), bold=True)
         chance = "" if claim.p_true is None else f" ({claim.p_true:.0%} likely to be true)"
-        click.echo(f"{plain(claim.text)}\n  {headline}{chance}")
+        click.echo(f"{plain(claim.text)}\n  {heading}{chance}")
         for line in _details(claim):
             click.echo(f"  {plain(line)}")
         click.echo()
@@ -76,9 +76,21 @@ def _details(claim: Claim) -> Iterable[str]:
             yield f"Question: {question.text}" + "".join(f" [{candidate}]" for candidate in question.candidates)
     yield from claim.notes
     decisive = [item for item in claim.evidence if item.stance != "related"]
-    for item in decisive or claim.evidence[:1]:
-        origin = ", ".join(filter(None, (item.title, item.date, item.url)))
+    reviews = [item for item in claim.evidence if item.source == "published"]
+    for item in decisive or [item for item in claim.evidence if item not in reviews][:1]:
+        origin = ", ".join(filter(None, (item.title, f"page {item.page}" if item.page else "", item.date, item.url)))
         yield f"{item.stance.capitalize()}: “{item.quote}” ({origin})"
+    for item in reviews:
+        rated = f", rated “{item.rating}”" if item.rating else ""
+        where = ", ".join(filter(None, (item.date, item.url))) or item.title
+        by = f" by {item.publisher}" if item.publisher else ""
+        yield f"A like claim was already checked{by}{rated}: “{item.quote}” ({where})"
+    if searched := [source.label for source in claim.sources if source.status != "unavailable"]:
+        yield f"Searched: {', '.join(searched)}."
+    for source in claim.sources:
+        if source.reason:
+            state = "Source unavailable" if source.status == "unavailable" else "Partly unavailable"
+            yield f"{state}, {source.label}: {source.reason}."
     for probe in claim.probes:
         yield f"The model was asked: {probe.text}"
         for answer, stance in zip(probe.answers, probe.stances, strict=True):

@@ -1,7 +1,7 @@
 """Showing downloads, steps and counts on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
@@ -82,3 +82,23 @@ def counted(lines: Sequence[Item]) -> Iterator[Item]:
             yield line
             if not console.is_terminal and 20 * number // len(lines) > 20 * (number - 1) // len(lines):
                 tell(f"Evaluated {number} of {len(lines)} lines.")
+
+
+@contextmanager
+def download_bar(name: str) -> Iterator[Callable[[int, int], None]]:
+    """For one file, given its bytes on disk and in all. A log file gets a line for each tenth."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (name, bars.BarColumn(), bars.DownloadColumn(), bars.TimeRemainingColumn())
+    with bars.Progress(*columns, console=console, disable=not console.is_terminal) as display:
+        task, logged = display.add_task(name, total=None), set[int]()
+
+        def report(done: int, total: int) -> None:
+            display.update(task, completed=done, total=total)
+            if not console.is_terminal and (tenths := 10 * done // total) not in logged:
+                logged.add(tenths)
+                tell(f"[{'#' * tenths:.<10}] {name}: {size(done)} of {size(total)}")
+
+        yield report

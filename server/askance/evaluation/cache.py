@@ -26,6 +26,7 @@ Cancel = threading.Event | None
 Input = TypeVar("Input")
 
 _WAIT_SECONDS = 60
+_SURELY_FITS = 500
 
 
 class CachedModels(Models):
@@ -53,6 +54,14 @@ class CachedModels(Models):
             return cast("Reranker", self._real("reranker")).relevance(query, missing, cancel)
 
         return self._recall("reranker", query, passages, run)
+
+    def closeness(self, query: str, passages: Sequence[str]) -> list[float]:
+        return cast("Reranker", self._real("reranker")).closeness(query, passages)
+
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        # No token is shorter than a byte.
+        short = len(premise.encode()) + len(hypothesis.encode()) < _SURELY_FITS
+        return short or cast("Entailment", self._real("entailment")).fits(premise, hypothesis)
 
     def judge(self, pairs: Sequence[Pair], cancel: Cancel = None) -> list[Judgement]:
         def run(missing: Sequence[Pair]) -> list[Any]:

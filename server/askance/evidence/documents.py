@@ -3,20 +3,31 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sqlite_utils import Database
+from askance.errors import BadInput
+from askance.evidence import formats
+from askance.evidence.index import Pile
+from askance.evidence.passages import Document
+from askance.evidence.source import Query, Results
 
-from askance.evidence import index
-from askance.evidence.passages import Passage, read_passages
 
+class Documents(Pile):
+    name, label = "documents", "the documents you gave"
 
-class Documents:
-    """For the thread that made it."""
+    def __init__(self, paths: Sequence[Path]) -> None:
+        """A named file that cannot be read refuses them all. One in a folder is reported with every result."""
+        documents: list[Document] = []
+        self._failures: list[str] = []
+        for path in paths:
+            for file in formats.files_in(path).readable:
+                try:
+                    documents += list(formats.read(file))
+                except BadInput as error:
+                    if file == path:
+                        raise
+                    self._failures.append(str(error).rstrip("."))
+        self._failures += [document.warning.rstrip(".") for document in documents if document.warning]
+        super().__init__(documents)
 
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._db = Database(memory=True, execute_plugins=False)
-        index.migrations.apply(self._db)
-        for file in files:
-            index.put(self._db, file, read_passages(file))
-
-    def search(self, claim: str, limit: int) -> list[Passage]:
-        return index.search(self._db, claim, limit)
+    def search(self, query: Query) -> Results | None:
+        found = self.find(query.claim)
+        return None if found is None and not self._failures else Results(found or (), self._failures)

@@ -1,12 +1,33 @@
-"""The reader's library: documents that every check searches."""
+"""The reader's library: documents that every check searches.
 
-from dataclasses import dataclass
+The SQLite file is the library, and each file goes in as one transaction. The search index beside it only follows: it
+catches up before a search, and is made anew if it is lost.
+"""
+
+import hashlib
+import json
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
 from askance.database import opened
-from askance.errors import BadInput
-from askance.evidence import index
-from askance.evidence.passages import Passage, read_passages
+from askance.errors import BadInput, StorageError
+from askance.evidence import formats, shelf
+from askance.evidence.index import Index
+from askance.evidence.migrations import migrations
+from askance.evidence.passages import Document, Passage
+from askance.evidence.source import Query, Results, Unavailable
+from askance.text import files
+
+# How long a search waits for another process that is indexing.
+_INDEXING_S = 120
+_ENTRIES = "select id, path, passages, reviews from files"
 
 
 @dataclass(frozen=True)
@@ -14,38 +35,145 @@ class Entry:
     id: int
     path: str
     passages: int
+    # How many of them are published fact-checks.
+    reviews: int = 0
+    # From `add`: what was not read, or that the file was here already.
+    note: str | None = None
 
 
-@dataclass(frozen=True)
 class Library:
-    path: Path
+    name, label = "library", "your library"
 
-    def add(self, file: Path) -> Entry:
-        """Copy in the file's text. Adding it again replaces the copy."""
-        passages = read_passages(file)
-        with opened(self.path, index.migrations, write=True) as db:
-            return Entry(index.put(db, file, passages), str(file.resolve()), len(passages))
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._folder = path.with_suffix(".index")
+        self._index: Index | None = None
+        self._stamp: str | None = None
+        self._turn = threading.Lock()
+
+    def add(self, file: Path, *, reviews: bool = False) -> Entry:
+        """Copy in the file's text. Adding it again replaces the copy; with `reviews`, its lines are fact-checks."""
+        files.check_size(file, formats.max_bytes(file.name))
+        location = files.well_formed(str(file.resolve()))
+        with self._opened() as db:
+            # Otherwise an update would turn the claims that were reviewed into statements of fact.
+            reviews |= bool(
+                db.execute("select 1 from files where path = ? and digest like '%r'", [location]).fetchone()
+            )
+        digest = _digest(file, reviews)
+        warnings: list[str] = []
+
+        def documents() -> Iterator[Document]:
+            for document in formats.read(file, reviews=reviews):
+                warnings.extend(filter(None, [document.warning]))
+                yield document
+
+        with self._opened(write=True) as db:
+            own, twin = _entry(db, "path", location), _entry(db, "digest", digest)
+            if twin and twin == own:
+                return twin
+            if twin and not own and Path(twin.path).is_file() and _digest(Path(twin.path), reviews) == digest:
+                return replace(twin, note=f"{file} is a copy of this file, so it was not added again.")
+            # A file that was moved keeps its entry.
+            known = own or (twin if twin and not Path(twin.path).exists() else None)
+            number = db.execute(
+                "insert or replace into files (id, path) values (?, ?)", [known and known.id, location]
+            ).lastrowid
+            shelf.put(db, number or 0, digest, documents())
+            entry = _entry(db, "path", location)
+            if not entry or not entry.passages:
+                raise BadInput(f"{file} has no text in it.")
+            return replace(entry, note=" ".join(warnings) or None)
 
     def entries(self) -> list[Entry]:
-        with opened(self.path, index.migrations) as db:
-            rows = db.execute("select id, path, (select count(*) from passages where file = files.id) from files")
-            return sorted((Entry(*row) for row in rows), key=lambda entry: entry.id)
+        with self._opened() as db:
+            return [Entry(*row) for row in db.execute(f"{_ENTRIES} order by id")]
 
     def count(self) -> int:
-        with opened(self.path, index.migrations) as db:
+        with self._opened() as db:
             return db.table("files").count
 
     def remove(self, entry_id: str) -> Entry:
         entry = next((entry for entry in self.entries() if str(entry.id) == entry_id.strip()), None)
         if entry is None:
             raise BadInput(f"The library has no entry {entry_id!r}; `askance library list` shows the ids.")
-        with opened(self.path, index.migrations, write=True) as db:
-            db.execute("delete from passages where file = ?", [entry.id])
+        with self._opened(write=True) as db:
+            shelf.clear(db, entry.id)
             db.execute("delete from files where id = ?", [entry.id])
         return entry
 
-    def search(self, claim: str, limit: int) -> list[Passage]:
+    def catch_up(self) -> None:
+        """Index what was added now, so that the next search need not."""
+        with self._searchable():
+            pass
+
+    def search(self, query: Query) -> Results | None:
+        found = self.find(query.claim)
+        return None if found is None else Results(found)
+
+    def find(self, claim: str, *, reviews: bool = False) -> list[Passage] | None:
+        """None if the library has no passage of that kind."""
         if not self.path.exists():
-            return []
-        with opened(self.path, index.migrations) as db:
-            return index.search(db, claim, limit)
+            return None
+        try:
+            with self._searchable() as (db, index):
+                holds = "reviews > 0" if reviews else "passages > reviews"
+                if not db.execute(f"select 1 from files where {holds} limit 1").fetchone():
+                    return None
+                return index.search(claim, lambda numbers: shelf.numbered(db, numbers), reviews=reviews)
+        except StorageError as error:
+            raise Unavailable(str(error).rstrip(".")) from error
+
+    @contextmanager
+    def _opened(self, *, write: bool = False) -> Iterator[Database]:
+        with opened(self.path, migrations, write=write, shared=True) as db:
+            yield db
+
+    @contextmanager
+    def _searchable(self) -> Iterator[tuple[Database, Index]]:
+        with self._turn, self._opened() as db:
+            try:
+                if not self._index or self._stamp != shelf.stamp(db):
+                    self._index = self._indexed(db)
+                yield db, self._index
+            except Timeout:
+                raise StorageError("The library is being indexed by another process.") from None
+            except ValueError as error:  # All that the index's library raises.
+                self._index = None
+                raise StorageError(f"The library's index failed ({error}); delete {self._folder}.") from error
+
+    def _indexed(self, db: Database) -> Index:
+        with FileLock(self._folder.with_suffix(".lock"), timeout=_INDEXING_S):
+            index, note = self._open_index()
+            stamp, before = json.loads(note) if note else (None, [])
+            # One snapshot, in case another process adds a file meanwhile.
+            db.execute("begin")
+            self._stamp = shelf.stamp(db)
+            if stamp != self._stamp:
+                now = dict(db.execute("select revision, id from files").fetchall())
+                added = (
+                    (batch, shelf.of_file(db, now[batch])) for batch in sorted(now.keys() - before, key=now.__getitem__)
+                )
+                self._index = None
+                index.update(added, set(before) - now.keys(), json.dumps([self._stamp, list(now)]).encode())
+            return index
+
+    def _open_index(self) -> tuple[Index, bytes | None]:
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            index = Index(self._folder)
+            return index, index.note()
+        except ValueError:
+            shutil.rmtree(self._folder)
+            self._folder.mkdir(mode=0o700)
+            return Index(self._folder), None
+
+
+def _digest(file: Path, reviews: bool) -> str:
+    with files.reading(file) as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() + "r" * reviews
+
+
+def _entry(db: Database, column: str, value: str) -> Entry | None:
+    row = db.execute(f"{_ENTRIES} where {column} = ? order by id", [value]).fetchone()
+    return Entry(*row) if row else None

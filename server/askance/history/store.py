@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from askance.claims import Claim, Request
+from askance.claims import Claim, Link, Request
 from askance.database import opened
 from askance.history.migrations import migrations
 
@@ -73,8 +73,9 @@ class History:
 
 def _read(row: Mapping[str, Any]) -> Check:
     request = json.loads(row["request"])
+    links = tuple(Link(**link) for link in request.get("links", ()))
     return Check(
-        request=Request(**request | {"samples": tuple(request["samples"])}),
+        request=Request(**request | {"samples": tuple(request["samples"]), "links": links}),
         claims=tuple(map(Claim.from_json, json.loads(row["claims"]))),
         models=json.loads(row["models"]),
         id=row["id"],

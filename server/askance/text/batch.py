@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from askance.claims import Request
+from askance.claims import Link, Request
 from askance.errors import BadInput
 from askance.text import files
 
@@ -43,8 +43,17 @@ def request_from(fields: dict[str, Any], options: dict[str, Any]) -> Request:
     return Request(
         files.required(fields, "text"),
         samples=split_samples(map(files.well_formed, samples)),
+        links=_links(fields.get("links") or []),
         **options | {key: value for key, value in given.items() if value},
     )
+
+
+def _links(given: Any) -> tuple[Link, ...]:
+    listed: list[Any] = given if isinstance(given, list) else [None]
+    links: list[Any] = [{"url": link} if isinstance(link, str) else link for link in listed]
+    if not all(isinstance(link, dict) and isinstance(link.get("url"), str) for link in links):
+        raise BadInput('Its "links" must be a list of addresses, or of objects such as {"url": "…", "text": "…"}.')
+    return tuple(Link(files.required(link, "url").strip(), files.optional(link, "text") or "") for link in links)
 
 
 def split_samples(texts: Iterable[str]) -> tuple[str, ...]:

@@ -1,8 +1,12 @@
 """Reading the text and JSON Lines files that people hand us."""
 
+import codecs
+import io
 import json
+import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +15,11 @@ import charset_normalizer
 from askance.errors import BadInput
 
 MAX_FILE_BYTES = 100_000_000
+# JSON is read a line or an item at a time, so it may be larger.
+MAX_LINES_BYTES = 2_000_000_000
 
+_WHOLE_BYTES = 20_000_000
+_MARKS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
 # English is the only language checked. Among all code pages, a short file is often taken for a foreign one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -21,23 +29,43 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The file's text, whatever its encoding and line endings."""
+    with reading(path) as stream:
+        return decode(stream.read(max_bytes + 1), str(path), max_bytes)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[io.BufferedReader]:
+    """The file's bytes, with any failure to read them put into a sentence."""
     try:
         if path.is_dir():
             raise BadInput(f"{path} is a folder; name the files in it.")
         with path.open("rb") as stream:
-            data = stream.read(max_bytes + 1)
+            yield stream
     except FileNotFoundError:
         if re.match(r"https?:", str(path)):
             raise BadInput("Askance does not fetch addresses; save the page's text to a file.") from None
         raise BadInput(f"There is no file at {path}.") from None
     except OSError as error:
         raise BadInput(f"Could not read {path} ({error.strerror}).") from error
-    return decode(data, str(path), max_bytes)
 
 
 def decode(data: bytes, name: str, max_bytes: int) -> str:
+    """Plain text only."""
     if len(data) > max_bytes:
         raise BadInput(f"{name} is larger than the limit of {max_bytes:,} bytes.")
+    text = as_text(data, name)
+    if kind := markup(text):
+        raise BadInput(f"{name} is {kind}, not plain text; save its text as a .txt file.")
+    return text
+
+
+def markup(text: str) -> str | None:
+    """PDF, HTML or RTF, if the text opens as one."""
+    match = _MARKUP.match(text)
+    return match.lastgroup if match else None
+
+
+def as_text(data: bytes, name: str) -> str:
     decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     text = min(
         decoded,
@@ -46,16 +74,37 @@ def decode(data: bytes, name: str, max_bytes: int) -> str:
     )
     if text is None or _CONTROL.search(str(text)):
         raise BadInput(f"{name} is not a text file; save it as plain text in UTF-8.")
-    if markup := _MARKUP.match(str(text)):
-        raise BadInput(f"{name} is {markup.lastgroup}, not plain text; save its text as a .txt file.")
     return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    large = path.is_file() and path.stat().st_size > _WHOLE_BYTES
+    for number, line in enumerate(_lines(path) if large else read_text(path).split("\n"), 1):
         if line.strip():
             yield number, line.lstrip("\ufeff")
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """A large file line by line, in the encoding that its start shows."""
+    check_size(path, MAX_LINES_BYTES)
+    with reading(path) as stream:
+        encoding = marked_encoding(stream.peek(4))
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape" if encoding == "utf-8" else "replace")
+        while line := text.readline(MAX_FILE_BYTES):
+            legacy = _SURROGATE.search(line)
+            yield line.encode(errors="surrogateescape").decode("cp1252", "replace") if legacy else line
+
+
+def marked_encoding(start: bytes) -> str:
+    """What a byte-order mark says, or else UTF-8."""
+    return next((name for name, marks in _MARKS.items() if start.startswith(marks)), "utf-8")
+
+
+def check_size(path: Path, max_bytes: int) -> None:
+    with reading(path) as stream:
+        if os.fstat(stream.fileno()).st_size > max_bytes:
+            raise BadInput(f"{path} is larger than the limit of {max_bytes:,} bytes.")
 
 
 def parse_object(line: str) -> dict[str, Any]:

@@ -2,57 +2,42 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
-Hedge = Literal["exact", "about", "above", "below"]
+from text_to_num import text2num
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty".split()
-)
-_TENS = "thirty forty fifty sixty seventy eighty ninety".split()
-_SPELLED = {word: value for value, word in enumerate(_SMALL)} | dict(zip(_TENS, range(30, 100, 10), strict=True))
-_SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
+from askance.text import units
+
+Hedge = Literal["exact", "about", "nearly", "above", "least", "below", "most"]
+
+_ONES = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "zero|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+_UNDER_100 = rf"(?:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[- ](?:{_ONES}))?|{_TEENS}|{_ONES})\b"
+_UNDER_1000 = rf"(?:(?:{_ONES}|a) hundred\b(?:(?: and)? {_UNDER_100})?|{_UNDER_100})"
+_SPELLED = rf"{_UNDER_1000}(?: thousand(?: and)? {_UNDER_1000})?|a(?= (?:dozen|thousand|[mb]illion|trillion)\b)"
+_SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
+# Only after a currency's sign.
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "tn": 1e12}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _HEDGES: dict[Hedge, str] = {
-    "about": "about|around|roughly|approximately|nearly|almost|some|an estimated|close to",
-    "above": "more than|over|above|at least|no fewer than|no less than",
-    "below": "less than|fewer than|under|below|at most|up to|no more than",
-}
-# Each spelling's dimension, and its size in that dimension's first unit.
-_UNITS = {
-    r"m|met(?:re|er)s?": ("length", 1.0),
-    r"km|kilomet(?:re|er)s?": ("length", 1e3),
-    r"cm|centimet(?:re|er)s?": ("length", 1e-2),
-    r"mm|millimet(?:re|er)s?": ("length", 1e-3),
-    r"mi|miles?": ("length", 1609.344),
-    r"ft|feet|foot": ("length", 0.3048),
-    r"inch(?:es)?": ("length", 0.0254),
-    r"kg|kilo(?:gram)?s?": ("mass", 1.0),
-    r"g|grams?": ("mass", 1e-3),
-    r"tonnes?": ("mass", 1e3),
-    r"lbs?": ("mass", 0.45359237),
-    r"seconds?": ("time", 1.0),
-    r"minutes?": ("time", 60.0),
-    r"hours?": ("time", 3600.0),
-    r"days?": ("time", 86400.0),
-    r"weeks?": ("time", 604800.0),
-    r"months?": ("calendar", 1.0),
-    r"years?": ("calendar", 12.0),
-    r"decades?": ("calendar", 120.0),
-    r"centur(?:y|ies)": ("calendar", 1200.0),
-    r"%|per ?cent": ("share", 1.0),
-    r"\$|dollars?": ("dollars", 1.0),
-    r"€|euros?": ("euros", 1.0),
-    r"£|pounds?": ("pounds", 1.0),
+    "about": "about|around|roughly|approximately|some|an estimated|close to",
+    "nearly": "nearly|almost|just under",
+    "least": "at least|no fewer than|no less than",
+    "most": "at most|up to|no more than",
+    "above": "(?:more|greater|higher|longer|taller|larger) than|over|above|in excess of",
+    "below": "(?:less|fewer|lower|shorter|smaller) than|under|below",
 }
 _QUANTITY = re.compile(
-    rf"(?:\b(?:{'|'.join(f'(?P<{hedge}>{words})' for hedge, words in _HEDGES.items())}) )?"
-    r"(?P<currency>[$€£])?(?<![\w.,])(?P<minus>(?<![^\s(])[-−])?"
-    rf"(?P<number>(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}|\d{{1,18}})(?:\.\d{{1,18}})?(?!\d)"
-    rf"|(?:{'|'.join(_SPELLED)})(?:-(?:{'|'.join(_SMALL[1:10])}))?\b)"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)}|(?(currency)[mk]|(?!)))\b)?"
-    rf"(?:[ -]?(?P<unit>{'|'.join(_UNITS)})(?!\w))?",
+    rf"(?:\b(?:{'|'.join(f'(?P<{hedge}>{words})' for hedge, words in _HEDGES.items())}) )?(?:"
+    rf"\b(?:(?P<parts>a|{_ONES})[- ](?P<part>third|quarter|fifth|tenth)s?"
+    r"|(?<!first )(?<!second )(?P<half>half))(?= of\b)"
+    rf"|\b(?P<among>{_ONES}) (?:in|out of) (?:every )?(?P<whole>{_ONES}|ten)\b"
+    r"|(?P<currency>(?:US)?\$|[€£])?(?<![\w.,])(?P<minus>(?<![^\s(])[-−])?"
+    rf"(?P<number>(?:\d{{1,3}}(?:[,\u202f\u2009]\d{{3}}){{1,5}}|\d{{1,18}})(?:\.\d{{1,18}})?(?!\d)|{_SPELLED})"
+    rf"(?:\s?(?P<scale>{'|'.join(_SCALES)}|(?(currency)(?:{'|'.join(_SHORT_SCALES)})|(?!)))\b)?"
+    rf"(?:[\s-]?(?P<unit>{units.PATTERN})(?!\w))?)",
     re.IGNORECASE,
 )
 # How far "about" stretches.
@@ -70,6 +55,12 @@ class Quantity:
     rounding: float
     # "By", "to" or "from" before it: a rise by 5% is not a rise to 5%.
     role: str | None
+    # Whether it is one end of "between 10 and 20 km".
+    in_range: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.words)
 
     @property
     def is_year(self) -> bool:
@@ -85,63 +76,85 @@ class Quantity:
         if not self.is_like(other):
             return False
         same = math.isclose(self.value, other.value, abs_tol=self.rounding)
-        if self.hedge == "above":
-            return other.hedge != "below" and (other.value > self.value or (same and other.hedge == "above"))
-        if self.hedge == "below":
-            return other.hedge != "above" and (other.value < self.value or (same and other.hedge == "below"))
-        if self.hedge == "about" and not self.is_year:
-            return same or math.isclose(self.value, other.value, rel_tol=_ABOUT)
-        return same and other.hedge in ("exact", "about")
+        equal = math.isclose(self.value, other.value)
+        if self._side:
+            beyond = not equal and (other.value - self.value) * self._side > 0
+            reached = same and (self.hedge in ("least", "most") or other.hedge in ("above", "below"))
+            return other._side != -self._side and (beyond or reached)
+        if self.hedge != "exact" and not self.is_year:
+            near = same or math.isclose(self.value, other.value, rel_tol=_ABOUT)
+            return near and (self.hedge == "about" or equal or other.value < self.value)
+        return same and not other._side
 
     def could_be(self, other: "Quantity") -> bool:
         """Whether both could be fair reports of one fact, counting a round number as rounded."""
-        rounded = any(re.search(r"\d,?00", quantity.words) for quantity in (self, other)) and not self.is_year
-        near = self.is_like(other) and math.isclose(self.value, other.value, rel_tol=_ABOUT)
-        return self.covers(other) or other.covers(self) or (rounded and near)
+        pair = (self, other)
+        rounded = any(re.search(r"\d,?00", each.words) or each.hedge == "nearly" for each in pair) and not self.is_year
+        near = math.isclose(self.value, other.value, rel_tol=_ABOUT)
+        overlap = self._side and self._side == other._side
+        return self.covers(other) or other.covers(self) or (self.is_like(other) and bool((rounded and near) or overlap))
+
+    @property
+    def _side(self) -> int:
+        return {"above": 1, "least": 1, "below": -1, "most": -1}.get(self.hedge, 0)
 
 
 def quantities(text: str) -> list[Quantity]:
     # A lone "one" is more often a pronoun than a count.
-    return [_read(match) for match in _QUANTITY.finditer(text) if match[0].lower() != "one"]
+    matches = [match for match in _QUANTITY.finditer(text) if match[0].lower() != "one"]
+    found = [_read(match, match) for match in matches]
+    for at, (low, high) in enumerate(pairwise(matches)):
+        between = text[low.end() : high.start()] == " and " and text[: low.start()].lower().endswith("between ")
+        dashed = text[low.end() : high.start()] in ("-", "–") and (high["unit"] or high["scale"])
+        if (between or dashed) and not found[at + 1].is_year and low["number"] and high["number"]:
+            found[at] = replace(_read(low, high), hedge="least", in_range=True)
+            found[at + 1] = replace(found[at + 1], hedge="most", in_range=True)
+    return found
 
 
 def has_year(text: str) -> bool:
     return any(quantity.is_year for quantity in quantities(text))
 
 
-def respell(passage: str, claim: str) -> str:
-    """The passage with each quantity that the claim reports fairly written as the claim writes it.
-
-    An entailment model reads two spellings of one amount as two amounts.
-    """
-    found = quantities(passage)
-    changes: dict[Quantity, str] = {}
-    for claimed in quantities(claim):
-        fitting = [fact for fact in found if claimed.covers(fact) and not fact.is_year]
-        if len(fitting) == 1:
-            changes[fitting[0]] = claimed.words
-    for fact in sorted(changes, key=lambda quantity: -quantity.start):
-        passage = passage[: fact.start] + changes[fact] + passage[fact.start + len(fact.words) :]
-    return passage
-
-
-def _read(match: re.Match[str]) -> Quantity:
-    number, scale = match["number"].lower(), (match["scale"] or "").lower()
-    unit = match["currency"] or match["unit"] or ""
-    dimension, size = next((entry for words, entry in _UNITS.items() if re.fullmatch(words, unit.lower())), ("", 1.0))
+def _read(match: re.Match[str], measured: re.Match[str]) -> Quantity:
+    """The lower end of a range takes the scale and unit of the upper, which is then `measured`."""
+    hedge: Hedge = next((hedge for hedge in _HEDGES if match[hedge]), "exact")
+    said = re.search(r"\b(by|to|from) $", match.string[max(match.start() - 6, 0) : match.start()])
+    role = said[1] if said else None
+    if not match["number"]:
+        whole = _PARTS.get((match["part"] or match["half"] or "").lower()) or _value(match["whole"])
+        return Quantity(
+            match[0],
+            match.start(),
+            100 * _value(match["parts"] or match["among"] or "a") / whole,
+            "share",
+            hedge,
+            1,
+            role,
+        )
+    number, value = match["number"], _value(match["number"])
+    inherits = value < _value(measured["number"])
+    scale = (match["scale"] or (measured["scale"] if inherits else "") or "").lower()
+    unit = match["currency"] or match["unit"] or measured["unit"] or ""
+    if unit.lower().startswith("pound") and re.search(r"\bweigh", match.string, re.IGNORECASE):
+        unit = "lb"
+    dimension, size, zero = units.scale(unit, change=role == "by") if unit else ("", 1.0, 0.0)
     if not (unit or scale) and re.fullmatch(r"1\d{3}|20\d\d", number):
         dimension = "year"
-    size *= (_SCALES | {"m": 1e6, "k": 1e3}).get(scale, 1.0)
-    value = float(number.replace(",", "")) if number[0].isdigit() else sum(map(_SPELLED.__getitem__, number.split("-")))
-    role = re.search(r"\b(by|to|from) $", match.string[max(match.start() - 6, 0) : match.start()])
+    converted = size != 1
+    size *= (_SCALES | _SHORT_SCALES).get(scale, 1.0)
     places = len(number.partition(".")[2])
+    # A whole number with no scale is taken at its word, give or take a conversion between units.
+    rounding = size * (0.499 * 10**-places if places or scale or zero else value * 0.005 * converted)
     return Quantity(
-        words=match[0],
-        start=match.start(),
-        value=value * size * (-1 if match["minus"] else 1),
-        dimension=dimension,
-        role=role[1] if role else None,
-        hedge=next((hedge for hedge in _HEDGES if match[hedge]), "exact"),
-        # A whole number with no scale is taken at its word, give or take a conversion between units.
-        rounding=size * (0.499 * 10**-places if places or scale else value * 0.005 * (size != 1)),
+        match[0], match.start(), zero + value * size * (-1 if match["minus"] else 1), dimension, hedge, rounding, role
     )
+
+
+def _value(number: str) -> float:
+    if number[0].isdigit():
+        return float(re.sub(r"[^\d.]", "", number))
+    try:
+        return float(text2num(re.sub(r"^a\b", "one", number.casefold()), "en"))
+    except ValueError:  # Such as "zero thousand and one".
+        return math.nan

@@ -49,6 +49,7 @@ _OPENERS = frozenset(
 ADVERBS = frozenset("also always never often once only now later first still then twice".split())
 _NAME_WORD = r"(?:(?:[A-Z]\.){1,3}|(?:Dr|Mrs?|Ms|St|Jr|Sr|Prof)\.|[A-ZÀ-ÞĀ-ſ][^\W_]*(?:(?:-|['’](?!s\b))[^\W_]+)*)"
 NAME = rf"(?<![\w'’-]){_NAME_WORD}(?: (?:(?:of|de|da|del|van|von|bin|al) )?{_NAME_WORD})*"
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|(?<!s)s|[ey])$")
 
 
@@ -73,6 +74,12 @@ def content_words(text: str) -> list[str]:
     return [
         word for word in WORD.findall(text) if word.lower() not in FUNCTION_WORDS or (len(word) > 1 and word.isupper())
     ]
+
+
+def unglued(text: str) -> str:
+    """The text without addresses, and with the words of a #HashTag or @UserName apart."""
+    bare = re.sub(r"https?://\S+|\bpic\.twitter\.com/\S+", " ", text)
+    return " ".join(re.sub(r"[#@]([^\W\d]\w+)", lambda tag: " " + _JOINT.sub(" ", tag[1]), bare).split())
 
 
 def stems(text: str) -> set[str]:

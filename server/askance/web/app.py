@@ -1,5 +1,6 @@
 """The routes."""
 
+from dataclasses import asdict
 from typing import Any
 
 from flask import Flask, Response, jsonify, request, send_from_directory
@@ -7,6 +8,7 @@ from flask_sock import Sock
 
 from askance import wiring
 from askance.errors import AskanceError, BadInput
+from askance.evidence import formats
 from askance.marks import mark
 from askance.settings import Settings, extension_folder
 from askance.text import files
@@ -15,6 +17,7 @@ from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.pairing import EXTENSION_ORIGIN, Pairing
 from askance.web.socket import converse
+from askance.web.sources import Sources
 
 _RECENT = 10
 _YEAR_S = 365 * 24 * 3600
@@ -31,6 +34,7 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = 4096
     app.config["SOCK_SERVER_OPTIONS"] = {"subprotocols": ["askance"], "max_message_size": protocol.MAX_MESSAGE_BYTES}
+    sources = Sources(settings)
     app.before_request(lambda: guard.refusal(pairing))
 
     @app.after_request
@@ -81,6 +85,27 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
         downloads.retry()
         return jsonify({})
 
+    @app.post("/api/sources/<name>")
+    def choose(name: str) -> Response:
+        fields = _body()
+        if not isinstance(fields.get("on"), bool):
+            raise BadInput('It needs "on" as true or false.')
+        sources.switch(name, on=fields["on"], value=files.optional(fields, "value") or "")
+        return jsonify({})
+
+    @app.post("/api/archives")
+    def download() -> Response:
+        sources.download(files.optional(_body(), "edition") or "small")
+        return jsonify({})
+
+    @app.post("/api/library")
+    def add_document() -> Response:
+        request.max_content_length = files.MAX_LINES_BYTES
+        name = request.args.get("name", "")
+        if (request.content_length or 0) > (limit := formats.max_bytes(name)):
+            raise BadInput(f"{name} is larger than the limit of {limit:,} bytes.")
+        return jsonify(asdict(sources.add(name, request.stream)))
+
     @app.get("/api/state")
     def state() -> Response:
         return jsonify(
@@ -89,6 +114,7 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
             paired=pairing.count(),
             waiting=[{"code": applicant.code, "origin": applicant.origin} for applicant in pairing.waiting()],
             library_files=wiring.open_library(settings).count(),
+            sources=sources.state(),
             recent=[
                 {
                     "id": check.id,

@@ -4,13 +4,14 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from askance import events
 from askance.check.checker import Checker, Inquiry
 from askance.claims import Request
 from askance.errors import AskanceError, BadInput, Cancelled, stop_if_set
+from askance.evidence.source import Source
 from askance.history.store import Check, History
 from askance.web import protocol
 from askance.web.downloads import Downloads
@@ -54,8 +55,8 @@ class _Job:
 class Jobs:
     """Holds only running checks. A finished one is read back from the history, so it outlives a restart."""
 
-    def __init__(self, checker: Checker, history: History, downloads: Downloads) -> None:
-        self._checker, self._history, self._downloads = checker, history, downloads
+    def __init__(self, sources: Callable[[], Sequence[Source]], history: History, downloads: Downloads) -> None:
+        self._sources, self._history, self._downloads = sources, history, downloads
         self._running: dict[str, _Job] = {}
         self._tasks: deque[tuple[_Job, Iterator[events.Event]]] = deque()
         self._changed = threading.Condition()
@@ -78,7 +79,7 @@ class Jobs:
         with self._changed:
             if check_id in self._running or self._history.get(check_id):
                 raise BadInput("A check with this id exists already.")
-            job = _Job(Check(request, (), self._checker.models.revisions(), check_id))
+            job = _Job(Check(request, (), self._downloads.models.revisions(), check_id))
             self._add(job, listener, Inquiry.start)
 
     def answer(self, check_id: str, key: str, answer: str, listener: Listener, gap_id: str | None = None) -> None:
@@ -133,7 +134,7 @@ class Jobs:
 
     def _when_ready(self, job: _Job, begin: Begin) -> Iterator[events.Event]:
         """Wait for the encoders. Without the generator, check at `quick` depth and say so."""
-        models = self._checker.models
+        models = self._downloads.models
         if models.missing():
             self._downloads.retry()
         while models.missing(generator=False):
@@ -149,7 +150,7 @@ class Jobs:
             if not job.check.claims:
                 with self._changed:
                     job.check = replace(job.check, request=request)
-        job.inquiry = job.inquiry or Inquiry(self._checker, request, job.cancel, job.check.claims)
+        job.inquiry = job.inquiry or Inquiry(Checker(models, self._sources()), request, job.cancel, job.check.claims)
         yield from begin(job.inquiry)
 
     def _work(self) -> None:

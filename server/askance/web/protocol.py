@@ -9,7 +9,7 @@ from typing import Any
 from askance.claims import DEPTHS, Claim, Request
 from askance.errors import AskanceError, BadInput
 from askance.history.store import Check
-from askance.marks import HEADLINES, mark
+from askance.marks import headline, mark
 from askance.text import files
 from askance.text.batch import request_from
 
@@ -84,6 +84,6 @@ def _encode(found: Sequence[Claim], text: str) -> list[Message]:
     return [
         asdict(claim)
         | {"start": claim.start + bisect_left(doubled, claim.start), "end": claim.end + bisect_left(doubled, claim.end)}
-        | {"mark": mark(claim), "headline": HEADLINES[mark(claim)]}
+        | {"mark": mark(claim), "headline": headline(claim)}
         for claim in found
     ]

@@ -10,7 +10,7 @@ from werkzeug.serving import make_server
 
 from askance import wiring
 from askance.errors import AskanceError
-from askance.settings import Settings
+from askance.settings import Settings, reloaded
 from askance.web.app import create_app
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
@@ -22,9 +22,11 @@ _HOST = "127.0.0.1"
 class Server:
     def __init__(self, settings: Settings, port: int, tell: Callable[[str], None]) -> None:
         """Takes the port at once. `tell` gets what the reader should hear of, such as a request to pair."""
-        checker = wiring.open_checker(settings)
-        self.downloads = Downloads(checker.models)
-        self._jobs = Jobs(checker, wiring.open_history(settings), self.downloads)
+        self.downloads = Downloads(wiring.open_models(settings))
+        # Each check reads the settings anew, so a source that is turned off is off at once.
+        self._jobs = Jobs(
+            lambda: wiring.open_sources(reloaded(settings)), wiring.open_history(settings), self.downloads
+        )
         self._pairing = Pairing(
             settings.home / "pairing.json",
             lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),

@@ -1,21 +1,19 @@
 """Letting the sources settle a gap before the reader is asked about it."""
 
-import threading
-from collections.abc import Sequence
 from dataclasses import replace
 
 from askance.check import verify
 from askance.check.context import clarify, names, referents
 from askance.claims import Claim, Gap
-from askance.evidence.search import Source, as_read, relevant
-from askance.models.loaded import Models
+from askance.evidence.excerpts import as_read
+from askance.evidence.search import Search
 from askance.text import words
 
 _ORIGIN = "your source "
-_TRIED = 3
+_HEARD, _TRIED = 4, 3
 
 
-def settle(sentence: Claim, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> Claim:
+def settle(sentence: Claim, search: Search) -> Claim:
     """The sentence without a gap that a source can judge it despite, or with the gap filled as a source names it."""
     text = sentence.original or sentence.text
     # A date that the page or another claim supplied may be one that this claim never needed.
@@ -25,14 +23,14 @@ def settle(sentence: Claim, sources: Sequence[Source], models: Models, cancel: t
     [gap] = waiting
 
     def verdict(changed: Gap | None) -> str | None:
-        return verify.verify(clarify.worded(_with(sentence, gap, changed)), sources, models, cancel).verdict
+        return verify.verify(clarify.worded(_with(sentence, gap, changed)), search).verdict
 
     decisive = ("supported", "contradicted", "disputed") if words.sure_names(words.subject(text)) else ("supported",)
     if not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive:
         return _with(sentence, gap, None)
     if gap.meant or gap.question.route != "search" or gap.question.category in ("date", "other"):
         return sentence
-    found = _named(gap, clarify.worded(sentence).text, sources, models, cancel)
+    found = _named(gap, clarify.worded(sentence), search)
     # A name that was picked for its likeness to the claim is no ground for a red mark.
     if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
         return _with(sentence, gap, fitting[0])
@@ -45,11 +43,12 @@ def reopened(gap: Gap) -> Gap:
     return replace(gap, meant=None, origin=None) if (gap.origin or "").startswith(_ORIGIN) else gap
 
 
-def _named(gap: Gap, text: str, sources: Sequence[Source], models: Models, cancel: threading.Event | None) -> list[Gap]:
+def _named(gap: Gap, claim: Claim, search: Search) -> list[Gap]:
     guesses: dict[str, Gap] = {}
-    for passage in relevant(text, sources, models, cancel):
-        for name in names.naming(referents.family(gap.words), as_read(passage)):
-            guess = replace(gap, meant=name, origin=f"{_ORIGIN}“{passage.title or passage.file_name}”")
+    hits = [hit for hits in search.find(claim, claim.text).documents for hit in hits if hit.relevance > 0]
+    for excerpt in (hit.excerpt for hit in sorted(hits, key=lambda hit: -hit.score)[:_HEARD]):
+        for name in names.naming(referents.family(gap.words), as_read(excerpt.passages)):
+            guess = replace(gap, meant=name, origin=f"{_ORIGIN}“{excerpt.origin.title or excerpt.origin.name}”")
             guesses.setdefault(name.lower().removeprefix("the "), guess)
     return list(guesses.values())[:_TRIED]
 

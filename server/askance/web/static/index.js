@@ -3,14 +3,18 @@
 import { icon } from "/shared/card.js";
 import { byId, element } from "/shared/dom.js";
 import { orders } from "/shared/protocol.js";
-import { follow, NOT_RUNNING } from "./result.js";
+import { call, key } from "./api.js";
+import { follow } from "./result.js";
+import { showSources } from "./sources.js";
+
+/** @import {Sources} from "./sources.js" */
 
 /**
  * @typedef {{quick: boolean, ready: boolean, step: string | null, done_bytes: number, total_bytes: number,
  *   error: string | null}} Models
  * @typedef {{code: string, origin: string}} Applicant
  * @typedef {{id: string, checked_at: string, text: string, title: string | null, marks: string[]}} Recent
- * @typedef {{models: Models, extension: string, paired: number, waiting: Applicant[], library_files: number,
+ * @typedef {{models: Models, extension: string, paired: number, waiting: Applicant[], sources: Sources,
  *   recent: Recent[]}} State
  */
 
@@ -18,24 +22,6 @@ const POLL_MS = 1000;
 
 /** @param {string} id */
 const part = (id) => byId(id, HTMLElement);
-
-// The key leaves the address bar, so that a screenshot or a copied address does not give it away.
-const offered = new URLSearchParams(location.search).get("key");
-if (offered) localStorage.setItem("key", offered);
-history.replaceState(null, "", "/");
-const key = localStorage.getItem("key") ?? "";
-
-/**
- * @param {string} path
- * @param {object} [body] Makes it a POST.
- */
-async function call(path, body) {
-  const options = { method: body ? "POST" : "GET", body: JSON.stringify(body), headers: { Authorization: `Bearer ${key}` } };
-  const response = await fetch(path, options).catch(() => Promise.reject(new Error(NOT_RUNNING)));
-  if (response.ok) return response.json();
-  const isJson = response.headers.get("Content-Type") === "application/json";
-  throw new Error(isJson ? (await response.json()).text : await response.text());
-}
 
 /** @param {Error | null} error */
 function showProblem(error) {
@@ -105,7 +91,7 @@ async function refresh() {
   showRows(part("recent"), state.recent, recentRow);
   if (part("folder").textContent !== state.extension) part("folder").textContent = state.extension;
   part("paired").hidden = !state.paired;
-  part("no-sources").hidden = state.library_files > 0;
+  showSources(state.sources, refresh);
 }
 
 /** Only while its fields are in view, so that an earlier text's samples are not used unseen. */

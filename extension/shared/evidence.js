@@ -1,0 +1,62 @@
+/** What a card shows of the sources: quotes, published fact-checks, and which sources were tried. */
+
+import { element } from "./dom.js";
+
+/** @import {Claim, Evidence, Searched} from "./protocol.js" */
+
+const STANCES = { supports: "Supports", contradicts: "Contradicts", related: "Related, but does not settle it" };
+
+/** @param {Claim} claim */
+export function evidence(claim) {
+  const reviews = claim.evidence.filter((item) => item.source === "published");
+  const quotes = claim.evidence.filter((item) => !reviews.includes(item));
+  const decisive = quotes.filter((item) => item.stance !== "related");
+  const searched = claim.sources.filter((source) => source.status !== "unavailable").map((source) => source.label);
+  return [
+    ...(decisive.length ? decisive : quotes.slice(0, 1)).map(quotation),
+    ...reviews.map(review),
+    ...claim.sources.filter((source) => source.reason).map(failure),
+    searched.length > 0 && element("p", { className: "searched" }, `Searched: ${searched.join(", ")}.`),
+  ];
+}
+
+/** @param {Evidence} item */
+function quotation(item) {
+  const caption = [`${STANCES[item.stance]} · `, linked(item, item.title), item.page !== null && `, page ${item.page}`, dated(item)];
+  return element("figure", { className: item.stance }, element("blockquote", {}, item.quote), element("figcaption", {}, ...caption));
+}
+
+/**
+ * The rating is the publisher's, of the claim as they worded it, so both are shown as theirs.
+ *
+ * @param {Evidence} item
+ */
+function review(item) {
+  const who = `A like claim was already checked${item.publisher ? ` by ${item.publisher}` : ""}`;
+  return element(
+    "figure",
+    { className: "review" },
+    element("p", {}, who, ...(item.rating ? [", rated ", element("strong", {}, `“${item.rating}”`)] : []), ":"),
+    element("blockquote", {}, item.quote),
+    element("figcaption", {}, linked(item, item.url ? "Read the fact-check" : item.title), dated(item)),
+  );
+}
+
+/** @param {Searched} source */
+function failure({ label, status, reason }) {
+  const state = element("strong", {}, status === "unavailable" ? "Source unavailable" : "Partly unavailable");
+  return element("p", { className: "unavailable" }, state, `, ${label}: ${reason}.`);
+}
+
+/**
+ * @param {Evidence} item
+ * @param {string} words
+ */
+function linked({ url }, words) {
+  return url && /^https?:\/\//i.test(url) ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, words) : words;
+}
+
+/** @param {Evidence} item */
+function dated({ date }) {
+  return date !== null && `, ${date}`;
+}

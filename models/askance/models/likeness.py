@@ -1,0 +1,40 @@
+"""Matching words by meaning, with an encoder's table of word vectors and none of its layers.
+
+It costs no inference and stores nothing for a passage, so it serves a page fetched a moment ago as it does a library.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+
+from askance.models.layout import DATA_FILE, GRAPH_FILE, Array
+
+# BERT's vocabulary lists its words by frequency from about here on, after its marks and single letters.
+_FIRST_WORD = 1900
+
+
+def word_vectors(folder: Path) -> Array:
+    """Mapped from the converted model's own file."""
+    graph = onnx.load(folder / GRAPH_FILE, load_external_data=False).graph
+    table = next(tensor for tensor in graph.initializer if tensor.name.endswith("word_embeddings.weight"))
+    offset = next(int(entry.value) for entry in table.external_data if entry.key == "offset")
+    return np.memmap(folder / DATA_FILE, np.float16, "r", offset, tuple(table.dims))
+
+
+def closeness(vectors: Array, query: Sequence[int], passages: Sequence[Sequence[int]]) -> list[float]:
+    """For each passage, the mean over the query's tokens of the cosine to its nearest one. Rare tokens weigh more."""
+    asked, rows = np.array(query or [0]), [np.unique(passage or [0]) for passage in passages]
+    tokens, places = np.unique(np.concatenate(rows), return_inverse=True)
+    cosines = _unit(vectors[asked]) @ _unit(vectors[tokens]).T
+    nearest = np.maximum.reduceat(cosines[:, places], np.cumsum([0, *map(len, rows[:-1])]), axis=1)
+    holders = np.bincount(np.concatenate(rows), minlength=len(vectors))[asked]
+    weights = np.log1p(len(rows) / (1 + holders)) * np.log1p(np.maximum(asked - _FIRST_WORD, 1))
+    return [float(value) for value in weights @ nearest / weights.sum()]
+
+
+def _unit(rows: Array) -> Array:
+    wide = rows.astype(np.float32)
+    scaled: Array = wide / np.linalg.norm(wide, axis=1, keepdims=True)
+    return scaled

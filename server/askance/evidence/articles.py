@@ -1,0 +1,43 @@
+"""What the two Wikipedias share: choosing articles for a claim, and reading them."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from askance.evidence import keywords
+from askance.evidence.index import Pile
+from askance.evidence.passages import Document
+from askance.evidence.source import Query, Results, Unavailable
+
+_ARTICLES = 4
+_PER_SEARCH = 2
+
+
+def search(query: Query, article: Callable[[str], Document | None], titles: Callable[[str], Iterable[str]]) -> Results:
+    """The articles that bear the names in the claim, then those that a search for its words finds."""
+    found: dict[str | None, Document] = {}
+
+    def take(title: str) -> bool:
+        document = article(title)
+        if document is None or _only_points_elsewhere(document):
+            return False
+        found.setdefault(document.origin.title, document)
+        return True
+
+    failures = []
+    try:
+        for topic in keywords.topics(query.claim)[:2]:
+            take(topic)
+        for words in keywords.searches(query.claim):
+            taken = [take(title) for title in list(titles(words))[:_PER_SEARCH] if len(found) < _ARTICLES]
+            if any(taken):
+                break
+    except Unavailable as error:
+        if not found:
+            raise
+        failures.append(str(error))
+    return Results(Pile(found.values()).find(query.claim) or (), failures)
+
+
+def _only_points_elsewhere(document: Document) -> bool:
+    """A disambiguation page lists namesakes."""
+    return any(re.search(r"\brefers? to:?$", block.text) for block in document.blocks[:2])

@@ -1,0 +1,139 @@
+"""The sources that a reader can choose, in plain words, and what choosing each does to the settings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from askance.errors import BadInput
+from askance.evidence import kiwix
+from askance.settings import Settings, change_settings
+
+
+@dataclass(frozen=True)
+class Choice:
+    title: str
+    gives: str
+    leaves: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    """As Kiwix's catalogue names it."""
+
+    name: str
+    flavour: str
+    holds: str
+
+
+CHOICES = {
+    "wikipedia": Choice(
+        "Live Wikipedia",
+        "Up to date, with nothing to download.",
+        "A few search words from each claim go to Wikipedia, which sees your IP address. The passage never does.",
+    ),
+    "kiwix": Choice(
+        "An offline Wikipedia",
+        "One download from Kiwix, then searched on this machine.",
+        "After the download, nothing leaves this machine.",
+    ),
+    "library": Choice(
+        "Your own documents",
+        "Text, Markdown, HTML, PDF and Word files, and feeds of published fact-checks.",
+        "Nothing leaves this machine.",
+    ),
+    "model": Choice(
+        "The model alone",
+        "No claim turns green or red: you get only a small model's lean.",
+        "Nothing leaves this machine.",
+    ),
+    "links": Choice(
+        "The links in what you highlight",
+        "Does the page that it cites really say so?",
+        "Askance opens each linked page, and that site sees your IP address. None of your text is sent.",
+    ),
+    "searxng": Choice(
+        "Web search",
+        "Through a SearXNG that you run or trust.",
+        "A few search words from each claim go to that SearXNG and its engines, and Askance opens the best results.",
+    ),
+}
+EDITIONS = {
+    "small": Edition("wikipedia_en_top", "mini", "0.3 GB: the openings and infoboxes of the top articles"),
+    "medium": Edition("wikipedia_en_top", "nopic", "a few GB: the top articles in full"),
+    "full": Edition("wikipedia_en_all", "nopic", "tens of GB: every article"),
+}
+# Those that a setting turns on, and what it holds while they are off.
+SWITCHES: Mapping[str, bool | str] = {"wikipedia": False, "kiwix": "", "links": False, "searxng": ""}
+
+
+def described(settings: Settings, library_files: int) -> list[dict[str, Any]]:
+    """Each choice with its `name`, whether it is `on`, and the file, address or count that is its `detail`."""
+    states: dict[str, bool | str] = {name: getattr(settings, name) for name in SWITCHES}
+    if settings.wikipedia and settings.wikipedia_api != Settings.wikipedia_api:
+        states["wikipedia"] = settings.wikipedia_api
+    states["library"] = f"{library_files:,} file{'s' * (library_files != 1)}" if library_files else False
+    states["model"] = settings.sources_chosen and is_bare(settings, library_files)
+    return [
+        {
+            "name": name,
+            **asdict(choice),
+            "on": bool(state),
+            "detail": state if isinstance(state, str) and state else None,
+        }
+        for name, choice in CHOICES.items()
+        for state in [states[name]]
+    ]
+
+
+def is_bare(settings: Settings, library_files: int) -> bool:
+    return not library_files and not any(getattr(settings, name) for name in SWITCHES)
+
+
+def downloaded(settings: Settings) -> Path | None:
+    """The latest offline Wikipedia that Askance fetched."""
+    return max(settings.archives.glob("*.zim"), key=lambda file: file.stat().st_mtime, default=None)
+
+
+def download(settings: Settings, edition: str, report: Callable[[int, int], None]) -> Path:
+    """Fetch an offline Wikipedia and turn it on."""
+    from askance.evidence.net import editions
+
+    if not kiwix.is_installed():
+        raise BadInput(kiwix.NOT_INSTALLED)
+    wanted = EDITIONS[edition]
+    path = editions.download(wanted.name, wanted.flavour, settings.kiwix_catalogue, settings.archives, report)
+    turn_on(settings, "kiwix", str(path))
+    return path
+
+
+def turn_on(settings: Settings, name: str, value: str = "") -> Settings:
+    """`value` is the ZIM file for kiwix, and the address for searxng or for a wiki other than Wikipedia."""
+    value, changes = value.strip(), dict[str, bool | str](sources_chosen=True)
+    if name == "model":
+        changes |= SWITCHES
+    elif name == "kiwix":
+        path = Path(value).expanduser() if value else downloaded(settings)
+        if path is None:
+            raise BadInput("Name a ZIM file, or fetch one with `askance sources download`.")
+        kiwix.open_archive(path)
+        changes["kiwix"] = str(path.resolve())
+    elif name == "searxng":
+        if not value:
+            raise BadInput("Web search needs the address of your SearXNG, such as http://localhost:8888.")
+        changes["searxng"] = value
+    elif name == "links" and value:
+        raise BadInput("Links take no address: Askance follows those in the text that you check.")
+    else:
+        changes |= {_switch(name): True} | ({"wikipedia_api": value} if value else {})
+    return change_settings(settings, changes)
+
+
+def turn_off(settings: Settings, name: str) -> Settings:
+    return change_settings(settings, {_switch(name): SWITCHES[name], "sources_chosen": True})
+
+
+def _switch(name: str) -> str:
+    if name not in SWITCHES:
+        raise BadInput(f"There is no source named {name!r} to turn on or off; choose from {', '.join(SWITCHES)}.")
+    return name

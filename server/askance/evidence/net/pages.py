@@ -1,0 +1,59 @@
+"""Reading the pages at addresses that others wrote."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from askance.errors import BadInput
+from askance.evidence import addresses, formats
+from askance.evidence.net.fetch import Fetcher, Pending
+from askance.evidence.passages import Document, Origin
+from askance.evidence.source import Unavailable
+
+_AT_ONCE = 3
+_KEPT = 30
+_SUFFIXES = {
+    "text/html": ".html",
+    "application/xhtml+xml": ".html",
+    "": ".html",
+    "text/plain": ".txt",
+    "text/markdown": ".md",
+    "application/pdf": ".pdf",
+    "application/octet-stream": ".pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+}
+
+
+class Pages:
+    """The latest pages are kept in memory, failures too, so that the claims of one check share them."""
+
+    def __init__(self, private_hosts: Collection[str]) -> None:
+        self._fetcher = Fetcher(private_hosts)
+        self._read: dict[str, Document | str] = {}
+
+    def read(self, urls: Sequence[str], cancel: threading.Event | None) -> dict[str, Document | str]:
+        """For each address its document, or why there is none."""
+        missing = [url for url in dict.fromkeys(urls) if url not in self._read]
+        for first in range(0, len(missing), _AT_ONCE):
+            started = {url: self._fetcher.start(url) for url in missing[first : first + _AT_ONCE]}
+            self._read |= {url: _document(pending, cancel) for url, pending in started.items()}
+        found = {url: self._read[url] for url in urls}
+        self._read = dict(list(self._read.items())[-_KEPT:])
+        return found
+
+
+def _document(pending: Pending, cancel: threading.Event | None) -> Document | str:
+    try:
+        reply = pending.result(cancel)
+        if reply.media_type not in _SUFFIXES:
+            return f"it is {reply.media_type[:60]}, not a page of text"
+        origin = Origin(addresses.site(reply.url))
+        document = formats.parse(reply.body, origin, "it", _SUFFIXES[reply.media_type], reply.charset)
+    except Unavailable as error:
+        return str(error)
+    except BadInput as error:
+        return str(error).partition(";")[0].partition(". ")[0].rstrip(".")
+    if not any(block.text.strip() for block in document.blocks):
+        return "it has no text that can be read without running its scripts"
+    # A page may claim any address for its own; the reader is shown where it really came from.
+    return replace(document, origin=replace(document.origin, url=reply.url, alias=document.origin.url))

@@ -1,0 +1,93 @@
+"""Dates as stretches of time, so that "the 1950s" can be compared with 3 May 1954."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta
+
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?", r"(?:1\d{3}|20\d\d)"
+_ORDINALS = (
+    "eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth "
+    "twenty-first"
+).split()
+_PERIOD = re.compile(
+    r"(?:\b(?P<bound>[Bb]efore|[Aa]fter|[Pp]rior to) )?(?:\b(?:the )?(?P<part>early|mid|late)[ -])?(?<![\w$€£.,/])(?:"
+    rf"(?P<day>{_DAY} (?:of )?{_MONTH},? {_YEAR}|{_MONTH} (?:the )?{_DAY} ?,? {_YEAR}|{_YEAR}-[01]\d-[0-3]\d"
+    rf"|[0-3]?\d[/.][0-3]?\d[/.]{_YEAR})|(?P<month>{_MONTH},? (?:of )?{_YEAR})"
+    rf"|(?:the )?(?P<decade>(?:1\d|20)\d0)['’]?s"
+    rf"|(?:the )?(?P<century>[12]?\d(?=st|nd|rd|th)|{'|'.join(_ORDINALS)})\w{{0,2}}[ -][Cc]entury"
+    rf"|(?P<year>{_YEAR})(?![.,]\d| ?%))(?!\w)"
+)
+# Which shares of a decade or a century the words may fairly mean.
+_PARTS = {None: (0.0, 1.0), "early": (0.0, 0.5), "mid": (0.25, 0.75), "late": (0.5, 1.0)}
+
+
+@dataclass(frozen=True)
+class Period:
+    words: str
+    start: int
+    first: date
+    last: date
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.words)
+
+    @property
+    def is_loose(self) -> bool:
+        """Longer than a year."""
+        return self.first.year != self.last.year
+
+    def covers(self, other: "Period") -> bool:
+        """Whether saying this is fair where `other` is the fact."""
+        return self.first <= other.first and other.last <= self.last
+
+    def could_be(self, other: "Period") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
+
+def periods(text: str) -> list[Period]:
+    found = []
+    for match in _PERIOD.finditer(text):
+        try:
+            first, last = _stretch(match)
+            if match["bound"]:
+                day = timedelta(days=1)
+                first, last = (last + day, date.max) if match["bound"].lower() == "after" else (date.min, first - day)
+        except (ValueError, OverflowError):  # Such as 31 February.
+            continue
+        found.append(Period(match[0], match.start(), first, last))
+    return found
+
+
+def _stretch(match: re.Match[str]) -> tuple[date, date]:
+    if match["day"]:
+        # 3/5/1987 is in March or in May, so it stands for all between.
+        ambiguous = re.match(r"\d\d?[/.]", match["day"]) is not None
+        days = [_parse(match["day"], day_first) for day_first in {False, ambiguous}]
+        return min(days), max(days)
+    if match["month"]:
+        first = _parse(match["month"], False)
+        return first, first + relativedelta(months=1, days=-1)
+    if match["year"]:
+        return date(int(match["year"]), 1, 1), date(int(match["year"]), 12, 31)
+    if match["decade"]:
+        start = int(match["decade"])
+        years = 100 if start % 100 == 0 and start < 2000 else 10
+    else:
+        ordinal = match["century"]
+        start, years = 100 * (int(ordinal) - 1 if ordinal.isdigit() else _ORDINALS.index(ordinal) + 10), 100
+    low, high = _PARTS[match["part"]]
+    return date(max(1, start + int(low * years)), 1, 1), date(start + round(high * years) - 1, 12, 31)
+
+
+def _parse(words: str, day_first: bool) -> date:
+    plain = words.replace("the ", "").replace("of ", "")
+    parsed: datetime = parser.parse(plain, default=datetime(2000, 1, 1), dayfirst=day_first)
+    return parsed.date()

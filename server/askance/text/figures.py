@@ -1,0 +1,97 @@
+"""Holding the amounts and dates of a claim to those of a passage."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+from askance.text.dates import Period, periods
+from askance.text.quantities import Quantity, quantities
+
+Figure = Quantity | Period
+
+
+@functools.lru_cache(512)
+def figures(text: str) -> tuple[Figure, ...]:
+    """Its dates, and the amounts that are no part of one."""
+    amounts = quantities(text)
+    # In "1500 metres" the four digits are no year.
+    measured = [amount for amount in amounts if amount.dimension not in ("", "year")]
+    dates = [period for period in periods(text) if not any(_overlap(period, amount) for amount in measured)]
+    return (*dates, *(amount for amount in amounts if not any(_overlap(period, amount) for period in dates)))
+
+
+def covers(claimed: Figure, fact: Figure) -> bool:
+    """Whether the claim's figure is a fair report of the passage's."""
+    if isinstance(claimed, Period) and isinstance(fact, Period):
+        return claimed.covers(fact)
+    if isinstance(claimed, Quantity) and isinstance(fact, Quantity):
+        return claimed.covers(fact)
+    return (
+        claimed.words.isdigit() and claimed.words == fact.words.replace(",", "")
+    ) or fact.words == claimed.words.replace(",", "")
+
+
+def could_be(claimed: Figure, fact: Figure) -> bool:
+    if isinstance(claimed, Period) and isinstance(fact, Period):
+        return claimed.could_be(fact)
+    if isinstance(claimed, Quantity) and isinstance(fact, Quantity):
+        return claimed.could_be(fact)
+    return covers(claimed, fact)
+
+
+def is_like(claimed: Figure, fact: Figure) -> bool:
+    if isinstance(claimed, Quantity) and isinstance(fact, Quantity):
+        return claimed.is_like(fact)
+    return isinstance(claimed, Period) and isinstance(fact, Period)
+
+
+def unbacked(claim: str, passage: str) -> list[Figure]:
+    """The claim's figures that the passage does not bear out. A small count in words may be had by counting."""
+    return [
+        claimed
+        for claimed in figures(claim)
+        if (isinstance(claimed, Period) or claimed.words[-1].isdigit() or claimed.dimension or claimed.value > 20)
+        and not any(covers(claimed, fact) for fact in figures(passage))
+    ]
+
+
+def unmatched(claim: str, passage: str) -> list[Figure]:
+    """The claim's figures that none of the passage's could be, however it was rounded."""
+    return [ours for ours in figures(claim) if not any(could_be(ours, theirs) for theirs in figures(passage))]
+
+
+def corrections(claim: str, passage: str) -> Iterator[str]:
+    """The claim with its one stray figure replaced by each like figure of the passage that it does not have."""
+    stray = unmatched(claim, passage)
+    for fact in figures(passage) if len(stray) == 1 else ():
+        if is_like(stray[0], fact) and not any(could_be(ours, fact) for ours in figures(claim)):
+            yield _replaced(claim, [(stray[0], fact.words)])
+
+
+def respell(passage: str, claim: str) -> str:
+    """The passage with each figure that the claim reports fairly written as the claim writes it.
+
+    An entailment model reads two spellings of one amount as two amounts.
+    """
+    changes: dict[Figure, str] = {}
+    for claimed in figures(claim):
+        fitting = [fact for fact in figures(passage) if is_like(claimed, fact) and covers(claimed, fact)]
+        if len(fitting) == 1 and _may_stand_for(claimed, fitting[0]):
+            changes[fitting[0]] = claimed.words
+    return _replaced(passage, list(changes.items()))
+
+
+def _may_stand_for(claimed: Figure, fact: Figure) -> bool:
+    if isinstance(claimed, Period) and isinstance(fact, Period):
+        # A year or a month is left in its fuller date.
+        return claimed.is_loose or fact.covers(claimed)
+    return not any(isinstance(each, Quantity) and each.in_range for each in (claimed, fact))
+
+
+def _replaced(text: str, changes: Sequence[tuple[Figure, str]]) -> str:
+    for figure, words in sorted(changes, key=lambda change: -change[0].start):
+        text = text[: figure.start] + words + text[figure.end :]
+    return text
+
+
+def _overlap(one: Figure, other: Figure) -> bool:
+    return one.start < other.end and other.start < one.end

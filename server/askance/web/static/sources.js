@@ -1,0 +1,130 @@
+/** The choice of sources, which stands open until the reader has made one. */
+
+import { byId, element } from "/shared/dom.js";
+import { call } from "./api.js";
+
+/**
+ * @typedef {{name: string, title: string, gives: string, leaves: string, on: boolean, detail: string | null}} Choice
+ * @typedef {{edition: string, done_bytes: number, total_bytes: number, error: string | null}} Download
+ * @typedef {{chosen: boolean, choices: Choice[], editions: {id: string, holds: string}[], downloaded: boolean,
+ *   download: Download | null, needs: string | null, suffixes: string[]}} Sources
+ * @typedef {(work: () => Promise<unknown>) => Promise<void>} Act Does it, reports a failure, and redraws.
+ */
+
+/** @type {Map<string, {drawn: string, tile: HTMLElement}>} */
+const tiles = new Map();
+
+/**
+ * @param {Sources} sources
+ * @param {() => Promise<void>} refresh
+ */
+export function showSources(sources, refresh) {
+  const section = byId("sources", HTMLElement);
+  if (section.hidden) byId("choosing", HTMLDetailsElement).open = !sources.chosen || sources.download !== null;
+  section.hidden = false;
+  section.classList.toggle("attention", !sources.chosen);
+  byId("sources-title", HTMLElement).textContent = sources.chosen ? "Sources" : "Where should Askance look?";
+  const on = sources.choices.filter((choice) => choice.on);
+  byId("sources-on", HTMLElement).textContent = on.map((choice) => choice.title).join(" · ");
+
+  /** @type {Act} */
+  async function act(work) {
+    report([]);
+    await work().then(refresh).catch((error) => report([error.message]));
+  }
+
+  // A tile is redrawn only when it changed, so that a half-typed address and the focus stay put.
+  for (const choice of sources.choices) {
+    const drawn = JSON.stringify([choice, choice.name === "kiwix" && [sources.download, sources.downloaded]]);
+    const old = tiles.get(choice.name);
+    if (old?.drawn === drawn) continue;
+    const now = tile(choice, controls(choice, sources, act));
+    const focused = old?.tile.contains(document.activeElement);
+    if (old) old.tile.replaceWith(now);
+    else byId("choices", HTMLElement).append(now);
+    if (focused) now.querySelector("button")?.focus();
+    tiles.set(choice.name, { drawn, tile: now });
+  }
+}
+
+/** @param {string[]} lines */
+function report(lines) {
+  byId("source-report", HTMLElement).replaceChildren(...lines.map((line) => element("p", {}, line)));
+}
+
+/**
+ * @param {Choice} choice
+ * @param {HTMLElement[]} parts
+ */
+function tile({ name, title, gives, leaves, on, detail }, parts) {
+  return element(
+    "div",
+    { className: `choice${on ? " on" : ""}`, id: `choice-${name}` },
+    element("h3", {}, title, on && element("small", {}, "✓ on")),
+    element("p", {}, gives),
+    element("p", { className: "status" }, leaves),
+    detail !== null && element("p", {}, element("code", {}, detail)),
+    element("div", { className: "row" }, ...parts),
+  );
+}
+
+/**
+ * @param {Choice} choice
+ * @param {Sources} sources
+ * @param {Act} act
+ * @returns {HTMLElement[]}
+ */
+function controls({ name, on }, sources, act) {
+  /** @type {(label: string, value?: () => string) => HTMLButtonElement} */
+  const toggle = (label, value) =>
+    element("button", { onclick: () => act(() => call(`/api/sources/${name}`, { on: !on, value: value?.() })) }, label);
+  if (name === "library") return picker(sources.suffixes, act);
+  if (name === "model") return on ? [] : [toggle(sources.chosen ? "Turn off all but my documents" : "Use the model alone")];
+  if (on) return [toggle("Turn off")];
+  if (name === "kiwix") return sources.downloaded && !sources.download ? [toggle("Turn on")] : archive(sources, act);
+  if (name !== "searxng") return [toggle(name === "links" ? "Follow links" : "Use live Wikipedia")];
+  const address = element("input", { type: "url", placeholder: "http://localhost:8888", ariaLabel: "Address of your SearXNG" });
+  const button = toggle("Use it", () => address.value);
+  address.onkeydown = (event) => event.key === "Enter" && button.click();
+  return [address, button];
+}
+
+/**
+ * @param {Sources} sources
+ * @param {Act} act
+ */
+function archive({ download, editions, needs }, act) {
+  /** @type {(label: string, edition: () => string) => HTMLElement} */
+  const start = (label, edition) => element("button", { onclick: () => act(() => call("/api/archives", { edition: edition() })) }, label);
+  if (needs) return [element("p", {}, needs)];
+  if (download?.error) return [element("p", { role: "alert" }, download.error), start("Resume", () => download.edition)];
+  if (download) {
+    const [done, total] = [download.done_bytes, download.total_bytes].map((bytes) => Math.round(bytes / 1e6).toLocaleString());
+    const bar = element("progress", { ariaLabel: "Download", ...(download.total_bytes && { value: download.done_bytes / download.total_bytes }) });
+    return [bar, element("p", { className: "status" }, download.total_bytes ? `${done} of ${total} MB` : "Asking Kiwix for its newest file…")];
+  }
+  const size = element("select", { ariaLabel: "Size" }, ...editions.map(({ id, holds }) => element("option", { value: id }, holds)));
+  return [size, start("Download", () => size.value)];
+}
+
+/**
+ * @param {string[]} suffixes
+ * @param {Act} act
+ */
+function picker(suffixes, act) {
+  const input = element("input", { type: "file", multiple: true, accept: suffixes.join(), hidden: true });
+  input.onchange = () => act(() => upload([...(input.files ?? [])]).finally(() => (input.value = "")));
+  return [input, element("button", { onclick: () => input.click() }, "Add documents…")];
+}
+
+/** @param {File[]} files */
+async function upload(files) {
+  /** @type {string[]} */
+  const lines = [];
+  for (const file of files) {
+    report([...lines, `Reading ${file.name}…`]);
+    const added = call(`/api/library?name=${encodeURIComponent(file.name)}`, file);
+    lines.push(await added.then(({ note }) => note ?? `Added ${file.name}.`, (error) => `Skipped: ${error.message}`));
+  }
+  report(lines);
+}
