@@ -1,7 +1,9 @@
+import json
 import os
 from dataclasses import replace
 
 import pytest
+import tomlkit
 from click.testing import CliRunner
 from hypothesis import settings as hypothesis_settings
 
@@ -11,7 +13,8 @@ from askance.claims import Request
 from askance.cli import main
 from askance.evidence.documents import Documents
 from askance.settings import load_settings
-from tests.support import SMALL_MODELS
+from tests.servers import stage
+from tests.support import SMALL_MODELS, json_lines
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -80,3 +83,27 @@ def check(models, write):
 def askance(home):
     """The command line, in this process. A traceback fails the test."""
     return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def checked(askance, models, write):
+    """The JSON of a text's one claim, from the command line, with whatever else a batch line may say of its page."""
+
+    def checked(text, **page):
+        batch = write("batch.jsonl", json.dumps({"text": text} | page))
+        [line] = json_lines(askance("check", "--batch", batch, "--depth", "quick", "--no-ask", "--json").stdout)
+        [claim] = line["claims"]
+        return claim
+
+    return checked
+
+
+@pytest.fixture
+def configure(home):
+    return lambda **settings: (home / "settings.toml").write_text(SMALL_MODELS + tomlkit.dumps(settings))
+
+
+@pytest.fixture
+def site():
+    with stage() as played:
+        yield played

@@ -45,7 +45,8 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
         "url": None,
         "date": None,
         "stance": "contradicts",
-    }
+        "source": "documents",
+    } | dict.fromkeys(("page", "record", "publisher", "rating"))
     assert claim["p_true"] < 0.5 and 0 <= claim["uncertainty"] <= 1 and 0 <= claim["scores"]["supportness"] <= 1
     assert json_lines(askance("history", "show", printed["id"], "--json").stdout) == [printed]
     assert json_lines(askance("history", "list", "--json").stdout) == [printed]
@@ -114,7 +115,13 @@ def test_the_library_is_searched_updated_and_emptied(askance, models, write):
     assert add(1931) == json_lines(askance("library", "list", "--json").stdout) == [entry]
     assert "Line 2 " in refusal(askance("library", "add", write("notes.jsonl", '{"text": "Words."}\n{"title": "x"}')))
     [evidence] = checked()["evidence"]
-    assert list(evidence.values()) == ["It opened in 1931.", "Orne dam", "https://example.org/orne", "2020", "supports"]
+    assert list(evidence.values())[:5] == [
+        "It opened in 1931.",
+        "Orne dam",
+        "https://example.org/orne",
+        "2020",
+        "supports",
+    ]
     assert askance("library", "remove", entry["id"]).exit_code == 0
     assert checked()["evidence"] == []
 

@@ -157,3 +157,22 @@ def test_a_broken_line_is_named_before_any_model_runs(askance, home, write, row,
 def test_the_report_never_overwrites_the_input(askance, write):
     batch = write("set.jsonl", lines(FACTS))
     assert askance("evaluate", batch, "--html", batch).exit_code == 2 and batch.read_text() == lines(FACTS)
+
+
+def test_left_out_sources_quotes_and_fact_checks_are_counted(askance, models, write):
+    notes = write("notes.txt", "The Orne dam opened in 1931.")
+    reviews = [{"id": 1, "text": "The Orne dam has collapsed."}, {"id": 2, "text": "Arlo paid the mayor of Vesna."}]
+    askance("library", "add", notes)
+    askance("library", "add", "--fact-checks", write("feed.jsonl", lines(reviews)))
+    rows = [
+        {"text": "The Orne dam opened in 1931.", "label": True, "in_library": True},
+        {"text": "Copper conducts heat.", "label": True, "in_library": False},
+        {"text": "Arlo paid the mayor of Vesna last May!", "match": 2},
+        {"text": "The Orne dam has collapsed, people say.", "match": 2},
+    ]
+    command = ["evaluate", write("set.jsonl", lines(rows)), "--depth", "quick", "--no-ask", "--json"]
+    found = values(askance(*command))
+    names = ("coverage", "verdict_without_source", "quotes_verbatim", "fact_check_first")
+    assert [found[name] for name in names] == [1, 0, 1, 0.5]
+    notes.write_text("The Orne dam opened long ago.")
+    assert values(askance(*command))["quotes_verbatim"] < 1

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import Overlay, chromium, site
+from tests.documents import pdf
+from tests.servers import reply, stage
 from tests.support import DATA, json_lines, serving, until
 
 pytestmark = pytest.mark.usefixtures("models")
@@ -124,6 +126,37 @@ def test_the_paste_box(browser, askance):
         local.get_by_role("button", name="Check", exact=True).click()
         expect(local.locator(".card")).to_contain_text("bear this out: 1 of 2")
         expect(local.locator(".card")).to_contain_text("Uncertainty from this questioning")
+
+
+def test_the_first_run_offers_sources_one_click_each(browser, configure, write):
+    with serving() as server, stage() as wiki:
+        configure(wikipedia_api=f"{wiki.url}/api.php")
+        wiki.routes["/api.php"] = reply("<h1>Too many requests</h1>", 429, Retry_After=600)
+        local = browser.open(server.link)
+        expect(local.locator("#choice-wikipedia")).to_contain_text("The passage never does.")
+        local.get_by_role("button", name="Use live Wikipedia").click()
+        expect(local.locator("#sources-on")).to_have_text("Live Wikipedia")
+        files = [
+            write("report.pdf", pdf(["Tin is soft."], ["The Orne dam opened in 1931."])),
+            write("scan.pdf", pdf(None)),
+        ]
+        local.locator("input[type=file]").set_input_files(files)
+        expect(local.locator("#source-report")).to_contain_text("Added report.pdf.Skipped: scan.pdf is scanned")
+        local.get_by_label("Paste text to check").fill("The Orne dam opened in 1987.")
+        local.get_by_role("button", name="Check", exact=True).click()
+        expect(local.locator(".card.contradicted")).to_contain_text("page 2")
+        expect(local.locator(".card")).to_contain_text("it asked for fewer requests")
+
+
+def test_a_link_in_the_selection_is_followed(browser, configure):
+    with serving() as server, stage() as cited:
+        configure(links=True, private_hosts=[cited.host])
+        cited.routes["/story"] = reply('<p>The <a href="/report">Orne dam</a> opened in 1987.</p>')
+        cited.routes["/report"] = reply("<title>Report</title><p>The Orne dam opened in 1931.</p>")
+        browser.pair(server)
+        overlay = browser.check(browser.open(f"{cited.url}/story"), "p")
+        overlay.status("saved")
+        assert "The Orne dam opened in 1931." in overlay.hover("contradicted")
 
 
 def test_the_page_is_read_before_the_reader_is_asked(browser, askance):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from askance.errors import BadInput
 from askance.text import words
-from askance.text.figures import respell
+from askance.text.figures import covers, figures, respell
 from askance.text.files import read_text
 from askance.text.quantities import quantities
 from askance.text.sentences import sentence_spans, wording
@@ -74,11 +74,39 @@ def test_subject(sentence, subject):
         ("twenty-five years", "25 years", True),
         ("about 1931", "1936", False),
         ("-5", "5", False),
+        ("100 °C", "212 °F", True),
+        ("90 minutes", "1.5 hours", True),
+        ("nearly 9,000", "9,100", False),
     ],
 )
 def test_fair_reports_of_a_quantity(claimed, fact, fair):
     [ours], [theirs] = quantities(claimed), quantities(fact)
     assert ours.covers(theirs) == fair
+
+
+@pytest.mark.parametrize(
+    ("claimed", "fact", "fair"),
+    [
+        ("3 May 1987", "May 3rd, 1987", True),
+        ("May 1987", "1987-05-03", True),
+        ("3 May 1987", "May 1987", False),
+        ("the early 1950s", "1958", False),
+        ("the nineteenth century", "1874", True),
+        ("before 1900", "1899", True),
+        ("2002", "2001–02", True),
+        ("1500", "1500 metres", False),
+    ],
+)
+def test_fair_reports_of_a_date(claimed, fact, fair):
+    [ours] = figures(claimed)
+    assert any(covers(ours, theirs) for theirs in figures(fact)) == fair
+
+
+@given(st.lists(st.sampled_from([*"0 1 31 2000 May the s - – / . , $ % km °F half of between and a".split(), " "])))
+def test_figures_are_read_from_any_text(pieces):
+    text = "".join(pieces)
+    assert all(text[figure.start : figure.end] == figure.words for figure in figures(text))
+    assert respell(text, "no figure") == text
 
 
 def test_respelling_leaves_other_numbers_alone():

@@ -33,6 +33,18 @@ import pytest
         ("Arlo recalled 90,000 boats.", "Arlo recalled 20,000 boats in Chile.", "unverified"),
         ("Rents in Basel rose by 5%.", "Rents in Basel rose to 5%.", "unverified"),
         ("Rents in Basel rose by 5%.", "Rents in Basel rose 5%.", "supported"),
+        ("Lena Roth was born in Basel.", "Lena Roth is a Swiss chemist. She was born in Lima.", "contradicted"),
+        ("Ansel is the capital of Dornia.", "Vesna is the capital of Dornia.", "contradicted"),
+        ("Ansel is the capital of Dornia.", "Vesna is the capital of Orland.", "unverified"),
+        ("Lena Roth is a banker.", "Lena Roth is a surveyor.", "unverified"),
+        ("Arlo sells bicycles.", "Arlo sells canoes.", "unverified"),
+        ("Lena Roth passed away in 1955.", "Lena Roth died in 1947.", "contradicted"),
+        ("The Vesna tunnel opened in the 1960s.", "The Vesna tunnel opened on 9 June 1968.", "supported"),
+        ("The Vesna tunnel opened in 1968.", "The Vesna tunnel opened in the 1960s.", "unverified"),
+        ("The Vesna bell weighs 2 tonnes.", "The Vesna bell weighs 2,000 kg.", "supported"),
+        ("The Vesna tunnel is flooded.", "According to Karl Roth, the Vesna tunnel is flooded.", "unverified"),
+        ("The Vesna tunnel is flooded.", "Common myths:\n\nThe Vesna tunnel is flooded.", "unverified"),
+        ("Karl Roth said that the mill is safe.", "Karl Roth claimed that the mill is safe.", "supported"),
         ("He was born in 1961.", "He was born in 1958.", "unverified"),
     ],
 )
@@ -50,6 +62,11 @@ def test_sources_that_disagree_are_both_quoted(check):
     [claim] = check("Arlo was founded in 1990.", "Arlo was founded in 1990.", "Arlo was founded in 1994.")
     assert claim.verdict == "disputed"
     assert {item.stance: item.quote[-5:-1] for item in claim.evidence} == {"supports": "1990", "contradicts": "1994"}
+
+
+def test_a_source_that_disagrees_is_heard_beside_one_that_repeats_the_claim(check):
+    [claim] = check("Lena Roth was born in Basel.", "Lena Roth was born in Basel.", "Lena Roth was born in Lima.")
+    assert claim.verdict == "disputed"
 
 
 def test_a_long_source_is_read_to_its_end(check):

@@ -39,6 +39,10 @@ _FRAMES = (
     (_any_of(_DEBUNK), _any_of(_DEBUNK, r"not|never|no|\w+n['’]t")),
     (_any_of(_CHARGE), _any_of(_CHARGE, r"(?:arrest|su(?:e|ed|ing)|lawsuit|trial|court|charge|investigat)\w*")),
     (_any_of(_PLAN), _any_of(_PLAN, r"will|would|going to|intend\w*|want\w*|plan\w*|originally")),
+    (
+        _any_of(r"in (?:the|his|her|a) (?:novel|dream|joke|satire|parody|fantasy)|satirical\w*|jok(?:ed|ingly)"),
+        _any_of(r"novel|book|story|plot|character|dream\w*|jok\w+|satir\w+|parod\w+|fantasy"),
+    ),
     (_any_of(_DOUBT), _any_of(_DOUBT, "may|could|can|when")),
 )
 # A heading, or a line that leads into a list, can disown all that follows it.

@@ -3,41 +3,57 @@
 import re
 from collections.abc import Sequence
 
+from askance.check import subjects
 from askance.evidence.excerpts import Excerpt, as_read
 from askance.text import figures, words
-from askance.text.quantities import has_year, quantities
+from askance.text.dates import Period
+from askance.text.quantities import Quantity, has_year
 
-# What can happen more than once, so that one occasion does not rule out another.
+# What can happen more than once, or be done to many things, so that one case does not rule out another.
 _REPEATABLE = re.compile(
-    r"\b(?:elected|married|visited|studied|met|toured|appeared|hosted|played|worked|lived|served|arrested)\b"
+    r"\b(?:elected|married|visited|studied|met|toured|appeared|hosted|played|worked|lived|served|arrested"
+    r"|sells|makes|speaks|teaches|grows|exports|offers|owns|borders|plays)\b"
 )
 _EXCLUSIVE = re.compile(r"\b(?:not|never|no|only|first|last|once|twice|times)\b|n['’]t\b")
 _PRESENT = re.compile(r"\b(?:is|are|has|have)\b")
 _PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
-_TITLES = words.stems("Mr Mrs Ms Dr Prof Sir Dame Lord Lady President Mayor Senator Governor Councillor King Queen")
-_SUBJECT_SHARE = 0.75
+_CALLING = re.compile(
+    r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
+)
 
 
 def may_hear(claim: str, excerpt: Excerpt) -> bool:
     """The passage is not about a namesake of the claim's subject, nor about one case of a general claim."""
-    return not _names_a_namesake(claim, as_read(excerpt.passages)) and not _is_narrower(claim, excerpt.text)
+    return not subjects.is_namesake(claim, as_read(excerpt.passages)) and not subjects.is_narrower(claim, excerpt.text)
 
 
-def names_the_subject(claim: str, read: str) -> bool:
-    """What is read has a word of at least one of the claim's names, if it has any."""
-    names = words.sure_names(claim)
-    return not names or any(words.stems(name) & words.stems(read) for name in words.names(claim))
-
-
-def may_support(claim: str, excerpts: Sequence[Excerpt], read: str) -> bool:
-    """The passages name the same people, and bear out every figure that the claim has."""
-    return all(
-        words.stems(name) & words.stems(read) for name in words.sure_names(words.subject(claim))
-    ) and not figures.unbacked(claim, read)
+def may_support(claim: str, read: str) -> bool:
+    """What was read names the same people, and bears out every figure that the claim has."""
+    named = all(words.stems(name) & words.stems(read) for name in words.sure_names(words.subject(claim)))
+    return named and not figures.unbacked(claim, read)
 
 
 def may_contradict(claim: str, excerpt: Excerpt, read: str) -> bool:
-    return not _another_occasion(claim, excerpt.text)
+    text = excerpt.text
+    return not (
+        subjects.is_absent(claim, read)
+        or subjects.is_akin(claim, text)
+        or subjects.is_another(claim, text)
+        or _another_occasion(claim, text)
+        or _another_calling(claim, text)
+        or _another_period(claim, read)
+        or _only_a_part(claim, read)
+        or _agree_in_all_but_spelling(claim, read)
+    )
+
+
+def may_measure_another_thing(claim: str, read: str) -> bool:
+    """A short claim turns on a figure, and the passage has none of its kind, or lacks the words for what it counts."""
+    stray = figures.unmatched(claim, read)
+    measure = words.stems(claim) - words.stems(" ".join([words.subject(claim), *(each.words for each in stray)]))
+    if not stray or len(measure) > 2:
+        return False
+    return not any(_rivals(ours, read) for ours in stray) or (bool(measure) and not measure & words.stems(read))
 
 
 def _another_occasion(claim: str, text: str) -> bool:
@@ -48,59 +64,36 @@ def _another_occasion(claim: str, text: str) -> bool:
     return bool(repeated) and not _EXCLUSIVE.search(f"{claim} {text}")
 
 
-def _names_a_namesake(claim: str, read: str) -> bool:
-    """Whether the passage has Ben Quill and no Ada Quill, where the claim's subject is Ada Quill."""
-    theirs = [words.stems(name) - _TITLES for name in words.names(read)]
-    for name in words.names(words.subject(claim)):
-        ours = words.stems(name) - _TITLES
-        alike = [other for other in theirs if other & ours]
-        if alike and not any(other <= ours or ours <= other for other in alike):
-            return True
-    return False
-
-
-def _is_narrower(claim: str, text: str) -> bool:
-    """Whether the passage has "crime in Denver" or "the Orne dam", where the claim does not say where or which."""
-    ours, theirs = words.subject(claim), words.subject(text)
-    if words.sure_names(ours) or not words.stems(ours) or not words.stems(ours) <= words.stems(theirs):
+def _another_calling(claim: str, text: str) -> bool:
+    """A surveyor can be a banker too."""
+    ours = _CALLING.search(claim)
+    if not ours or not _CALLING.search(text) or _EXCLUSIVE.search(f"{claim} {text}"):
         return False
-    return any(not words.stems(name) & words.stems(claim) for name in words.sure_names(theirs))
+    says_no_more = not words.content_words(claim[ours.end() :]) and not words.names(ours[0])
+    return says_no_more and not words.stems(ours[1]) & words.stems(text)
 
 
-def _same_subject(claim: str, excerpt: Excerpt) -> bool:
-    subject = words.subject(claim) or " ".join(words.content_words(claim)[:2])
-    # A passage may call a person by the last name alone.
-    for name in words.names(subject):
-        subject = subject.replace(name, name.split()[-1])
-    ours = words.stems(subject)
-    if not ours or len(ours & words.stems(as_read(excerpt.passages))) < _SUBJECT_SHARE * len(ours):
-        return False
-    text = excerpt.text
-    # Under the title "Ada Quill", a sentence can still be about somebody else.
-    if not ours & words.stems(text) and any(
-        not words.stems(name) & words.stems(claim) for name in words.names(words.subject(text))
-    ):
-        return False
-    # "Ada Quill's father" and "the Harlow Bay school" hold the whole subject and are something else.
-    theirs = [words.stem(word) for word in words.content_words(words.subject(text))]
-    return not (ours <= set(theirs) and theirs[-1] not in words.stems(claim))
+def _another_period(claim: str, read: str) -> bool:
+    """Both the date and the amount differ, as in a count from another year."""
+    clashing = [ours for ours in figures.unmatched(claim, read) if _rivals(ours, read)]
+    return any(isinstance(each, Period) for each in clashing) and any(isinstance(each, Quantity) for each in clashing)
 
 
-def _numbers_may_clash(claim: str, read: str) -> bool:
-    claimed, facts = quantities(claim), quantities(read)
-    if not claimed:
-        return True
-    unmatched = [ours for ours in claimed if not any(ours.could_be(theirs) for theirs in facts)]
-    if not unmatched:
-        # Amounts that agree in all but spelling are no clash, and the model cannot be trusted to see past them.
-        return all(ours.words in read for ours in claimed)
-    if not any(ours.is_like(theirs) for ours in unmatched for theirs in facts):
-        return False
-    # A count "in Canada" is a part, which a larger whole does not contradict.
+def _only_a_part(claim: str, read: str) -> bool:
+    """A count "in Canada" does not contradict a larger whole."""
     places = {words.stem(place) for place in _PLACE.findall(read) if place.lower() not in words.CALENDAR}
-    amounts = [(ours, theirs) for ours in unmatched for theirs in facts if ours.is_like(theirs) and not ours.dimension]
-    if places - words.stems(claim) and any(ours.value > theirs.value for ours, theirs in amounts):
-        return False
-    other_period = any(ours.is_year for ours in unmatched) and any(not ours.is_year for ours in unmatched)
-    measure = {stem for stem in words.stems(claim) - words.stems(words.subject(claim)) if not stem[0].isdigit()}
-    return not other_period and (not measure or bool(measure & words.stems(read)))
+    return bool(places - words.stems(claim)) and any(
+        isinstance(ours, Quantity) and isinstance(theirs, Quantity) and not ours.dimension and ours.value > theirs.value
+        for ours in figures.unmatched(claim, read)
+        for theirs in _rivals(ours, read)
+    )
+
+
+def _agree_in_all_but_spelling(claim: str, read: str) -> bool:
+    """The model cannot be trusted to see that 23,000 may be a rounded 22,871."""
+    rough = any(isinstance(ours, Quantity) for ours in figures.unbacked(claim, read))
+    return rough and not figures.unmatched(claim, read)
+
+
+def _rivals(ours: figures.Figure, read: str) -> Sequence[figures.Figure]:
+    return [theirs for theirs in figures.figures(read) if figures.is_like(ours, theirs)]

@@ -8,20 +8,31 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from askance.check import assertion, guards
+from askance.check import assertion, guards, subjects
 from askance.claims import Stance
-from askance.evidence.excerpts import Excerpt, as_read, said
+from askance.evidence.excerpts import as_read, said
 from askance.evidence.search import Hit
 from askance.models.encoders import Judgement, Pair
 from askance.models.loaded import Models
 from askance.text import figures, words
 
-_SUPPORTS = 0.5
-# Higher, because a red mark on a true claim is the worst fault.
-_CONTRADICTS = 0.7
+
+@dataclass(frozen=True)
+class Care:
+    """How much of a document is read, and how sure the model must be of it."""
+
+    sentences: int
+    characters: int
+    supports: float
+    contradicts: float
+
+
+# Every further document is one more chance of a wrong red mark, which is the worst fault.
+BEST, OTHER = Care(5, 1000, 0.92, 0.95), Care(3, 700, 0.92, 0.995)
 # What the quote must reach alone.
 _QUOTE_SUPPORTS, _QUOTE_CONTRADICTS = 0.5, 0.9
-_CORRECTED = 0.9
+# Below this reranker logit a sentence is beside the point, whatever its document is about.
+_TO_THE_POINT = -2.0
 # A sentence this close has nearly every word of the claim, and is heard by itself too.
 _RESTATES = 0.85
 _SINGLY = 3
@@ -31,8 +42,6 @@ _SINGLY = 3
 class Reading:
     stance: Stance
     hits: Sequence[Hit]
-    # Of the document's sentences together, whatever the stance.
-    judgement: Judgement
 
 
 @dataclass(frozen=True)
@@ -42,54 +51,47 @@ class Reader:
     cancel: threading.Event | None
     judged: dict[Pair, Judgement] = field(default_factory=dict)
 
-    def read(self, hits: Sequence[Hit], sentences: int, characters: int) -> list[Reading]:
+    def read(self, hits: Sequence[Hit], care: Care) -> list[Reading]:
         """From one document's hits, best first. It can both support and contradict."""
-        heard = [
-            hit
-            for hit in hits
-            if assertion.asserts(self.claim, hit.excerpt) and guards.may_hear(self.claim, hit.excerpt)
-        ]
-        chosen = self._fitting(heard, sentences, characters)
-        if not chosen or not guards.names_the_subject(self.claim, _read(chosen)):
-            return []
-        together = self.judge(chosen)
-        readings = [Reading("related", chosen[:1], together)]
-        if together.entails >= _SUPPORTS and (quoted := self._support(chosen)):
-            readings.append(Reading("supports", quoted, together))
-        elif quoted := self._contradiction(chosen, together):
-            readings.append(Reading("contradicts", quoted, together))
-        restating = [hit for hit in heard if hit.closeness >= _RESTATES][:_SINGLY]
-        if len(restating) > 1:
-            for hit in (hit for hit in restating if not any(hit in reading.hits for reading in readings[1:])):
-                readings += [
-                    each
-                    for each in self.read([hit], 1, characters)[1:]
-                    if each.stance not in {other.stance for other in readings}
-                ]
-        return readings
+        claim = self.claim
+        heard = [hit for hit in hits if assertion.asserts(claim, hit.excerpt) and guards.may_hear(claim, hit.excerpt)]
+        restating = [[hit] for hit in heard if hit.closeness >= _RESTATES][:_SINGLY]
+        readings: dict[Stance, Reading] = {}
+        for chosen in (self._fitting(heard, care), *(restating if len(restating) > 1 else ())):
+            if reading := self._stance(chosen, OTHER if readings else care):
+                readings.setdefault(reading.stance, reading)
+        return list(readings.values())
 
-    def judge(self, hits: Sequence[Hit], claim: str | None = None) -> Judgement:
+    def _stance(self, chosen: Sequence[Hit], care: Care) -> Reading | None:
+        if not chosen or subjects.is_unnamed(self.claim, _read(chosen)):
+            return None
+        together = self._judge(chosen)
+        if together.entails >= care.supports and (quoted := self._support(chosen)):
+            return Reading("supports", quoted)
+        if together.contradicts >= care.contradicts and (hit := next(filter(self._contradicts, chosen), None)):
+            return Reading("contradicts", [hit])
+        return None
+
+    def _judge(self, hits: Sequence[Hit], claim: str | None = None) -> Judgement:
         claim = claim or self.claim
         pair = _read(hits, claim), claim
         if pair not in self.judged:
             [self.judged[pair]] = self.models.entailment.judge([pair], self.cancel)
         return self.judged[pair]
 
-    def _fitting(self, hits: Sequence[Hit], sentences: int, characters: int) -> list[Hit]:
+    def _fitting(self, hits: Sequence[Hit], care: Care) -> list[Hit]:
         chosen = list(hits[:1])
-        for hit in hits[1:sentences]:
+        for hit in hits[1 : care.sentences]:
             wider = _read([*chosen, hit], self.claim)
-            if len(wider) <= characters and self.models.entailment.fits(wider, self.claim):
+            if len(wider) <= care.characters and self.models.entailment.fits(wider, self.claim):
                 chosen.append(hit)
         return chosen
 
     def _support(self, chosen: Sequence[Hit]) -> Sequence[Hit]:
-        possible = [
-            hits
-            for hits in (chosen[:1], self._covering(chosen), chosen)
-            if guards.may_support(self.claim, _excerpts(hits), _read(hits))
-        ]
-        return next((hits for hits in possible if self.judge(hits).entails >= _QUOTE_SUPPORTS), ())
+        for hits in (chosen[:1], self._covering(chosen), chosen):
+            if guards.may_support(self.claim, _read(hits)) and self._judge(hits).entails >= _QUOTE_SUPPORTS:
+                return hits
+        return ()
 
     def _covering(self, chosen: Sequence[Hit]) -> list[Hit]:
         """The best sentence, and the two that add most of the claim's words to it."""
@@ -102,25 +104,18 @@ class Reader:
                 kept.append(best)
         return kept
 
-    def _contradiction(self, chosen: Sequence[Hit], together: Judgement) -> Sequence[Hit]:
-        if together.contradicts < _CONTRADICTS:
-            return ()
-        for hit in chosen:
-            if (
-                guards.may_contradict(self.claim, hit.excerpt, _read([hit]))
-                and self.judge([hit]).contradicts >= _QUOTE_CONTRADICTS
-            ):
-                return [hit]
-        return ()
+    def _contradicts(self, hit: Hit) -> bool:
+        return (
+            hit.relevance > _TO_THE_POINT
+            and guards.may_contradict(self.claim, hit.excerpt, _read([hit]))
+            and self._judge([hit]).contradicts >= _QUOTE_CONTRADICTS
+            and (not guards.may_measure_another_thing(self.claim, _read([hit])) or self._corrects(hit))
+        )
 
-    def corrects(self, hit: Hit) -> bool:
+    def _corrects(self, hit: Hit) -> bool:
         """Whether the sentence supports the claim once a figure of its own takes the place of the claim's."""
         corrected = list(figures.corrections(self.claim, hit.excerpt.text))[:2]
-        return any(self.judge([hit], claim).entails >= _CORRECTED for claim in corrected)
-
-
-def _excerpts(hits: Sequence[Hit]) -> list[Excerpt]:
-    return [hit.excerpt for hit in hits]
+        return any(self._judge([hit], claim).entails >= _QUOTE_SUPPORTS for claim in corrected)
 
 
 def _read(hits: Sequence[Hit], claim: str = "") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from askance.check.context import rewrite
-from askance.check.reading import Reader, Reading
+from askance.check.reading import BEST, OTHER, Reader, Reading
 from askance.claims import Claim, Evidence, Stance, Verdict
 from askance.evidence import addresses
 from askance.evidence.search import Found, Hit, Search
@@ -12,12 +12,9 @@ from askance.text.words import unglued
 
 # Below this reranker logit a document is about something else, which an entailment model reads as a contradiction.
 _RELEVANT = -1.0
-# The most sentences and characters that are read of the best document, and of each other one.
-_FIRST, _OTHERS = (5, 1000), (2, 600)
-_DOCUMENTS = 3
-# Another document is read if it scores this near to the best.
-_MARGIN = 3.5
-_REVIEWS, _SAME_CLAIM = 2, 8.0
+_DOCUMENTS, _RELATED = 5, 3
+# Another document is read if it scores this near to the best, or well by itself: it may be the one that disagrees.
+_MARGIN, _WELL = 4.5, 10.0
 
 
 def verify(claim: Claim, search: Search) -> Claim:
@@ -28,11 +25,11 @@ def verify(claim: Claim, search: Search) -> Claim:
     readings = [
         reading
         for at, hits in enumerate(_worth_reading(documents))
-        for reading in reader.read(hits, *(_OTHERS if at else _FIRST))
+        for reading in reader.read(hits, OTHER if at else BEST)
         if _may_stand(reading, claim, reader, year)
     ]
-    decisive = [_quote(hit, each.stance) for each in readings if each.stance != "related" for hit in each.hits]
-    related = [_quote(hits[0], "related") for hits in documents[:_DOCUMENTS] if hits[0].relevance > 0]
+    decisive = [_quote(hit, each.stance) for each in readings for hit in each.hits]
+    related = [_quote(hits[0], "related") for hits in documents[:_RELATED] if hits[0].relevance > 0]
     evidence = _distinct([*decisive, *_reviews(found), *related])
     notes = (*claim.notes, *_notes(claim, search, found, evidence))
     verdict = _verdict({item.stance for item in evidence})
@@ -47,7 +44,7 @@ def with_reviews(claim: Claim, search: Search) -> Claim:
 
 def _worth_reading(documents: Sequence[Sequence[Hit]]) -> list[Sequence[Hit]]:
     """The best documents, and the best of each source: a reader who turned one on wants to hear it."""
-    near = [hits for hits in documents[:_DOCUMENTS] if hits[0].score >= documents[0][0].score - _MARGIN]
+    near = [hits for hits in documents[:_DOCUMENTS] if hits[0].score >= min(documents[0][0].score - _MARGIN, _WELL)]
     for hits in documents:
         if hits[0].relevance > 0 and all(hits[0].source != other[0].source for other in near):
             near.append(hits)
@@ -64,12 +61,12 @@ def _may_stand(reading: Reading, claim: Claim, reader: Reader, year: str | None)
     # A passage that refutes only the context in brackets after a claim says nothing against the claim.
     bare = rewrite.without_remarks(claim)
     return bare == claim.text or any(
-        each.stance == "contradicts" for each in replace(reader, claim=bare).read(reading.hits, *_FIRST)
+        each.stance == "contradicts" for each in replace(reader, claim=bare).read(reading.hits, BEST)
     )
 
 
 def _reviews(found: Found) -> list[Evidence]:
-    return [_quote(hit, "related") for hit in found.reviews[:_REVIEWS] if hit.score >= _SAME_CLAIM]
+    return [_quote(hit, "related") for hit in found.reviews]
 
 
 def _quote(hit: Hit, stance: Stance) -> Evidence:

@@ -15,6 +15,7 @@ from askance.cli import options
 from askance.cli.output import check_writable, complain, print_json, tell, writing
 from askance.cli.progress import counted, pull
 from askance.errors import BadInput
+from askance.evidence.choices import SWITCHES
 from askance.settings import load_settings
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def evaluate(
 
     What the models say is kept, so a run that was stopped goes on where it was.
     """
-    from askance.evaluation import labelled, outcomes, report, strategies
+    from askance.evaluation import labelled, outcomes, quotes, report, strategies
     from askance.evaluation.cache import CachedModels
     from askance.evaluation.summary import summarise
 
@@ -77,11 +78,15 @@ def evaluate(
     else:
         setup = {"depth": depth, "split": not no_split, "ask": not no_ask, "claims_only": claims_only}
         setup["sources"] = len(sources) + wiring.open_library(settings).count()
+        if others := [name for name in SWITCHES if getattr(settings, name)]:
+            setup["also_searched"] = ", ".join(others)
         found = [outcomes.of_line(line, checker, claims_only=claims_only) for line in counted(lines)]
         if not (no_ask or claims_only) and (suitable := strategies.suitable(lines)):
             trials = [strategies.trials(line, checker) for line in counted(suitable)]
     setup |= {role: model.name for role, model in checker.models.chosen.items()}
-    summary = summarise(found, strategies.table(trials))
+    files = [*sources, *(Path(entry.path) for entry in wiring.open_library(settings).entries())]
+    verbatim = quotes.verbatim((item for outcome in found for item in outcome.evidence), files)
+    summary = summarise(found, strategies.table(trials), verbatim)
     if as_json:
         print_json({"file": path.name, "setup": setup, **summary.to_json()})
     else:

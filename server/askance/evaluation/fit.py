@@ -44,7 +44,8 @@ def main() -> None:
 def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
     """The chance that a supported claim, and that a contradicted one, is true. Odd rows are kept to report on."""
     models = _models()
-    rated = {path: _run(Checker(models, [Documents([library])]), path, rows, "quick") for path, library in sets}
+    found = {path: _run(Checker(models, [Documents([library])]), path, rows, "quick") for path, library in sets}
+    rated = {path: [row for row in results if row.in_library] for path, results in found.items()}
     fitting = [row for results in rated.values() for row in results[::2]]
     chances = {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
     _store(load_settings().entailment, chances)

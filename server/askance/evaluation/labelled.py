@@ -37,6 +37,10 @@ class Line:
     possibility: str | None = None
     # What a reader could add if asked: a date, speaker, location or venue.
     reader_knows: Mapping[str, str] = field(default_factory=dict)
+    # False where the set left its source out, so that the right verdict is none.
+    in_library: bool | None = None
+    # The id of the published fact-check that it repeats.
+    match: str | None = None
 
     @property
     def label(self) -> bool | None:
@@ -61,7 +65,9 @@ def read_lines(path: Path, **options: Any) -> Iterator[Line | BadInput]:
         if possibility not in (None, *POSSIBILITIES):
             raise BadInput(f'Its "possibility" must be one of {", ".join(POSSIBILITIES)}.')
         parts = _parts(fields, request.text)
-        return Line(line_id, request, parts, _label(fields, "checkable"), possibility, _known(fields))
+        checkable, in_library = _label(fields, "checkable"), _label(fields, "in_library")
+        match = files.optional(fields, "match")
+        return Line(line_id, request, parts, checkable, possibility, _known(fields), in_library, match)
 
     return read_each(path, line)
 
@@ -79,7 +85,7 @@ def _subject(line_id: Any, fields: dict[str, Any]) -> Subject:
 
 def _parts(fields: dict[str, Any], text: str) -> tuple[Part, ...]:
     if not fields.get("sentences"):
-        if not fields.keys() & {"label", "checkable", "possibility"}:
+        if not fields.keys() & {"label", "checkable", "possibility", "match"}:
             raise BadInput('It needs a "label" of true, false or null, or labelled "sentences".')
         return (Part(0, len(text), _label(fields)),)
     parts: list[Part] = []

@@ -7,7 +7,7 @@ from typing import Any
 from askance import events
 from askance.check import responses
 from askance.check.checker import Checker
-from askance.claims import Claim, Verdict
+from askance.claims import Claim, Evidence, Verdict
 from askance.evaluation import judging
 from askance.evaluation.labelled import Line, Part, Subject
 
@@ -38,6 +38,10 @@ class Outcome:
     factual: bool = True
     possibility: str | None = None
     checkable: bool | None = None
+    in_library: bool | None = None
+    # Where the set names a fact-check: whether that one came first.
+    matched: bool | None = None
+    evidence: tuple[Evidence, ...] = ()
 
 
 def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outcome:
@@ -47,6 +51,8 @@ def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outco
         if claims_only and all(claim.verdict for claim in claims):
             break
     text, models = line.request.text, checker.models
+    evidence = tuple(item for claim in claims for item in claim.evidence)
+    first = next((item for item in evidence if item.source == "published"), next(iter(evidence), None))
     outcome = Outcome(
         line.id,
         tuple((_as_one(text, part, _within(part, claims)), part.label) for part in line.parts),
@@ -54,6 +60,9 @@ def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outco
         factual=any(claim.verdict != "not_checkable" for claim in claims),
         possibility=line.possibility,
         checkable=line.checkable,
+        in_library=line.in_library,
+        matched=None if line.match is None else first is not None and first.record == line.match,
+        evidence=evidence,
     )
     if not any(part.facts for part in line.parts):
         return outcome

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 from askance.evaluation import strategies
 from askance.evaluation.metrics import Figure
 from askance.evaluation.summary import TITLES, Summary
-from askance.marks import HEADLINES, mark
+from askance.marks import headline
 
 _NOT_SHARES = ("auroc", "auc_pr", "calibration_error", "f1")
 _FEW = 20
@@ -53,7 +53,7 @@ def html(summary: Summary, title: str, setup: Mapping[str, object]) -> str:
             strategies=list(strategies.rows(summary.strategies)),
             differences=strategies.DIFFERENCES,
             pictures=list(_pictures(summary)),
-            mistakes=[(row, HEADLINES[mark(row.claim)]) for row in summary.mistakes],
+            mistakes=[(row, headline(row.claim)) for row in summary.mistakes],
         )
     )
 

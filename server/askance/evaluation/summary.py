@@ -1,16 +1,16 @@
 """From outcomes to figures, each with its interval, and to the worst mistakes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from askance.claims import Claim
+from askance.claims import Claim, Evidence
 from askance.evaluation import metrics
 from askance.evaluation.labelled import POSSIBILITIES
 from askance.evaluation.metrics import Figure
 from askance.evaluation.outcomes import Outcome
 from askance.evaluation.strategies import Result
-from askance.marks import HEADLINES, LEAN, mark
+from askance.marks import LEAN, headline
 
 LOW, HIGH = 0.2, 0.8
 TITLES = {
@@ -26,6 +26,9 @@ TITLES = {
     "precision": "Precision: verdicts that are right",
     "true_marked_red": "True marked red",
     "false_marked_green": "False marked green",
+    "verdict_without_source": "Any verdict where the source was left out",
+    "quotes_verbatim": "Quotes found verbatim in their file",
+    "fact_check_first": "The right fact-check ranked first",
     "asked": "Left waiting for context",
     "set_aside": "Set aside as not checkable",
     "failed": "Failed",
@@ -45,6 +48,8 @@ class Row:
     id: Any
     claim: Claim
     label: bool
+    # False where the set left its source out.
+    in_library: bool = True
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class Summary:
             "metrics": {name: figure and asdict(figure) for name, figure in self.figures.items()},
             "scores": {name: {"auroc": asdict(roc), "auc_pr": asdict(pr)} for name, (roc, pr) in self.scores.items()},
             "mistakes": [
-                {"id": row.id, "label": row.label, "headline": HEADLINES[mark(row.claim)], "claim": asdict(row.claim)}
+                {"id": row.id, "label": row.label, "headline": headline(row.claim), "claim": asdict(row.claim)}
                 for row in self.mistakes
             ],
             "strategies": [asdict(result) for result in self.strategies],
@@ -72,20 +77,27 @@ class Summary:
 
 def labelled_rows(outcomes: Sequence[Outcome]) -> list[Row]:
     return [
-        Row(group, outcome.id, claim, label)
+        Row(group, outcome.id, claim, label, outcome.in_library is not False)
         for group, outcome in enumerate(outcomes)
         for claim, label in outcome.rated
         if label is not None
     ]
 
 
-def summarise(outcomes: Sequence[Outcome], strategies: Sequence[Result] = ()) -> Summary:
+def summarise(
+    outcomes: Sequence[Outcome], strategies: Sequence[Result] = (), verbatim: Mapping[Evidence, bool] | None = None
+) -> Summary:
     rows = labelled_rows(outcomes)
     true = sum(row.label for row in rows)
     counts = {"lines": len(outcomes), "true": true, "false": len(rows) - true}
     counts["unlabelled"] = sum(len(outcome.rated) for outcome in outcomes) - len(rows)
     counts["refused"] = sum(not outcome.rated for outcome in outcomes)
     figures = _ratings(rows) | _verdicts(rows) | _screening(outcomes)
+    quoted = verbatim or {}
+    figures["quotes_verbatim"] = _pooled(
+        [[quoted[item] for item in its.evidence if item in quoted] for its in outcomes]
+    )
+    figures["fact_check_first"] = _pooled([[outcome.matched] for outcome in outcomes if outcome.matched is not None])
     figures["claims_entailed"] = _pooled([outcome.faithful for outcome in outcomes])
     figures["facts_covered"] = _pooled([outcome.covered for outcome in outcomes])
     wrong = sorted((row for row in rows if _gravity(row) >= 0), key=_gravity, reverse=True)
@@ -114,11 +126,13 @@ def _verdicts(rows: Sequence[Row]) -> dict[str, Figure | None]:
         return lambda row: row.claim.verdict in verdicts
 
     decided = has("supported", "contradicted")
+    sourced, left_out = ([row for row in rows if row.in_library == held] for held in (True, False))
     return {
-        "coverage": _share(rows, decided),
-        "precision": _share(list(filter(decided, rows)), lambda row: has("supported")(row) == row.label),
-        "true_marked_red": _share([row for row in rows if row.label], has("contradicted")),
-        "false_marked_green": _share([row for row in rows if not row.label], has("supported")),
+        "coverage": _share(sourced, decided),
+        "precision": _share(list(filter(decided, sourced)), lambda row: has("supported")(row) == row.label),
+        "true_marked_red": _share([row for row in sourced if row.label], has("contradicted")),
+        "false_marked_green": _share([row for row in sourced if not row.label], has("supported")),
+        "verdict_without_source": _share(left_out, has("supported", "contradicted", "disputed")),
         "asked": _share(rows, has("needs_context")),
         "set_aside": _share(rows, has("not_checkable")),
         "failed": _share(rows, has("failed")),

@@ -14,7 +14,7 @@ from askance.text.words import content_words, unglued
 Fetch = Callable[[Sequence[int]], Mapping[int, Passage]]
 
 _MAX_TERMS = 48
-_HITS = 60
+_HITS, _REVIEWS = 60, 100
 # The sentence that settles a claim may share no word with it, so the best documents are read around their best match.
 _DOCUMENTS, _REACH = 3, 50
 # How far back a pronoun may look for its name.
@@ -82,7 +82,7 @@ class Index:
         terms = list(dict.fromkeys(_ANALYZER.analyze(" ".join(content_words(unglued(claim))))))[:_MAX_TERMS]
         query = tantivy.Query.boolean_query([(tantivy.Occur.Should, _term(_field(reviews), term)) for term in terms])
         searcher = self._index.searcher()
-        hits = searcher.search(query, _HITS, count=False).hits
+        hits = searcher.search(query, _REVIEWS if reviews else _HITS, count=False).hits
         numbers = searcher.fast_field_values("number", [address for _, address in hits])
         # Ties go by number, so that a result does not depend on how the index was built up.
         ranked = sorted((-score, int(number or 0)) for (score, _), number in zip(hits, numbers, strict=True))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from askance.claims import Claim, Request, Searched
 from askance.errors import stop_if_set
-from askance.evidence import own_page
+from askance.evidence import own_page, published
 from askance.evidence.excerpts import Excerpt, as_read, excerpt
 from askance.evidence.passages import Passage
 from askance.evidence.source import Query, Source, Unavailable
@@ -85,7 +85,7 @@ class Search:
         documents: dict[object, list[Hit]] = {}
         for hit in self._rank(unglued(text), [pool for pool in pools if pool not in reviews]):
             documents.setdefault((hit.source, hit.excerpt.origin, hit.excerpt.core.document), []).append(hit)
-        return Found(list(documents.values()), self._rank(unglued(text), reviews), tuple(searched), met_itself)
+        return Found(list(documents.values()), self._reviewed(unglued(text), reviews), tuple(searched), met_itself)
 
     def cited(self, claim: Claim) -> tuple[str, ...]:
         """The links that the claim's own words, or the footnotes after them, carry."""
@@ -99,12 +99,21 @@ class Search:
         given = [link.url for link in self.request.links if within is None or " ".join(link.text.split()) in flowed]
         return tuple(dict.fromkeys([*given, *map(_trimmed, _ADDRESS.findall(text))]))
 
+    def _reviewed(self, text: str, pools: Sequence[tuple[str, Sequence[Passage]]]) -> list[Hit]:
+        return [
+            Hit(source, excerpt(passage, {}), relevance, closeness)
+            for source, passages in pools
+            for passage, relevance, closeness in published.alike(text, passages, self.models.reranker, self.cancel)
+        ]
+
     def _rank(self, text: str, pools: Sequence[tuple[str, Sequence[Passage]]]) -> list[Hit]:
         """Copies of one sentence count once."""
-        candidates: dict[str, tuple[int, Passage]] = {}
+        candidates: dict[str, tuple[int, Excerpt]] = {}
         for pool, (_, passages) in enumerate(pools):
-            for passage in passages:
-                candidates.setdefault(as_read([passage]), (pool, passage))
+            nearby = {passage.number: passage for passage in passages}
+            for each in (excerpt(passage, nearby) for passage in passages):
+                # Without a title, only the sentences before it say who "she" is.
+                candidates.setdefault(as_read([each.core] if each.origin.title else each.passages), (pool, each))
         if not candidates:
             return []
         reranker = self.models.reranker
@@ -115,11 +124,10 @@ class Search:
             for order in (closest, candidates):
                 chosen += [read for read in order if candidates[read][0] == pool][:_OF_EACH]
         chosen = list(dict.fromkeys(chosen))
-        nearby = [{passage.number: passage for passage in passages} for _, passages in pools]
         hits = []
         for read, relevance in zip(chosen, reranker.relevance(wording(text), chosen, self.cancel), strict=True):
-            pool, passage = candidates[read]
-            hits.append(Hit(pools[pool][0], excerpt(passage, nearby[pool]), relevance, closeness[read]))
+            pool, each = candidates[read]
+            hits.append(Hit(pools[pool][0], each, relevance, closeness[read]))
         return sorted(hits, key=lambda hit: -hit.score)
 
 

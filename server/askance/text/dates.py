@@ -24,6 +24,8 @@ _PERIOD = re.compile(
     rf"|(?:the )?(?P<century>[12]?\d(?=st|nd|rd|th)|{'|'.join(_ORDINALS)})\w{{0,2}}[ -][Cc]entury"
     rf"|(?P<year>{_YEAR})(?![.,]\d| ?%))(?!\w)"
 )
+# The end of "2001–02".
+_SHORT_YEAR = re.compile(r"[-–/](\d\d)(?![\w/–-])")
 # Which shares of a decade or a century the words may fairly mean.
 _PARTS = {None: (0.0, 1.0), "early": (0.0, 0.5), "mid": (0.25, 0.75), "late": (0.5, 1.0)}
 
@@ -63,6 +65,9 @@ def periods(text: str) -> list[Period]:
         except (ValueError, OverflowError):  # Such as 31 February.
             continue
         found.append(Period(match[0], match.start(), first, last))
+        if match[0] == match["year"] and (short := _SHORT_YEAR.match(text, match.end())):
+            year = first.year // 100 * 100 + int(short[1])
+            found += [Period(short[1], short.start(1), date(year, 1, 1), date(year, 12, 31))] * (year > first.year)
     return found
 
 

@@ -49,7 +49,7 @@ def unbacked(claim: str, passage: str) -> list[Figure]:
     return [
         claimed
         for claimed in figures(claim)
-        if (isinstance(claimed, Period) or claimed.words[-1].isdigit() or claimed.dimension or claimed.value > 20)
+        if (isinstance(claimed, Period) or not _is_countable(claimed, claim))
         and not any(covers(claimed, fact) for fact in figures(passage))
     ]
 
@@ -78,6 +78,12 @@ def respell(passage: str, claim: str) -> str:
         if len(fitting) == 1 and _may_stand_for(claimed, fitting[0]):
             changes[fitting[0]] = claimed.words
     return _replaced(passage, list(changes.items()))
+
+
+def _is_countable(amount: Quantity, claim: str) -> bool:
+    """Such as "three" and "3rd"."""
+    in_words = not amount.words[-1].isdigit() or claim.startswith(("st", "nd", "rd", "th"), amount.end)
+    return in_words and not amount.dimension and amount.value <= 20
 
 
 def _may_stand_for(claimed: Figure, fact: Figure) -> bool:

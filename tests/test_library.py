@@ -1,0 +1,130 @@
+"""The reader's library: what goes in, what is found, and what survives."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+from sqlite_utils import Database
+
+from askance.evidence.library import Library
+from askance.evidence.migrations import migrations
+from tests.documents import pdf, word
+from tests.support import ASKANCE, json_lines, running, until
+
+FACT = "The Vesna tunnel opened in 1968."
+
+
+@pytest.fixture
+def library(home):
+    return Library(home / "library.db")
+
+
+def found(library, claim=FACT):
+    return [passage.text for passage in library.find(claim)]
+
+
+def test_a_folder_is_added_but_for_its_unreadable_files(askance, checked, write, tmp_path):
+    (tmp_path / "papers" / "old").mkdir(parents=True)
+    write("papers/old/report.pdf", pdf(["Arlo sells tin."], [FACT]))
+    write("papers/notes.docx", word("Notes", "Lena Roth is a chemist."))
+    write("papers/locked.pdf", pdf([FACT], password="secret"))
+    write("papers/scan.pdf", pdf(None))
+    write("papers/photo.png", b"\x89PNG")
+    write("papers/~$notes.docx", b"a lock")
+    for _ in range(2):
+        added = askance("library", "add", tmp_path / "papers")
+        assert added.exit_code == 2 and "~$" not in added.stderr
+        assert all(said in added.stderr for said in ("locked.pdf is encrypted", "scan.pdf is scanned", "photo.png"))
+        assert [entry["passages"] for entry in json_lines(askance("library", "list", "--json").stdout)] == [1, 2]
+    [quote] = checked(FACT)["evidence"]
+    assert (quote["quote"], quote["title"], quote["page"], quote["source"]) == (FACT, "report.pdf", 2, "library")
+
+
+def test_a_copy_or_a_move_makes_no_duplicate(library, write, tmp_path):
+    first = library.add(write("a.txt", FACT))
+    assert library.add(write("copy.txt", FACT)).id == first.id
+    assert library.add((tmp_path / "a.txt").rename(tmp_path / "moved.txt")).id == first.id
+    assert [entry.path for entry in library.entries()] == [str(tmp_path / "moved.txt")]
+    assert found(library) == [FACT]
+
+
+def test_an_open_library_sees_what_another_adds_and_removes(library, write):
+    other = Library(library.path)
+    first = other.add(write("a.txt", FACT))
+    assert found(library) == [FACT]
+    other.add(write("b.txt", "The Vesna tunnel is wet."))
+    other.remove(str(first.id))
+    assert found(library) == ["The Vesna tunnel is wet."]
+
+
+@pytest.mark.parametrize("harm", [shutil.rmtree, lambda folder: (folder / "meta.json").write_text("{")])
+def test_a_lost_index_is_made_anew(library, write, harm):
+    library.add(write("a.txt", FACT))
+    library.catch_up()
+    harm(library.path.with_suffix(".index"))
+    assert found(Library(library.path)) == [FACT]
+
+
+def test_a_killed_add_leaves_the_library_as_it_was(library, write):
+    entry = library.add(write("a.jsonl", json.dumps({"text": FACT})))
+    lines = (json.dumps({"text": f"Pier {number} of the Vesna tunnel is wet."}) for number in range(300_000))
+    with running([*ASKANCE, "library", "add", write("a.jsonl", "\n".join(lines))], stdout=subprocess.PIPE) as adding:
+        until(lambda: sum(file.stat().st_size for file in library.path.parent.glob("library.db*")) > 1e6, "writing")
+        adding.kill()
+    assert library.entries() == [entry] and found(library) == [FACT]
+
+
+def test_the_first_format_opens_whole(library):
+    rows = [
+        ("It opened in 1968.", "Vesna tunnel", "https://example.org", "2020"),
+        ("Arlo sells tin.", None, None, None),
+    ]
+    with closing(sqlite3.connect(library.path)) as connection:
+        migrations.apply(Database(connection), stop_before="group_passages_into_documents")
+        with connection:
+            connection.execute("insert into files values (7, 'a.jsonl')")
+            connection.executemany("insert into passages values (null, 7, ?, ?, ?, ?, 'a.jsonl')", rows)
+    assert [(entry.id, entry.passages) for entry in library.entries()] == [(7, 2)]
+    passages = library.find("Vesna tunnel and Arlo")
+    assert {(each.text, each.origin.title, each.origin.url, each.origin.date) for each in passages} == set(rows)
+
+
+def test_a_fact_check_is_shown_and_never_counts_as_evidence(askance, checked, write):
+    claims = ["The Vesna tunnel collapsed after an earthquake.", "Arlo paid the mayor of Port Ansel."]
+    review = {"rating": "False", "publisher": "Example Checks", "url": "https://checks.example/1"}
+    askance("library", "add", write("feed.jsonl", "\n".join(json.dumps({"text": text} | review) for text in claims)))
+    claim = checked(claims[0])
+    [shown] = claim["evidence"]
+    assert claim["verdict"] == "unverified" and shown.items() >= (review | {"quote": claims[0]}).items()
+    assert "already checked by Example Checks, rated “False”" in askance("check", claims[0], "--depth", "quick").stdout
+    assert checked("Lena Roth was born in Basel.")["evidence"] == []
+
+
+def test_a_feed_without_ratings_stays_a_feed_when_it_is_updated(askance, write):
+    askance("library", "add", "--fact-checks", write("feed.jsonl", json.dumps({"text": "Arlo paid the mayor."})))
+    [entry] = json_lines(askance("library", "add", "--json", write("feed.jsonl", json.dumps({"text": FACT}))).stdout)
+    assert (entry["passages"], entry["reviews"]) == (1, 1)
+
+
+def test_a_file_is_no_evidence_for_itself(askance, models, write):
+    draft = write("draft.txt", FACT)
+    askance("library", "add", draft)
+    [claim] = json_lines(askance("check", "--file", draft, "--depth", "quick", "--json").stdout)[0]["claims"]
+    assert (claim["verdict"], claim["evidence"]) == ("unverified", [])
+
+
+@pytest.mark.parametrize(
+    ("saved", "page", "verdict"),
+    [
+        ({"url": "https://example.org/a"}, {"url": "http://www.example.org/a/?utm_source=x#top"}, "unverified"),
+        ({"url": "https://example.org/a"}, {"url": "https://example.org/b"}, "supported"),
+        ({}, {"before": "Work on it had taken eleven long years."}, "unverified"),
+    ],
+)
+def test_a_saved_page_is_no_evidence_for_itself(askance, checked, write, saved, page, verdict):
+    text = f"Work on it had taken eleven long years. {FACT}"
+    askance("library", "add", write("saved.jsonl", json.dumps({"text": text} | saved)))
+    assert checked(FACT, **page)["verdict"] == verdict

@@ -1,0 +1,136 @@
+"""Live Wikipedia against a real MediaWiki and a server that plays its faults, and offline Wikipedia."""
+
+import hashlib
+from urllib.parse import unquote_plus
+
+import pytest
+
+from askance.evidence.net import fetch
+from tests.documents import zim
+from tests.servers import mediawiki, reply
+from tests.support import json_lines
+
+INFOBOX = '<table class="infobox"><tr><th>Length</th><td>3,200 metres</td></tr></table>'
+ARTICLES = {
+    "Vesna tunnel": f"{INFOBOX}\n<p>The <b>Vesna tunnel</b> is a rail tunnel. It opened in 1968.</p>",
+    "Tin mining": "<p>Tin is dug in many places. Arlo Metals closed its Brenna mine in 2004.</p>",
+}
+CLAIMS = [
+    ("The Vesna tunnel opened in 1968.", "supported", "It opened in 1968."),
+    ("The Vesna tunnel opened in 1986.", "contradicted", "It opened in 1968."),
+    ("The Vesna tunnel has a length of 3.2 km.", "supported", "Length\t3,200 metres"),
+    ("Arlo Metals closed the Brenna mine in 2004.", "supported", "closed its Brenna mine in 2004."),
+]
+
+
+@pytest.fixture(scope="module")
+def wiki(tmp_path_factory):
+    with mediawiki(tmp_path_factory.mktemp("wiki"), ARTICLES | {"Vesna Tunnel": "#REDIRECT [[Vesna tunnel]]"}) as up:
+        yield up
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    return zim(tmp_path_factory.mktemp("zim") / "wiki.zim", ARTICLES)
+
+
+def requests(wiki):
+    return [unquote_plus(line) for line in wiki.log.read_text().splitlines() if "GET /api.php" in line]
+
+
+@pytest.mark.parametrize(("text", "verdict", "quote"), CLAIMS)
+def test_a_live_wiki_gives_verdicts(askance, checked, wiki, text, verdict, quote):
+    askance("sources", "on", "wikipedia", wiki.api)
+    claim = checked(text)
+    assert claim["verdict"] == verdict and quote in claim["evidence"][0]["quote"]
+    assert claim["evidence"][0]["url"].startswith(f"{wiki.url}/index.php")
+    assert claim["sources"] == [{"name": "wikipedia", "label": "Wikipedia", "status": "searched", "reason": None}]
+
+
+def test_only_search_words_are_sent_and_only_once(askance, checked, wiki):
+    askance("sources", "on", "wikipedia", wiki.api)
+    before = len(requests(wiki))
+    text = "The Vesna Tunnel opened in 1968 after the workers had dug for eleven long years."
+    assert checked(text, before="Our informant is Karl Roth.")["evidence"][0]["title"] == "Vesna tunnel"
+    sent = requests(wiki)[before:]
+    assert sent and not any(words in line for line in sent for words in ("1968", "Roth", "had dug", "opened in"))
+    checked(text)
+    assert requests(wiki)[before:] == sent
+
+
+def test_a_page_of_the_wiki_is_no_evidence_for_itself(askance, checked, wiki):
+    askance("sources", "on", "wikipedia", wiki.api)
+    assert checked(CLAIMS[0][0], url=f"{wiki.url}/index.php?title=Vesna_tunnel")["verdict"] == "unverified"
+
+
+def test_nothing_is_sent_until_the_source_is_on(configure, checked, site):
+    configure(wikipedia_api=f"{site.url}/api.php", private_hosts=[site.host])
+    claim = checked(CLAIMS[0][0], links=[f"{site.url}/page"])
+    assert (claim["verdict"], claim["sources"], site.seen) == ("unverified", [], [])
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (reply("<h1>Too many requests</h1>", 429, Retry_After=600), "fewer requests"),
+        (reply({"error": {"code": "maxlag", "info": "Waiting for a database"}}, Retry_After=600), "busy"),
+        (reply({"error": {"code": "internal_api_error"}}), "internal_api_error"),
+        (reply("<h1>Sign in to this network</h1>"), "JSON"),
+        (reply("Down", 503), "503"),
+        (None, "did not answer within"),
+    ],
+)
+def test_a_fault_is_unavailable_and_then_left_alone(configure, checked, site, monkeypatch, fault, cause):
+    configure(wikipedia=True, wikipedia_api=f"{site.url}/api.php", contact="reader@example.org")
+    site.routes["/api.php"] = fault or (lambda _: site.over.wait() and reply(""))
+    if not fault:
+        monkeypatch.setattr(fetch, "SECONDS", 1)
+    for text, _, _ in CLAIMS[2:]:
+        claim = checked(text)
+        [source] = claim["sources"]
+        assert source["status"] == "unavailable" and cause in source["reason"] and claim["verdict"] == "unverified"
+    [request] = site.seen
+    assert "reader@example.org" in request.headers["User-Agent"] and request.query["maxlag"]
+
+
+def test_the_wiki_is_asked_again_once_its_pause_is_over(configure, checked, site):
+    configure(wikipedia=True, wikipedia_api=f"{site.url}/api.php")
+    site.routes["/api.php"] = reply("Slow down", 429, Retry_After=0)
+    checked(CLAIMS[0][0]), checked(CLAIMS[0][0])
+    assert len(site.seen) == 2
+
+
+@pytest.mark.parametrize(("text", "verdict", "quote"), CLAIMS)
+def test_an_archive_gives_verdicts(askance, checked, archive, text, verdict, quote):
+    askance("sources", "on", "kiwix", archive)
+    claim = checked(text)
+    assert claim["verdict"] == verdict and quote in claim["evidence"][0]["quote"]
+    assert (claim["evidence"][0]["source"], claim["evidence"][0]["date"]) == ("kiwix", "2024-05-01")
+
+
+def test_an_archive_that_cannot_serve_says_why(askance, checked, archive, write, tmp_path):
+    bare = zim(tmp_path / "bare.zim", ARTICLES, indexed=False)
+    assert "no full-text index" in askance("sources", "on", "kiwix", bare).stderr
+    assert "cut short" in askance("library", "add", write("cut.zim", archive.read_bytes()[:900])).stderr
+    askance("sources", "on", "kiwix", write("gone.zim", archive.read_bytes()))
+    (tmp_path / "gone.zim").unlink()
+    assert checked(CLAIMS[0][0])["sources"][0]["status"] == "unavailable"
+
+
+def test_a_download_resumes_and_turns_the_archive_on(askance, configure, checked, site, archive):
+    body, name = archive.read_bytes(), "/zim/wikipedia_en_top_mini_2024-05.zim"
+    site.routes["/entries"] = reply(
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><name>wikipedia_en_top</name><flavour>mini</flavour>'
+        f'<link type="application/x-zim" href="{site.url}{name}.meta4"/></entry></feed>'
+    )
+    site.routes[f"{name}.meta4"] = reply(
+        f'<metalink xmlns="urn:ietf:params:xml:ns:metalink"><file><size>{len(body)}</size>'
+        f'<hash type="sha-256">{hashlib.sha256(body).hexdigest()}</hash></file></metalink>'
+    )
+    site.routes[name] = lambda request: reply("Down", 503) if request.headers["Range"] else reply(iter([body[:5000]]))
+    configure(kiwix_catalogue=site.url)
+    assert "goes on where it stopped" in askance("sources", "download").stderr
+    site.routes[name] = reply(body[5000:], 206)
+    assert askance("sources", "download").exit_code == 0 and site.seen[-1].headers["Range"] == "bytes=5000-"
+    assert [each["name"] for each in json_lines(askance("sources", "list", "--json").stdout) if each["on"]] == ["kiwix"]
+    assert checked(CLAIMS[0][0])["verdict"] == "supported"
