@@ -28,7 +28,7 @@ class Care:
 
 
 # Every further document is one more chance of a wrong red mark, which is the worst fault.
-BEST, OTHER = Care(5, 1000, 0.92, 0.95), Care(3, 700, 0.92, 0.995)
+BEST, OTHER = Care(5, 1000, 0.95, 0.95), Care(3, 700, 0.98, 0.995)
 # What the quote must reach alone.
 _QUOTE_SUPPORTS, _QUOTE_CONTRADICTS = 0.5, 0.9
 # Below this reranker logit a sentence is beside the point, whatever its document is about.

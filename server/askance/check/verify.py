@@ -12,7 +12,7 @@ from askance.text.words import unglued
 
 # Below this reranker logit a document is about something else, which an entailment model reads as a contradiction.
 _RELEVANT = -1.0
-_DOCUMENTS, _RELATED = 5, 3
+_DOCUMENTS, _RELATED = 3, 3
 # Another document is read if it scores this near to the best, or well by itself: it may be the one that disagrees.
 _MARGIN, _WELL = 4.5, 10.0
 
