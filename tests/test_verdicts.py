@@ -18,6 +18,7 @@ import pytest
         ("Lena Roth was born in 1961.", "Roth was born in 1958.", "contradicted"),
         ("Lena Roth was born in 1961.", "Karl Roth was born in 1958.", "unverified"),
         ("Lena Roth was born in 1961.", "Lena Roth's father was born in 1930.", "unverified"),
+        ("Arlo Music was founded in 2015.", "Arlo was founded in 1976.", "unverified"),
         ("The Vesna tunnel opened in 1968.", "The Vesna bridge opened in 1902.", "unverified"),
         ("The Vesna tunnel opened in 1968.", "The Vesna tunnel closed in 1990.", "unverified"),
         ("Port Ansel had 23,000 residents in 2020.", "Port Ansel had 9,000 residents in 1960.", "unverified"),

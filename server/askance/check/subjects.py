@@ -5,6 +5,7 @@ import re
 from askance.text import words
 
 _TITLES = words.stems("Mr Mrs Ms Dr Prof Sir Dame Lord Lady President Mayor Senator Governor Councillor King Queen")
+_SUFFIXES = words.stems("Jr Sr II III IV Inc Corp Corporation Ltd Co Company Group")
 # A longer subject is a description, which a source is free to word otherwise.
 _SHORT = 3
 # What only one can be or have done.
@@ -24,7 +25,9 @@ def is_absent(claim: str, read: str) -> bool:
         return False
     names, ours = words.sure_names(subject), words.stems(subject)
     if names:
-        return not (words.stems(names[0]) - _TITLES or words.stems(names[0])) & there
+        # "Quill" can be Ada Quill, but "Norvel" is not Norvel Music.
+        parts = [words.stem(word) for word in words.content_words(names[0])]
+        return not {*[part for part in parts if part not in _SUFFIXES][-1:]} <= there
     return 0 < len(ours) <= _SHORT and not ours & there
 
 
