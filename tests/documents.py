@@ -10,14 +10,19 @@ from reportlab.pdfgen.canvas import Canvas
 
 
 def pdf(*pages, password=None):
-    """A page is its lines, or None for a picture."""
+    """A page is its lines, or None for a picture. Here and in `word`, ^this^ is raised."""
     stream = io.BytesIO()
     canvas = Canvas(stream, encrypt=password)
     for lines in pages:
         if lines is None:
             canvas.drawImage(ImageReader(Image.new("L", (60, 80), 200)), 50, 50, 480, 640)
         for number, line in enumerate(lines or ()):
-            canvas.drawString(72, 760 - 16 * number, line)
+            text = canvas.beginText(72, 760 - 16 * number)
+            for at, part in enumerate(line.split("^")):
+                text.setFont("Helvetica", 8 if at % 2 else 12)
+                text.setRise(5 if at % 2 else 0)
+                text.textOut(part)
+            canvas.drawText(text)
         canvas.showPage()
     canvas.save()
     return stream.getvalue()
@@ -27,7 +32,9 @@ def word(title, *paragraphs, table=()):
     document, stream = docx.Document(), io.BytesIO()
     document.add_heading(title, 0)
     for paragraph in paragraphs:
-        document.add_paragraph(paragraph)
+        added = document.add_paragraph()
+        for at, part in enumerate(paragraph.split("^")):
+            added.add_run(part).font.superscript = bool(at % 2)
     grid = document.add_table(0, len(table[0])) if table else None
     for row in table:
         for cell, text in zip(grid.add_row().cells, row, strict=True):

@@ -6,7 +6,7 @@ import pytest
 
 from askance.errors import BadInput
 from askance.evidence import formats
-from askance.evidence.excerpts import as_read
+from askance.evidence.excerpts import as_read, said
 from askance.evidence.passages import passages_of
 from tests.documents import pdf, word
 
@@ -35,6 +35,7 @@ def read(write):
         ("a.txt", FACT.encode("utf-16")),
         ("a.md", "# Notes\n\nThe **Vesna** [tunnel](https://example.org) opened in ~~1958~~1968.\n\n```\nx = 1\n```"),
         ("a.HTML", "<nav>Home</nav><p>The <b>Ves</b>na tunnel\n opened in 1968.<span hidden>No.</span><script>x"),
+        ("bare.html", f"<!doctype html><title>Notes</title><article><p>{FACT}</article>"),
         ("page.txt", f"<!DOCTYPE html><p>{FACT}"),
         ("a.pdf", pdf([FACT])),
         ("no-suffix", pdf([FACT])),
@@ -48,9 +49,24 @@ def test_every_format_gives_the_same_sentence(read, name, content):
     assert [passage.text for passage in read(name, content)] == [FACT]
 
 
-def test_a_pdf_keeps_page_numbers_and_loses_its_margins(read):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.pdf", pdf(["The zoo has 12^3^ lions on 4 km^2^, and wards: 12.^15^"])),
+        ("a.docx", word("Notes", "The zoo has 12^3^ lions on 4 km^2^, and wards: 12.^15^")),
+        ("a.html", '<p>The zoo has 12<sup><a href="#n">3</a></sup> lions on 4 km<sup>2</sup>, and wards: 12.<sup>15'),
+    ],
+    ids=["pdf", "docx", "html"],
+)
+def test_a_footnote_mark_does_not_join_a_number(read, name, content):
+    [passage] = read(name, content)
+    assert "12³" in passage.text and said(passage) == "The zoo has 12 lions on 4 km², and wards: 12."
+
+
+@pytest.mark.parametrize("layout", ["Harbour report|{}|{}", "Harbour report|{1}|{0}"])
+def test_a_pdf_keeps_page_numbers_and_loses_its_margins(read, layout):
     pages = (["The mill is old.", "The pier was finished in"], ["1931 by Lena Roth.", "It fell."], [FACT])
-    passages = read("a.pdf", pdf(*(["Harbour report", *page, str(at)] for at, page in enumerate(pages, 1))))
+    passages = read("a.pdf", pdf(*(layout.format("|".join(page), at).split("|") for at, page in enumerate(pages, 1))))
     assert [(" ".join(passage.text.split()), passage.page) for passage in passages] == [
         ("The mill is old.", 1),
         ("The pier was finished in 1931 by Lena Roth.", 1),

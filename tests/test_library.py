@@ -43,6 +43,15 @@ def test_a_folder_is_added_but_for_its_unreadable_files(askance, checked, write,
     assert (quote["quote"], quote["title"], quote["page"], quote["source"]) == (FACT, "report.pdf", 2, "library")
 
 
+def test_files_that_are_gone_are_marked_and_removed_by_id_or_path(askance, library, write):
+    files = [write(f"{name}.txt", f"{name} is a town.") for name in ("Ansel", "Vesna", "Orne")]
+    askance("library", "add", *files)
+    files[1].unlink()
+    assert ["is gone" in line for line in askance("library", "list").stdout.splitlines()] == [False, True, False]
+    askance("library", "remove", "1", files[1])
+    assert [entry.path for entry in library.entries()] == [str(files[2])]
+
+
 def test_a_copy_or_a_move_makes_no_duplicate(library, write, tmp_path):
     first = library.add(write("a.txt", FACT))
     assert library.add(write("copy.txt", FACT)).id == first.id

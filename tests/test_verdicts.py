@@ -32,6 +32,12 @@ import pytest
         ("Lena Roth was elected in 2015.", "Lena Roth was elected in 2010.", "unverified"),
         ("The Vesna tunnel is open.", "The Vesna tunnel closed in 2019.", "unverified"),
         ("Arlo recalled 90,000 boats.", "Arlo recalled 20,000 boats in Chile.", "unverified"),
+        (
+            "Arlo employs 450 people.",
+            "Arlo employs 300 people at sea. Another 150 work on land.",
+            "unverified supported",
+        ),
+        ("Arlo has 1,000 boats.", "Arlo has 10³ boats.", "unverified"),
         ("Rents in Basel rose by 5%.", "Rents in Basel rose to 5%.", "unverified"),
         ("Rents in Basel rose by 5%.", "Rents in Basel rose 5%.", "supported"),
         ("Lena Roth was born in Basel.", "Lena Roth is a Swiss chemist. She was born in Lima.", "contradicted"),
@@ -57,6 +63,26 @@ def test_verdict(check, claim, source, verdicts):
         assert (found.p_true, found.basis) == (None, None)
     else:
         assert found.basis == "sources" and (found.p_true > 0.5) == (found.verdict == "supported")
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "verdict"),
+    [
+        ("The mayor of Port Ansel is Lena Roth.", "The mayor of Port Ansel is Peter Vale.", "unverified"),
+        ("The Ansel hospital has 220 beds.", "The Ansel hospital has 150 beds.", "unverified"),
+        ("The Vesna tunnel is 3 km long.", "The Vesna tunnel is 9 km long.", "contradicted"),
+        ("The Vesna tunnel cost $3 million.", "The Vesna tunnel cost $9 million.", "contradicted"),
+    ],
+)
+def test_an_old_document_contradicts_only_what_does_not_change(askance, checked, write, claim, source, verdict):
+    askance("library", "add", write("old.md", f"---\ndate: 2015-06-01\n---\n{source}"))
+    assert checked(claim)["verdict"] == verdict
+
+
+def test_a_row_is_shown_with_its_labels(askance, models, write):
+    table = write("a.md", "| Town | Residents |\n|---|---|\n| Port Ansel | 23,000 |")
+    shown = askance("check", "Port Ansel has 23,000 residents.", "--depth", "quick", "--source", table).stdout
+    assert "With its labels: Town: Port Ansel; Residents: 23,000." in shown
 
 
 def test_sources_that_disagree_are_both_quoted(check):

@@ -13,17 +13,34 @@ export function evidence(claim) {
   const decisive = quotes.filter((item) => item.stance !== "related");
   const searched = claim.sources.filter((source) => source.status !== "unavailable").map((source) => source.label);
   return [
-    ...(decisive.length ? decisive : quotes.slice(0, 1)).map(quotation),
+    ...together(decisive.length ? decisive : quotes.slice(0, 1)).map(quotation),
     ...reviews.map(review),
     ...claim.sources.filter((source) => source.reason).map(failure),
     searched.length > 0 && element("p", { className: "searched" }, `Searched: ${searched.join(", ")}.`),
   ];
 }
 
-/** @param {Evidence} item */
-function quotation(item) {
+/**
+ * Quotes from one place take their stance together, and one of them alone may not.
+ *
+ * @param {Evidence[]} items
+ */
+function together(items) {
+  /** @type {Map<string, Evidence[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = JSON.stringify([item.stance, item.source, item.title, item.url, item.page, item.date]);
+    groups.set(key, [...(groups.get(key) ?? []), item]);
+  }
+  return [...groups.values()];
+}
+
+/** @param {Evidence[]} items */
+function quotation(items) {
+  const [item] = items;
+  const quotes = items.flatMap(({ quote, reading }) => [element("blockquote", {}, quote), reading ? element("p", {}, `With its labels: ${reading}`) : null]);
   const caption = [`${STANCES[item.stance]} · `, linked(item, item.title), item.page !== null && `, page ${item.page}`, dated(item)];
-  return element("figure", { className: item.stance }, element("blockquote", {}, item.quote), element("figcaption", {}, ...caption));
+  return element("figure", { className: item.stance }, ...quotes, element("figcaption", {}, ...caption));
 }
 
 /**

@@ -87,6 +87,8 @@ class Evidence:
     # For a published fact-check, whose quote is the claim that it reviewed.
     publisher: str | None = None
     rating: str | None = None
+    # For a table's row, whose quote is its bare cells: the same with their labels.
+    reading: str | None = None
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,11 @@ def reloaded(settings: Settings) -> Settings:
 
 def change_settings(settings: Settings, changes: Mapping[str, bool | str]) -> Settings:
     """Write the changes into the settings file, whose other lines and comments stay as they are."""
+    for key, value in changes.items():
+        try:
+            _checked(key, value, getattr(Settings, key))
+        except ValueError as needed:
+            raise BadInput(f"For {key}, give {needed}.") from None
     try:
         settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(settings.file.with_suffix(".lock")):

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from askance.check import subjects
 from askance.evidence.excerpts import Excerpt, as_read
+from askance.evidence.passages import Origin
 from askance.text import figures, words
 from askance.text.dates import Period
 from askance.text.quantities import Quantity, has_year
@@ -16,6 +18,12 @@ _REPEATABLE = re.compile(
 )
 _EXCLUSIVE = re.compile(r"\b(?:not|never|no|only|first|last|once|twice|times)\b|n['’]t\b")
 _PRESENT = re.compile(r"\b(?:is|are|has|have)\b")
+_POST = re.compile(
+    r"\b(?:mayor|president|minister|chancellor|governor|senator|secretary|king|queen|pope|ceo|chief|chair\w*|head"
+    r"|leader|manager|coach|captain|owner|champion)\b",
+    re.IGNORECASE,
+)
+_FRESH_YEARS = 2
 _PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
 _CALLING = re.compile(
     r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
@@ -40,6 +48,7 @@ def may_contradict(claim: str, excerpt: Excerpt, read: str) -> bool:
         or subjects.is_akin(claim, text)
         or subjects.is_another(claim, text)
         or _another_occasion(claim, text)
+        or _is_outdated(claim, excerpt.origin)
         or _another_calling(claim, text)
         or _another_period(claim, read)
         or _only_a_part(claim, read)
@@ -62,6 +71,16 @@ def _another_occasion(claim: str, text: str) -> bool:
         return True
     repeated = set(_REPEATABLE.findall(claim)) & set(_REPEATABLE.findall(text))
     return bool(repeated) and not _EXCLUSIVE.search(f"{claim} {text}")
+
+
+def _is_outdated(claim: str, origin: Origin) -> bool:
+    """Who holds a post, a count and a price all change, and an old document cannot say what they are now."""
+    years = re.findall(r"\b(?:1[89]|20)\d\d\b", origin.date or origin.title or "")
+    if not years or date.today().year - int(max(years)) <= _FRESH_YEARS or has_year(claim):
+        return False
+    past = any(word in ("was", "were", "had", "did") or words.is_past_verb(word) for word in claim.split())
+    counts = any(isinstance(each, Quantity) and each.is_changeable for each in figures.figures(claim))
+    return not past and (counts or bool(_POST.search(claim)))
 
 
 def _another_calling(claim: str, text: str) -> bool:
@@ -90,7 +109,9 @@ def _only_a_part(claim: str, read: str) -> bool:
 
 
 def _agree_in_all_but_spelling(claim: str, read: str) -> bool:
-    """The model cannot be trusted to see that 23,000 may be a rounded 22,871."""
+    """The model cannot be trusted to see that 23,000 may be a rounded 22,871, or to read 10³."""
+    if re.search(r"\d[⁰¹²³⁴-⁹]", f"{claim} {read}"):
+        return True
     rough = any(isinstance(ours, Quantity) for ours in figures.unbacked(claim, read))
     return rough and not figures.unmatched(claim, read)
 

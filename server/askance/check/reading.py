@@ -31,6 +31,8 @@ class Care:
 BEST, OTHER = Care(5, 1000, 0.95, 0.95), Care(3, 700, 0.98, 0.995)
 # What the quote must reach alone.
 _QUOTE_SUPPORTS, _QUOTE_CONTRADICTS = 0.5, 0.9
+# What the claim must reach against the quote.
+_MUTUAL = 0.2
 # Below this reranker logit a sentence is beside the point, whatever its document is about.
 _TO_THE_POINT = -2.0
 # A sentence this close has nearly every word of the claim, and is heard by itself too.
@@ -68,13 +70,16 @@ class Reader:
         together = self._judge(chosen)
         if together.entails >= care.supports and (quoted := self._support(chosen)):
             return Reading("supports", quoted)
-        if together.contradicts >= care.contradicts and (hit := next(filter(self._contradicts, chosen), None)):
-            return Reading("contradicts", [hit])
-        return None
+        if together.contradicts < care.contradicts or figures.adds_up(self.claim, _read(chosen)):
+            return None
+        hit = next(filter(self._contradicts, chosen), None)
+        return Reading("contradicts", [hit]) if hit else None
 
     def _judge(self, hits: Sequence[Hit], claim: str | None = None) -> Judgement:
         claim = claim or self.claim
-        pair = _read(hits, claim), claim
+        return self._judged((_read(hits, claim), claim))
+
+    def _judged(self, pair: Pair) -> Judgement:
         if pair not in self.judged:
             [self.judged[pair]] = self.models.entailment.judge([pair], self.cancel)
         return self.judged[pair]
@@ -109,8 +114,14 @@ class Reader:
             hit.relevance > _TO_THE_POINT
             and guards.may_contradict(self.claim, hit.excerpt, _read([hit]))
             and self._judge([hit]).contradicts >= _QUOTE_CONTRADICTS
+            and self._is_mutual(hit)
             and (not guards.may_measure_another_thing(self.claim, _read([hit])) or self._corrects(hit))
         )
+
+    def _is_mutual(self, hit: Hit) -> bool:
+        """A real clash holds both ways. One that the model sees in a mere change of topic seldom does."""
+        pair = self.claim, hit.excerpt.text
+        return self.models.entailment.fits(*pair) and self._judged(pair).contradicts >= _MUTUAL
 
     def _corrects(self, hit: Hit) -> bool:
         """Whether the sentence supports the claim once a figure of its own takes the place of the claim's."""

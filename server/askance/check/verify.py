@@ -84,6 +84,7 @@ def _quote(hit: Hit, stance: Stance) -> Evidence:
         of.record,
         publisher,
         of.rating,
+        hit.excerpt.core.reading,
     )
 
 

@@ -83,11 +83,12 @@ def list_entries(as_json: bool) -> None:
 
 
 @library.command()
-@click.argument("entry_id", metavar="ID")
-def remove(entry_id: str) -> None:
-    """Take a file out of the library. The file itself is left alone."""
+@click.argument("entry_ids", metavar="ID...", nargs=-1, required=True)
+def remove(entry_ids: tuple[str, ...]) -> None:
+    """Take files out of the library, each by its id or path. The files themselves are left alone."""
     documents = open_library(load_settings())
-    tell(f"Removed {documents.remove(entry_id).path} from the library.")
+    for entry_id in dict.fromkeys(entry_ids):
+        tell(f"Removed {documents.remove(entry_id).path} from the library.")
     documents.catch_up()
 
 
@@ -97,4 +98,5 @@ def _print(entry: Entry, as_json: bool) -> None:
         return
     counts = {"passage": entry.passages - entry.reviews, "fact-check": entry.reviews}
     holds = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count)
-    click.echo(f"{entry.id}  {plain(entry.path)}  ({holds})")
+    gone = "" if Path(entry.path).exists() else "; the file is gone, and its copy is still searched"
+    click.echo(f"{entry.id}  {plain(entry.path)}  ({holds}{gone})")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from askance.claims import Claim, Question
+from askance.claims import Claim, Evidence, Question
 from askance.errors import AskanceError, BadInput, StorageError
 from askance.marks import headline, mark
 
@@ -63,6 +63,18 @@ def print_claims(claims: Iterable[Claim]) -> None:
         click.echo()
 
 
+def _quotes(evidence: Iterable[Evidence]) -> Iterator[str]:
+    """Those from one place stand together, since one of them alone may not bear out their stance."""
+    groups: dict[tuple[str, str], list[Evidence]] = {}
+    for item in evidence:
+        origin = ", ".join(filter(None, (item.title, f"page {item.page}" if item.page else "", item.date, item.url)))
+        groups.setdefault((item.stance, origin), []).append(item)
+    for (stance, origin), items in groups.items():
+        quotes = " and ".join(f"“{item.quote}”" for item in items)
+        yield f"{stance.capitalize()}: {quotes} ({origin})"
+        yield from (f"With its labels: {item.reading}" for item in items if item.reading)
+
+
 def _details(claim: Claim) -> Iterable[str]:
     if claim.original and any(gap.meant for gap in claim.gaps):
         yield f"As written: {claim.original}"
@@ -77,9 +89,7 @@ def _details(claim: Claim) -> Iterable[str]:
     yield from claim.notes
     decisive = [item for item in claim.evidence if item.stance != "related"]
     reviews = [item for item in claim.evidence if item.source == "published"]
-    for item in decisive or [item for item in claim.evidence if item not in reviews][:1]:
-        origin = ", ".join(filter(None, (item.title, f"page {item.page}" if item.page else "", item.date, item.url)))
-        yield f"{item.stance.capitalize()}: “{item.quote}” ({origin})"
+    yield from _quotes(decisive or [item for item in claim.evidence if item not in reviews][:1])
     for item in reviews:
         rated = f", rated “{item.rating}”" if item.rating else ""
         where = ", ".join(filter(None, (item.date, item.url))) or item.title

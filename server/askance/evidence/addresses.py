@@ -43,6 +43,12 @@ def site(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.") if is_web(url) else url[:60]
 
 
+def shown(url: str) -> str:
+    """Short enough for a message, and enough to tell two links to one site apart."""
+    short = site(url) + urlsplit(url).path.rstrip("/") if is_web(url) else url
+    return short if len(short) <= 60 else f"{short[:59]}…"
+
+
 def same_page(one: str | None, other: str | None) -> bool:
     """Whatever the scheme, the fragment, the tracking parameters, or a mobile, AMP or archived form."""
     return bool(one and other) and _identity(one or "") == _identity(other or "")

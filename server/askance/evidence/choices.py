@@ -44,7 +44,7 @@ CHOICES = {
     ),
     "model": Choice(
         "The model alone",
-        "No claim turns green or red: you get only a small model's lean.",
+        "Without a source no claim turns green or red: you get only a small model's lean.",
         "Nothing leaves this machine.",
     ),
     "links": Choice(
@@ -59,8 +59,8 @@ CHOICES = {
     ),
 }
 EDITIONS = {
-    "small": Edition("wikipedia_en_top", "mini", "0.3 GB: the openings and infoboxes of the top articles"),
-    "medium": Edition("wikipedia_en_top", "nopic", "a few GB: the top articles in full"),
+    "small": Edition("wikipedia_en_top", "mini", "0.3 GB: top articles, openings only"),
+    "medium": Edition("wikipedia_en_top", "nopic", "a few GB: top articles in full"),
     "full": Edition("wikipedia_en_all", "nopic", "tens of GB: every article"),
 }
 # Those that a setting turns on, and what it holds while they are off.

@@ -6,6 +6,7 @@ catches up before a search, and is made anew if it is lost.
 
 import hashlib
 import json
+import os
 import shutil
 import threading
 from collections.abc import Iterator
@@ -94,7 +95,10 @@ class Library:
             return db.table("files").count
 
     def remove(self, entry_id: str) -> Entry:
-        entry = next((entry for entry in self.entries() if str(entry.id) == entry_id.strip()), None)
+        """By its id, or by the file's path."""
+        entries, path = self.entries(), os.path.realpath(entry_id)
+        entry = next((entry for entry in entries if str(entry.id) == entry_id.strip()), None)
+        entry = entry or next((entry for entry in entries if entry.path == path), None)
         if entry is None:
             raise BadInput(f"The library has no entry {entry_id!r}; `askance library list` shows the ids.")
         with self._opened(write=True) as db:

@@ -22,7 +22,7 @@ class Links:
         if not urls:
             return None
         read = self._pages.read(urls[:_MAX_LINKS], query.cancel)
-        failures = [f"{addresses.site(url)}: {page}" for url, page in read.items() if isinstance(page, str)]
+        failures = [f"{addresses.shown(url)}: {page}" for url, page in read.items() if isinstance(page, str)]
         if len(urls) > _MAX_LINKS:
             failures.append(f"only the first {_MAX_LINKS} of {len(urls)} links were followed")
         documents = [page for page in read.values() if not isinstance(page, str)]

@@ -46,7 +46,7 @@ class Searxng:
         for url, page in self._pages.read(list(hits), query.cancel).items():
             date = _text(hits[url], "publishedDate")[:10] or None
             if isinstance(page, str):
-                failures.append(f"{addresses.site(url)}: {page}")
+                failures.append(f"{addresses.shown(url)}: {page}")
                 origin = Origin(addresses.site(url), _text(hits[url], "title") or None, url, date)
                 documents.append(Document(origin, _whole_sentences(_text(hits[url], "content"))))
             else:

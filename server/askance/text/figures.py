@@ -2,6 +2,8 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
 
 from askance.text.dates import Period, periods
 from askance.text.quantities import Quantity, quantities
@@ -57,6 +59,17 @@ def unbacked(claim: str, passage: str) -> list[Figure]:
 def unmatched(claim: str, passage: str) -> list[Figure]:
     """The claim's figures that none of the passage's could be, however it was rounded."""
     return [ours for ours in figures(claim) if not any(could_be(ours, theirs) for theirs in figures(passage))]
+
+
+def adds_up(claim: str, passage: str) -> bool:
+    """Whether an amount of the claim's that the passage lacks is the sum of two that it has."""
+    amounts = [each for each in figures(passage) if isinstance(each, Quantity) and not each.is_year]
+    return any(
+        ours.is_like(other) and ours.covers(replace(one, value=one.value + other.value))
+        for ours in unmatched(claim, passage)
+        if isinstance(ours, Quantity)
+        for one, other in combinations(amounts, 2)
+    )
 
 
 def corrections(claim: str, passage: str) -> Iterator[str]:

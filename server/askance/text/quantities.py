@@ -66,6 +66,11 @@ class Quantity:
     def is_year(self) -> bool:
         return self.dimension == "year"
 
+    @property
+    def is_changeable(self) -> bool:
+        """A count, a share or a sum of money, as against a length or a weight."""
+        return not self.is_year and not self.dimension.startswith("[")
+
     def is_like(self, other: "Quantity") -> bool:
         """Whether the two measure the same kind of thing."""
         roles = {self.role, other.role} - {None}

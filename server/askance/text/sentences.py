@@ -16,8 +16,11 @@ _FOOTNOTE = re.compile(
     r"|edit|update|dubious[^\]]{0,20}|failed verification)\]"
     # A lone letter is a note only where no word follows: "[t]he" is a quotation's changed case.
     r"|\[[a-z]\](?!\w)"
-    r"|(?:(?<=[^\d\s][.,;:!?”\"])|(?<=\d{4}[.,;:])|(?<=\d{4}))[⁰¹²³⁴-⁹]+"
+    r"|(?<=\S[.,;:!?”\"])[⁰¹²³⁴-⁹]+"
+    # After a number it is a power only of two or ten, or in a sum.
+    r"|(?<=\d)(?<!\b2)(?<!\b10)[⁰¹²³⁴-⁹]++(?:(?<=\d{4}.)|(?<=\d{4}..)|(?! ?[=+×*/−]| (?:is|equals|plus|minus|times)\b))"
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKER = re.compile(r"(?:[•◦▪‣●·]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
 _LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")
 _ENDED = re.compile(r"[.!?…][\"'”’)\]]{0,3}$")
@@ -58,6 +61,11 @@ def wording(sentence: str) -> str:
     plain = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", sentence))
     spaced = " ".join(_FOOTNOTE.sub("\0", unicodedata.normalize("NFC", plain)).split())
     return " ".join(re.sub(r" ?\0+(?= ?[.,;:])|\0+(?!\w)", "", spaced).replace("\0", " ").split())
+
+
+def raised(text: str) -> str:
+    """With its digits as superscripts, so that a footnote's mark does not join the number before it."""
+    return text.translate(_RAISED)
 
 
 def _blocks(text: str) -> Iterator[Span]:

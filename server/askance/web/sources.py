@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 import threading
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -79,6 +79,7 @@ class Sources:
                         pass
                 except BadInput as error:
                     raise BadInput(str(error).replace(str(draft), plain)) from None
-                return self._library.add(draft.replace(folder / plain))
+                entry = self._library.add(draft.replace(folder / plain))
+                return replace(entry, note=entry.note and entry.note.replace(str(folder / plain), plain))
         except OSError as error:
             raise StorageError(f"Could not keep {plain} in {folder} ({error.strerror}).") from error

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ import lxml.html
 from askance.evidence.formats.outline import Outline
 from askance.evidence.passages import Document, Origin
 from askance.text import files
+from askance.text.sentences import raised
 
 Element = Any
 
@@ -19,9 +21,10 @@ _BLOCKS = frozenset(
     "address article blockquote body caption center dd details div dl dt fieldset figcaption figure header hr li main "
     "ol p pre section summary tbody td tfoot th thead tr ul".split()
 )
+# Not the head as a whole: without a <body> tag, the parser leaves an <article> there.
 _UNREAD = frozenset(
-    "head script style noscript template svg math iframe button select textarea nav aside footer del s strike "
-    "rt".split()
+    "title script style noscript template svg math iframe button select textarea nav aside footer del s strike "
+    "rt noframes".split()
 )
 _FURNITURE = frozenset(
     "comment comments commentlist comment-list sr-only visually-hidden "
@@ -31,7 +34,6 @@ _FURNITURE = frozenset(
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _CHARSET = re.compile(rb"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIKI = "//*[contains(@class, 'mw-parser-output') or @id='mw-content-text']"
 # A page with less text than this has no clutter worth the risk of losing a sentence.
 _SHORT = 1000
@@ -81,7 +83,9 @@ def parse(text: str, origin: Origin) -> Document:
 
 def _article(root: Element, text: str) -> str:
     """The letters of what the page marks as its article, and of what trafilatura takes for it."""
-    import trafilatura
+    # Its downloader, which is never used, complains of a missing proxy library.
+    with warnings.catch_warnings(action="ignore"):
+        import trafilatura
 
     marked = "".join(element.text_content() for element in root.xpath("//article | //main"))
     return _letters(marked + (trafilatura.extract(text, favor_recall=True, include_comments=False) or ""))
@@ -122,7 +126,7 @@ def _parts(root: Element, *, flat: bool = False) -> Iterator[str | Element]:
         elif not flat and (re.fullmatch(r"h[1-6]", element.tag) or _holds_data(element)):
             yield element
         elif element.tag == "sup" and element.text_content().isdigit():
-            yield element.text_content().translate(_RAISED)
+            yield raised(element.text_content())
         else:
             edge = "\n" if element.tag == "br" else "\n\n" if element.tag in _BLOCKS else ""
             waiting.append(edge if element.tag != "br" else "")

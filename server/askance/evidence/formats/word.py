@@ -13,6 +13,7 @@ import lxml.etree
 from askance.errors import BadInput
 from askance.evidence.formats.outline import Outline
 from askance.evidence.passages import Document, Origin
+from askance.text.sentences import raised
 
 Element = Any
 
@@ -23,6 +24,9 @@ _SHOWN = lxml.etree.XPath(
     ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
     "[not(w:rPr/*[self::w:vanish or self::w:strike][not(@w:val='0' or @w:val='false')])]",
     namespaces=_SPACES,
+)
+_IS_RAISED = lxml.etree.XPath(
+    "w:rPr[w:vertAlign/@w:val='superscript' or w:rStyle[contains(@w:val, 'noteReference')]]", namespaces=_SPACES
 )
 
 
@@ -59,4 +63,4 @@ def _is_headed(rows: list[list[str]]) -> bool:
 
 def _text(paragraph: Element) -> str:
     runs: Any = _SHOWN(paragraph)
-    return "".join(run.text for run in runs)
+    return "".join(raised(run.text) if _IS_RAISED(run) else run.text for run in runs)

@@ -30,12 +30,12 @@ export function showSources(sources, refresh) {
   /** @type {Act} */
   async function act(work) {
     report([]);
-    await work().then(refresh).catch((error) => report([error.message]));
+    await work().then(refresh).catch((error) => report([failure(error.message)]));
   }
 
   // A tile is redrawn only when it changed, so that a half-typed address and the focus stay put.
   for (const choice of sources.choices) {
-    const drawn = JSON.stringify([choice, choice.name === "kiwix" && [sources.download, sources.downloaded]]);
+    const drawn = JSON.stringify([choice, choice.name === "kiwix" && [sources.download, sources.downloaded], choice.name === "model" && sources.chosen]);
     const old = tiles.get(choice.name);
     if (old?.drawn === drawn) continue;
     const now = tile(choice, controls(choice, sources, act));
@@ -47,9 +47,14 @@ export function showSources(sources, refresh) {
   }
 }
 
-/** @param {string[]} lines */
+/** @param {HTMLElement[]} lines */
 function report(lines) {
-  byId("source-report", HTMLElement).replaceChildren(...lines.map((line) => element("p", {}, line)));
+  byId("source-report", HTMLElement).replaceChildren(...lines);
+}
+
+/** @param {string} message */
+function failure(message) {
+  return element("p", { className: "failure" }, message);
 }
 
 /**
@@ -94,17 +99,17 @@ function controls({ name, on }, sources, act) {
  * @param {Act} act
  */
 function archive({ download, editions, needs }, act) {
-  /** @type {(label: string, edition: () => string) => HTMLElement} */
-  const start = (label, edition) => element("button", { onclick: () => act(() => call("/api/archives", { edition: edition() })) }, label);
   if (needs) return [element("p", {}, needs)];
-  if (download?.error) return [element("p", { role: "alert" }, download.error), start("Resume", () => download.edition)];
-  if (download) {
+  if (download && !download.error) {
     const [done, total] = [download.done_bytes, download.total_bytes].map((bytes) => Math.round(bytes / 1e6).toLocaleString());
     const bar = element("progress", { ariaLabel: "Download", ...(download.total_bytes && { value: download.done_bytes / download.total_bytes }) });
     return [bar, element("p", { className: "status" }, download.total_bytes ? `${done} of ${total} MB` : "Asking Kiwix for its newest file…")];
   }
   const size = element("select", { ariaLabel: "Size" }, ...editions.map(({ id, holds }) => element("option", { value: id }, holds)));
-  return [size, start("Download", () => size.value)];
+  const start = element("button", { onclick: () => act(() => call("/api/archives", { edition: size.value })) }, download ? "Resume" : "Download");
+  if (!download?.error) return [size, start];
+  size.value = download.edition;
+  return [Object.assign(failure(download.error), { role: "alert" }), size, start];
 }
 
 /**
@@ -119,12 +124,12 @@ function picker(suffixes, act) {
 
 /** @param {File[]} files */
 async function upload(files) {
-  /** @type {string[]} */
+  /** @type {HTMLElement[]} */
   const lines = [];
   for (const file of files) {
-    report([...lines, `Reading ${file.name}…`]);
+    report([...lines, element("p", {}, `Reading ${file.name}…`)]);
     const added = call(`/api/library?name=${encodeURIComponent(file.name)}`, file);
-    lines.push(await added.then(({ note }) => note ?? `Added ${file.name}.`, (error) => `Skipped: ${error.message}`));
+    lines.push(await added.then(({ note }) => element("p", {}, note ?? `Added ${file.name}.`), (error) => failure(`Skipped: ${error.message}`)));
   }
   report(lines);
 }
