@@ -87,7 +87,7 @@ def mediawiki(folder, articles):
         (folder / f"{title}.wiki").write_text(text, encoding="utf-8")
     maintain("importTextFiles.php", *folder.glob("*.wiki"))
     maintain("rebuildtextindex.php")
-    # PHP's own server logs a request only when no script routes it, and with its query.
+    # With no router script, PHP's own server logs each request with its query.
     log = folder / "requests.log"
     with log.open("w") as stream, running([php, "-S", host, "-t", MEDIAWIKI], env=environment, stderr=stream):
         until(lambda: _answers(f"http://{host}/api.php?action=query&format=json"), "MediaWiki")

@@ -112,6 +112,13 @@ def test_a_fact_check_is_shown_and_never_counts_as_evidence(askance, checked, wr
     assert checked("Lena Roth was born in Basel.")["evidence"] == []
 
 
+def test_a_fact_check_that_only_shares_a_subject_lends_no_rating(askance, models, write):
+    review = {"text": "NASA has confirmed that the Earth has a second moon.", "rating": "False"}
+    askance("library", "add", write("feed.jsonl", json.dumps(review)))
+    shown = askance("check", "The planet Saturn has the second biggest moon.", "--depth", "quick").stdout
+    assert "Perhaps related" in shown and "False" not in shown and "already checked" not in shown
+
+
 def test_a_feed_without_ratings_stays_a_feed_when_it_is_updated(askance, write):
     askance("library", "add", "--fact-checks", write("feed.jsonl", json.dumps({"text": "Arlo paid the mayor."})))
     [entry] = json_lines(askance("library", "add", "--json", write("feed.jsonl", json.dumps({"text": FACT}))).stdout)

@@ -14,7 +14,7 @@ export function evidence(claim) {
   const searched = claim.sources.filter((source) => source.status !== "unavailable").map((source) => source.label);
   return [
     ...together(decisive.length ? decisive : quotes.slice(0, 1)).map(quotation),
-    ...reviews.map(review),
+    ...reviews.filter((item) => !item.doubtful || !decisive.length).map(review),
     ...claim.sources.filter((source) => source.reason).map(failure),
     searched.length > 0 && element("p", { className: "searched" }, `Searched: ${searched.join(", ")}.`),
   ];
@@ -44,16 +44,17 @@ function quotation(items) {
 }
 
 /**
- * The rating is the publisher's, of the claim as they worded it, so both are shown as theirs.
+ * The rating is the publisher's, of the claim as they worded it, so both are shown as theirs. Beside a claim that may be
+ * another one, it would mislead.
  *
  * @param {Evidence} item
  */
 function review(item) {
-  const who = `A like claim was already checked${item.publisher ? ` by ${item.publisher}` : ""}`;
+  const who = `${item.doubtful ? "Perhaps related, a claim that was" : "A like claim was already"} checked${item.publisher ? ` by ${item.publisher}` : ""}`;
   return element(
     "figure",
     { className: "review" },
-    element("p", {}, who, ...(item.rating ? [", rated ", element("strong", {}, `“${item.rating}”`)] : []), ":"),
+    element("p", {}, who, ...(item.rating && !item.doubtful ? [", rated ", element("strong", {}, `“${item.rating}”`)] : []), ":"),
     element("blockquote", {}, item.quote),
     element("figcaption", {}, linked(item, item.url ? "Read the fact-check" : item.title), dated(item)),
   );

@@ -7,7 +7,7 @@ export const MAX_TEXT = 100_000;
  * @typedef {"supports" | "contradicts" | "related"} Stance
  * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance,
  *   source: string | null, page: number | null, publisher: string | null, rating: string | null,
- *   reading?: string | null}} Evidence
+ *   reading?: string | null, doubtful?: boolean}} Evidence
  * @typedef {{name: string, label: string, status: "searched" | "partial" | "unavailable", reason: string | null}} Searched
  * @typedef {{url: string, text: string}} Link
  * @typedef {{text: string, answers: string[], stances: Stance[]}} Probe

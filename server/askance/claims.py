@@ -89,6 +89,8 @@ class Evidence:
     rating: str | None = None
     # For a table's row, whose quote is its bare cells: the same with their labels.
     reading: str | None = None
+    # For a fact-check that may be of another claim on the same subject.
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)

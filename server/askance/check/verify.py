@@ -85,6 +85,7 @@ def _quote(hit: Hit, stance: Stance) -> Evidence:
         publisher,
         of.rating,
         hit.excerpt.core.reading,
+        hit.doubtful,
     )
 
 

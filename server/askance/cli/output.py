@@ -94,7 +94,10 @@ def _details(claim: Claim) -> Iterable[str]:
         rated = f", rated “{item.rating}”" if item.rating else ""
         where = ", ".join(filter(None, (item.date, item.url))) or item.title
         by = f" by {item.publisher}" if item.publisher else ""
-        yield f"A like claim was already checked{by}{rated}: “{item.quote}” ({where})"
+        if not item.doubtful:
+            yield f"A like claim was already checked{by}{rated}: “{item.quote}” ({where})"
+        elif not decisive:
+            yield f"Perhaps related, a claim that was checked{by}: “{item.quote}” ({where})"
     if searched := [source.label for source in claim.sources if source.status != "unavailable"]:
         yield f"Searched: {', '.join(searched)}."
     for source in claim.sources:

@@ -6,7 +6,7 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from askance.evidence.excerpts import as_read, said
 from askance.evidence.passages import Passage
@@ -19,8 +19,15 @@ if TYPE_CHECKING:
 # This many of the best by their words, and as many of the closest, are reranked.
 _RERANKED = 10
 _CLOSENESS = 40
-# The least sum of the reranker's logits, each text taken as the query in turn, for the first and for a second.
-_ALIKE = (-11.0, 4.0)
+# Sums of the reranker's logits, each text taken as the query in turn. Between them a match may share only its subject.
+_LEAST, _SURE = -12.0, 4.0
+
+
+class Match(NamedTuple):
+    passage: Passage
+    relevance: float
+    closeness: float
+    doubtful: bool
 
 
 class Holder(Protocol):
@@ -39,10 +46,8 @@ class Published:
         return Results([passage for passages in found for passage in passages]) if found else None
 
 
-def alike(
-    text: str, passages: Sequence[Passage], reranker: Reranker, cancel: threading.Event | None
-) -> list[tuple[Passage, float, float]]:
-    """The fact-checks that seem to be of the claim in `text`, best first, each with its relevance and closeness.
+def alike(text: str, passages: Sequence[Passage], reranker: Reranker, cancel: threading.Event | None) -> list[Match]:
+    """The fact-checks that seem to be of the claim in `text`, best first.
 
     The reviewed claim is the query, because it is short and plain, while a post that repeats it rambles.
     """
@@ -55,8 +60,9 @@ def alike(
     relevance = {each: reranker.relevance(said(each), [text], cancel)[0] for each in chosen}
     best = sorted(chosen, key=lambda each: -relevance[each] - _CLOSENESS * closeness[each])
     kept = []
-    for each, least in zip(best, _ALIKE, strict=False):
-        if relevance[each] + reranker.relevance(text, [as_read([each])], cancel)[0] < least:
+    for each, least in zip(best, (_LEAST, _SURE), strict=False):
+        both_ways = relevance[each] + reranker.relevance(text, [as_read([each])], cancel)[0]
+        if both_ways < least:
             break
-        kept.append((each, relevance[each], closeness[each]))
+        kept.append(Match(each, relevance[each], closeness[each], doubtful=both_ways < _SURE))
     return kept

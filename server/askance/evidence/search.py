@@ -37,6 +37,7 @@ class Hit:
     relevance: float
     # From 0 to 1, how much of the claim's wording the passage has a like word for.
     closeness: float
+    doubtful: bool = False
 
     @property
     def score(self) -> float:
@@ -101,9 +102,9 @@ class Search:
 
     def _reviewed(self, text: str, pools: Sequence[tuple[str, Sequence[Passage]]]) -> list[Hit]:
         return [
-            Hit(source, excerpt(passage, {}), relevance, closeness)
+            Hit(source, excerpt(match.passage, {}), match.relevance, match.closeness, match.doubtful)
             for source, passages in pools
-            for passage, relevance, closeness in published.alike(text, passages, self.models.reranker, self.cancel)
+            for match in published.alike(text, passages, self.models.reranker, self.cancel)
         ]
 
     def _rank(self, text: str, pools: Sequence[tuple[str, Sequence[Passage]]]) -> list[Hit]:
