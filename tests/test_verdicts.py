@@ -44,6 +44,8 @@ import pytest
         ("Ansel is the capital of Dornia.", "Vesna is the capital of Dornia.", "contradicted"),
         ("Ansel is the capital of Dornia.", "Vesna is the capital of Orland.", "unverified"),
         ("Lena Roth is a banker.", "Lena Roth is a surveyor.", "unverified"),
+        ("Lena Roth died in Basel.", "Lena Roth found Basel too big, and moved to Lima in 1948.", "unverified"),
+        ("Lena Roth died in Basel.", "Lena Roth died at her home in Lima.", "contradicted"),
         ("Arlo sells bicycles.", "Arlo sells canoes.", "unverified"),
         ("Lena Roth passed away in 1955.", "Lena Roth died in 1947.", "contradicted"),
         ("The Vesna tunnel opened in the 1960s.", "The Vesna tunnel opened on 9 June 1968.", "supported"),

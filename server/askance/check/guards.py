@@ -24,6 +24,15 @@ _POST = re.compile(
     re.IGNORECASE,
 )
 _FRESH_YEARS = 2
+# A birth or a death, and the words in which a passage can speak of it. Years in brackets give both.
+_LIFE_EVENTS = (
+    (r"\bborn (?:in|on|at)\b", r"\b(?:\w*born|birth\w*|natives?|n[ée]e)\b|\([^()]*\d{3}"),
+    (
+        r"\b(?:died|passed away) (?:in|on|at)\b",
+        r"\b(?:die[sd]?|dying|dea(?:th|d)|passed|killed|murder\w*|assassinat\w+|executed|drowned|succumbed|suicide"
+        r"|perished|fatal\w*|alive|lives|surviv\w+)\b|\([^()]*\d{3}",
+    ),
+)
 _PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
 _CALLING = re.compile(
     r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
@@ -49,6 +58,7 @@ def may_contradict(claim: str, excerpt: Excerpt, read: str) -> bool:
         or subjects.is_another(claim, text)
         or _another_occasion(claim, text)
         or _is_outdated(claim, excerpt.origin)
+        or _another_event(claim, read)
         or _another_calling(claim, text)
         or _another_period(claim, read)
         or _only_a_part(claim, read)
@@ -81,6 +91,11 @@ def _is_outdated(claim: str, origin: Origin) -> bool:
     past = any(word in ("was", "were", "had", "did") or words.is_past_verb(word) for word in claim.split())
     counts = any(isinstance(each, Quantity) and each.is_changeable for each in figures.figures(claim))
     return not past and (counts or bool(_POST.search(claim)))
+
+
+def _another_event(claim: str, read: str) -> bool:
+    """Where someone moved or worked says nothing of where they were born or died."""
+    return any(re.search(ours, claim) and not re.search(theirs, read, re.IGNORECASE) for ours, theirs in _LIFE_EVENTS)
 
 
 def _another_calling(claim: str, text: str) -> bool:

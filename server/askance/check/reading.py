@@ -28,11 +28,9 @@ class Care:
 
 
 # Every further document is one more chance of a wrong red mark, which is the worst fault.
-BEST, OTHER = Care(5, 1000, 0.95, 0.95), Care(3, 700, 0.98, 0.995)
-# What the quote must reach alone.
-_QUOTE_SUPPORTS, _QUOTE_CONTRADICTS = 0.5, 0.9
-# What the claim must reach against the quote.
-_MUTUAL = 0.2
+BEST, OTHER = Care(5, 1000, 0.95, 0.8), Care(3, 700, 0.98, 0.995)
+# What the quote must reach alone, and what the claim must reach against a quote that contradicts it.
+_ALONE, _MUTUAL = 0.5, 0.1
 # Below this reranker logit a sentence is beside the point, whatever its document is about.
 _TO_THE_POINT = -2.0
 # A sentence this close has nearly every word of the claim, and is heard by itself too.
@@ -94,7 +92,7 @@ class Reader:
 
     def _support(self, chosen: Sequence[Hit]) -> Sequence[Hit]:
         for hits in (chosen[:1], self._covering(chosen), chosen):
-            if guards.may_support(self.claim, _read(hits)) and self._judge(hits).entails >= _QUOTE_SUPPORTS:
+            if guards.may_support(self.claim, _read(hits)) and self._judge(hits).entails >= _ALONE:
                 return hits
         return ()
 
@@ -113,7 +111,7 @@ class Reader:
         return (
             hit.relevance > _TO_THE_POINT
             and guards.may_contradict(self.claim, hit.excerpt, _read([hit]))
-            and self._judge([hit]).contradicts >= _QUOTE_CONTRADICTS
+            and self._judge([hit]).contradicts >= _ALONE
             and self._is_mutual(hit)
             and (not guards.may_measure_another_thing(self.claim, _read([hit])) or self._corrects(hit))
         )
@@ -126,7 +124,7 @@ class Reader:
     def _corrects(self, hit: Hit) -> bool:
         """Whether the sentence supports the claim once a figure of its own takes the place of the claim's."""
         corrected = list(figures.corrections(self.claim, hit.excerpt.text))[:2]
-        return any(self._judge([hit], claim).entails >= _QUOTE_SUPPORTS for claim in corrected)
+        return any(self._judge([hit], claim).entails >= _ALONE for claim in corrected)
 
 
 def _read(hits: Sequence[Hit], claim: str = "") -> str:
