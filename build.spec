@@ -1,6 +1,8 @@
 # A folder that runs the command line with no Python installed: `pyinstaller build.spec` makes dist/askance.
 
-from PyInstaller.utils.hooks import collect_dynamic_libs, copy_metadata
+from importlib.util import find_spec
+
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 analysis = Analysis(
     ["desktop/launch.py"],
@@ -13,7 +15,11 @@ analysis = Analysis(
         ("server/askance/evaluation/report.html", "askance/evaluation"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
+        *collect_data_files("trafilatura"),
+        *collect_data_files("justext"),
     ],
+    # One compiled module that makes its submodules as it loads, so no import of those leads to it.
+    hiddenimports=["libzim"] if find_spec("libzim") else [],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
     # Readline is under the GPL, Tk draws nothing here, and the rest serve only `askance models export`.
     excludes=["readline", "tkinter", "askance.models.export", "optimum", "torch", "transformers"],
