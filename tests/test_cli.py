@@ -46,7 +46,8 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
         "date": None,
         "stance": "contradicts",
         "source": "documents",
-    } | dict.fromkeys(("page", "record", "publisher", "rating"))
+        "doubtful": False,
+    } | dict.fromkeys(("page", "record", "publisher", "rating", "reading"))
     assert claim["p_true"] < 0.5 and 0 <= claim["uncertainty"] <= 1 and 0 <= claim["scores"]["supportness"] <= 1
     assert json_lines(askance("history", "show", printed["id"], "--json").stdout) == [printed]
     assert json_lines(askance("history", "list", "--json").stdout) == [printed]
