@@ -26,8 +26,8 @@ def is_absent(claim: str, read: str) -> bool:
     names, ours = words.sure_names(subject), words.stems(subject)
     if names:
         # "Quill" can be Ada Quill, but "Norvel" is not Norvel Music.
-        parts = [words.stem(word) for word in words.content_words(names[0])]
-        return not {*[part for part in parts if part not in _SUFFIXES][-1:]} <= there
+        parts = [part for part in map(words.stem, words.content_words(names[0])) if part not in _SUFFIXES]
+        return bool(parts) and parts[-1] not in there
     return 0 < len(ours) <= _SHORT and not ours & there
 
 
