@@ -113,9 +113,9 @@ def test_a_fact_check_is_shown_and_never_counts_as_evidence(askance, checked, wr
 
 
 def test_a_fact_check_that_only_shares_a_subject_lends_no_rating(askance, models, write):
-    review = {"text": "NASA has confirmed that the Earth has a second moon.", "rating": "False"}
+    review = {"text": "Engineers have secretly dug a second tunnel under Port Ansel.", "rating": "False"}
     askance("library", "add", write("feed.jsonl", json.dumps(review)))
-    shown = askance("check", "The planet Saturn has the second biggest moon.", "--depth", "quick").stdout
+    shown = askance("check", "The town of Vesna has the second longest tunnel.", "--depth", "quick").stdout
     assert "Perhaps related" in shown and "False" not in shown and "already checked" not in shown
 
 
