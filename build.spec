@@ -13,6 +13,7 @@ analysis = Analysis(
         ("models/askance/models/graphs", "askance/models/graphs"),
         ("server/askance/check/*.json", "askance/check"),
         ("server/askance/evaluation/report.html", "askance/evaluation"),
+        ("server/askance/history/report.html", "askance/history"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
         *collect_data_files("trafilatura"),

@@ -1,96 +1,104 @@
-/** Starts a check in the tab that the reader acted on, and carries its messages. Only this side holds the token. */
+/** Turns the reader's gestures into an overlay in the tab, or where the tab is closed to us into the side panel. */
 
-import { savedServer, standing } from "./server.js";
-import { Conversation } from "./shared/conversation.js";
+import { relay } from "./relay.js";
+import { savedServer } from "./server.js";
+import { handOver, openPanel } from "./side.js";
 
-// The browser ends a background after 30 s without an extension call, however busy its socket is.
-const KEEP_ALIVE_MS = 20_000;
+/** @import {Wish} from "./content/overlay.js" */
+
 const GRANT_PAUSES_MS = [100, 300, 800];
+const SHEETS = { overlay: ["shared/card.css", "shared/panel.css", "content/overlay.css"], marks: ["shared/marks.css"] };
 
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
-  await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
   await chrome.contextMenus.removeAll();
   chrome.contextMenus.create({ id: "check", title: "Check with Askance", contexts: ["selection"] });
+  chrome.contextMenus.create({ id: "check-page", title: "Check this page with Askance", contexts: ["page", "action"] });
+  chrome.contextMenus.create({ id: "side-panel", title: "Open the side panel", contexts: ["action"] });
   if (reason === "install") await chrome.runtime.openOptionsPage();
+  await chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
 });
 
-chrome.action.onClicked.addListener((tab) => begin(tab, ""));
-chrome.contextMenus.onClicked.addListener((click, tab) => begin(tab, click.selectionText ?? ""));
-
-chrome.runtime.onMessage.addListener((message) => {
+chrome.action.onClicked.addListener((tab) => obey("check", tab));
+chrome.commands.onCommand.addListener((command, tab) => obey(command, tab));
+chrome.contextMenus.onClicked.addListener((click, tab) => obey(String(click.menuItemId), tab, click));
+chrome.runtime.onConnect.addListener(relay);
+chrome.runtime.onMessage.addListener((message, { tab }) => {
   if (message === "open-options") chrome.runtime.openOptionsPage();
-});
-
-chrome.runtime.onConnect.addListener((port) => {
-  const opening = savedServer().then((server) => {
-    const conversation = new Conversation(server, (message) => port.postMessage(message), async () => {
-      const { state, text } = await standing(server);
-      return { type: "error", code: state, text: state === "paired" ? "The connection to Askance was lost." : text };
-    });
-    return { conversation, timer: setInterval(() => conversation.busy && chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS) };
-  });
-  port.onMessage.addListener(async (order) => (await opening).conversation.send(order));
-  port.onDisconnect.addListener(async () => {
-    const { conversation, timer } = await opening;
-    clearInterval(timer);
-    conversation.close();
-  });
+  if (message === "open-panel") openPanel(tab);
 });
 
 /**
+ * A side panel opens only during the gesture, so nothing is awaited before it.
+ *
+ * @param {string} command
  * @param {chrome.tabs.Tab | undefined} tab
- * @param {string} selectionText
+ * @param {chrome.contextMenus.OnClickData} [click]
  */
-async function begin(tab, selectionText) {
-  try {
-    const tabId = tab?.id ?? chrome.tabs.TAB_ID_NONE;
-    // Otherwise the browser waits for every frame to load, and some advertisements never do.
-    const now = { injectImmediately: true };
-    const everywhere = { tabId, allFrames: true };
-    const frames = await whenGranted(() =>
-      chrome.scripting.executeScript({ ...now, target: everywhere, func: holdsSelection }),
-    );
-    const target = { tabId, frameIds: [frames.find((frame) => frame.result)?.frameId ?? 0] };
-    const sheets = ["shared/card.css", "content/overlay.css"].map(async (path) => (await fetch(path)).text());
-    const css = (await Promise.all(sheets)).join("\n");
-    await chrome.scripting.insertCSS({ target, files: ["shared/marks.css"] });
-    await chrome.scripting.executeScript({ ...now, target, func: startOverlay, args: [selectionText, css] });
-  } catch {
-    await chrome.tabs.create({ url: "options.html#closed-page" });
-  }
+function obey(command, tab, click) {
+  const text = click?.selectionText ?? "";
+  const aside = () => {
+    openPanel(tab);
+    return handOver(tab, { text, title: tab?.title, url: tab?.url ?? click?.pageUrl });
+  };
+  if (command === "side-panel") openPanel(tab);
+  else if (tab?.id === undefined || tab.id < 0 || isClosed(tab.url, click?.frameUrl)) aside();
+  else inject(tab.id, { wholePage: command === "check-page", text, isPrivate: tab.incognito }).catch(aside);
+}
+
+/**
+ * The browser's own pages, and its PDF viewer, which has no text nodes to mark.
+ *
+ * @param {string | undefined} url
+ * @param {string | undefined} frameUrl
+ */
+function isClosed(url, frameUrl) {
+  return (url !== undefined && !/^(https?|file):(?![^?#]*\.pdf([?#]|$))/i.test(url)) || /^(chrome-extension|resource):/.test(frameUrl ?? "");
+}
+
+/**
+ * @param {number} tabId
+ * @param {Omit<Wish, "css" | "marksCss" | "home">} wish
+ */
+async function inject(tabId, wish) {
+  const [css, marksCss] = await Promise.all([SHEETS.overlay, SHEETS.marks].map(joined));
+  const args = /** @type {[Wish]} */ ([{ ...wish, css, marksCss, home: `http://${(await savedServer()).host}/` }]);
+  const target = { tabId };
+  // Without `injectImmediately` the browser waits for the page to load, and some advertisements never do.
+  const [{ result }] = await whenGranted(() => chrome.scripting.executeScript({ target, injectImmediately: true, func: startOverlay, args }));
+  if (!result) throw new Error("The page would not take the overlay.");
+  await chrome.scripting.insertCSS({ target, files: SHEETS.marks });
+}
+
+/** @param {string[]} paths */
+async function joined(paths) {
+  return (await Promise.all(paths.map(async (path) => (await fetch(path)).text()))).join("\n");
 }
 
 /**
  * On a busy machine a script can reach the page before the activeTab grant does, and is refused.
  *
  * @template Result
- * @param {() => Promise<Result>} inject
+ * @param {() => Promise<Result>} run
  */
-async function whenGranted(inject) {
+async function whenGranted(run) {
   for (const pause of GRANT_PAUSES_MS) {
     try {
-      return await inject();
+      return await run();
     } catch {
       await new Promise((resolve) => setTimeout(resolve, pause));
     }
   }
-  return inject();
-}
-
-/** Runs in each frame. A frame keeps its old selection when the focus moves into one of its own frames. */
-function holdsSelection() {
-  const inChild = document.activeElement instanceof HTMLIFrameElement;
-  const focused = window === top || window.frameElement?.ownerDocument.activeElement === window.frameElement;
-  return !inChild && focused && String(getSelection()).trim() !== "";
+  return run();
 }
 
 /**
- * Runs in the frame. An injected script cannot be a module, but can import one.
+ * Runs in the page. An injected script cannot be a module, but can import one.
  *
- * @param {string} selectionText
- * @param {string} css
+ * @param {Wish} wish
  */
-async function startOverlay(selectionText, css) {
+async function startOverlay(wish) {
+  if (!/html/.test(document.contentType) && !document.contentType.startsWith("text/")) return false;
   const overlay = await import(chrome.runtime.getURL("content/overlay.js"));
-  overlay.start(selectionText, css);
+  overlay.start(wish);
+  return true;
 }

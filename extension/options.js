@@ -1,7 +1,7 @@
 /** The options page: pairing, and the port. */
 
 import { savedServer, standing } from "./server.js";
-import { byId } from "./shared/dom.js";
+import { byId, setText } from "./shared/dom.js";
 
 const POLL_MS = 1000;
 
@@ -10,18 +10,19 @@ let asking = false;
 
 async function refresh() {
   const server = await savedServer();
-  const { state, text, code } = await standing(server, asking);
+  const { state, text, code, browser } = await standing(server, asking);
   asking &&= state === "not_paired";
   // A refusal stays on show until the reader asks again.
   const heading = byId("standing", HTMLElement);
   if (heading.dataset.state !== "refused" || state !== "not_paired" || asking) {
     heading.dataset.state = state;
-    if (heading.textContent !== text) heading.textContent = text;
+    setText(heading, text);
   }
   byId("ask", HTMLElement).hidden = !["not_paired", "refused"].includes(state) || code !== undefined;
   byId("waiting", HTMLElement).hidden = code === undefined;
   byId("code", HTMLElement).textContent = code ?? "";
-  byId("usage", HTMLElement).hidden = state !== "paired";
+  setText(byId("browser", HTMLElement), browser ?? "");
+  byId("usage", HTMLElement).hidden = byId("known", HTMLElement).hidden = state !== "paired";
   for (const link of document.querySelectorAll(".local-page")) link.setAttribute("href", `http://${server.host}/`);
 }
 
@@ -40,9 +41,6 @@ byId("where", HTMLFormElement).onsubmit = async (event) => {
   await refresh();
 };
 
-const [command] = await chrome.commands.getAll();
-byId("shortcut", HTMLElement).textContent = command?.shortcut ?? "";
-byId("keys", HTMLElement).hidden = !command?.shortcut;
-byId("closed-page", HTMLElement).hidden = location.hash !== "#closed-page";
+for (const { name, shortcut } of await chrome.commands.getAll()) document.getElementById(name ?? "")?.append(shortcut ?? "");
 port.value = String((await savedServer()).port);
 poll();

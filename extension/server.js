@@ -1,9 +1,9 @@
 /** Where Askance is, this browser's token for it, and what stands between the two. */
 
-import { randomHex, VERSION } from "./shared/protocol.js";
+import { randomHex, REVISION, VERSION } from "./shared/protocol.js";
 
 /** @typedef {{port: number, host: string, token: string}} Server */
-/** @typedef {{state: string, text: string, code?: string}} Standing */
+/** @typedef {{state: string, text: string, code?: string, browser?: string}} Standing */
 
 const DEFAULT_PORT = 17433;
 const TIMEOUT_MS = 4000;
@@ -34,13 +34,13 @@ export async function standing({ host, port, token }, ask = false) {
   if (reply?.app !== "askance") {
     // Another program's reply is hidden from us, but an opaque request shows that something answered.
     return response || (await request({ mode: "no-cors" }))
-      ? { state: "port_taken", text: `Another program is on port ${port}. Set the port that Askance uses.` }
+      ? { state: "port_taken", text: `Another program is on port ${port}. Set the port that Askance uses in the extension’s options.` }
       : { state: "not_running", text: `Askance is not running on port ${port}. Start it with “askance serve”.` };
   }
-  if (reply.v !== VERSION) {
-    return { state: "other_version", text: "The extension and Askance are different versions. Update both." };
+  if (reply.v !== VERSION || !(reply.revision >= REVISION)) {
+    return { state: "other_version", text: "The extension and Askance are different versions. Update both, then reload the extension." };
   }
-  if (reply.state === "paired") return { state: "paired", text: "This browser is paired with Askance." };
+  if (reply.state === "paired") return { state: "paired", text: "This browser is paired with Askance.", browser: reply.browser };
   if (reply.state === "refused") return { state: "refused", text: "The request was refused on the Askance page." };
-  return { state: "not_paired", text: "This browser is not paired with Askance yet.", code: reply.code };
+  return { state: "not_paired", text: "This browser is not paired with Askance yet. Pair it in the extension’s options.", code: reply.code };
 }

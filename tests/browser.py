@@ -1,75 +1,55 @@
-"""Real Chromium with the real extension, on a virtual screen so that the real shortcut and menu work."""
+"""Real Chromium with the real extension, driven by Playwright."""
 
 import contextlib
-import functools
-import http.server
-import os
-import subprocess
-import threading
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import DATA, PATIENCE_S, ROOT, program, running, until
+from tests.overlay import Overlay
+from tests.screen import screen
+from tests.support import PATIENCE_S, ROOT, package, program, until
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
-
-class _Site(http.server.SimpleHTTPRequestHandler):
-    def end_headers(self):
-        self.send_header("Content-Security-Policy", "default-src 'none'; style-src 'self'; frame-src 'self'")
-        super().end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-@contextlib.contextmanager
-def site():
-    """The address of the test pages, served under a strict content security policy."""
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(_Site, directory=DATA)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+ARGUMENTS = [
+    f"--load-extension={ROOT / 'extension'}",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--ozone-platform=x11",
+    "--start-maximized",
+    "--disable-gpu",
+]
 
 
 @contextlib.contextmanager
 def chromium(profile):
-    executable, screen, manager = program("chromium", "chromium-browser"), program("Xvfb"), program("openbox")
-    program("xdotool")
-    quiet = {"stderr": subprocess.DEVNULL, "stdout": subprocess.PIPE}
-    with running([screen, "-displayfd", "1", "-screen", "0", "1280x900x24"], **quiet) as xvfb:
-        environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
-        environment["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
-        with running([manager], env=environment, **quiet), sync_playwright() as playwright:
-            context = playwright.chromium.launch_persistent_context(
-                profile,
-                executable_path=executable,
-                headless=False,
-                no_viewport=True,
-                env=environment,
-                ignore_default_args=["--disable-extensions"],
-                args=[
-                    f"--load-extension={ROOT / 'extension'}",
-                    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                    "--ozone-platform=x11",
-                    "--start-maximized",
-                    "--disable-gpu",
-                ],
-            )
-            context.set_default_timeout(PATIENCE_S * 1000)
-            with contextlib.closing(context):
-                yield Browser(context, environment)
+    executable = program("chromium", "chromium-browser")
+    with screen() as display, sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=executable,
+            headless=False,
+            no_viewport=True,
+            env=display.environment,
+            ignore_default_args=["--disable-extensions"],
+            args=ARGUMENTS,
+        )
+        context.set_default_timeout(PATIENCE_S * 1000)
+        with contextlib.closing(context):
+            yield Browser(context, display)
 
 
 class Browser:
-    def __init__(self, context, environment):
-        self.context = context
-        self._environment = environment
-        self.options = until(self._options_page, "the page that opens on installing")
+    def __init__(self, context, display):
+        self.context, self.screen, self.xdotool = context, display, display.xdotool
+        self.options = self.find("options.html")
 
-    def _options_page(self):
-        self.context.pages[0].wait_for_timeout(50)
-        return next((page for page in self.context.pages if "options.html" in page.url), None)
+    def find(self, address):
+        """The page with this in its address, once it has opened."""
+
+        def found():
+            self.context.pages[0].wait_for_timeout(50)
+            return next((page for page in self.context.pages if address in page.url), None)
+
+        return until(found, address)
 
     def open(self, url):
         page = self.context.new_page()
@@ -92,71 +72,64 @@ class Browser:
         expect(self.options.get_by_role("status")).to_contain_text("is paired")
         return local
 
-    def xdotool(self, *arguments):
-        subprocess.run(["xdotool", *map(str, arguments)], env=self._environment, check=True)
-
     def highlight(self, page, selector, frame=None):
         page.bring_to_front()
         target = (frame or page).locator(selector)
         target.click(position={"x": 1, "y": 1})
         target.evaluate("node => node.select ? node.select() : getSelection().selectAllChildren(node)")
 
-    def check(self, page, selector, frame=None):
-        """Highlight an element's text and press the shortcut."""
+    def press(self, page, key="k"):
+        """One of the extension's shortcuts."""
+        page.bring_to_front()
+        self.xdotool("key", f"alt+shift+{key}")
+        return Overlay(Tab(page))
+
+    def check(self, page, selector, frame=None, *, keep=False):
+        """Highlight an element's text and press the shortcut. Earlier marks are closed first, unless they are kept."""
+        page.bring_to_front()
+        if not keep and page.locator("[data-askance]").count():
+            Overlay(Tab(page)).close()
         self.highlight(page, selector, frame)
-        (frame or page).evaluate("window.before = document.querySelector('askance-overlay')")
-        self.xdotool("key", "alt+shift+k")
-        return Overlay(page, frame)
+        return self.press(page)
+
+    def use_menu(self, page, point):
+        """Right-click a point of the page's viewport, and choose Askance's item, which stands just above "Inspect"."""
+        left, top = page.evaluate("[screenX, screenY + outerHeight - innerHeight]")
+        x, y = round(left + point[0]), round(top + point[1])
+        self.xdotool("mousemove", x, y, "click", 3, "sleep", 3, "key", "End", "Up", "Return")
 
 
-class Overlay:
-    """The overlay's closed shadow root, which only the debugger can look into."""
+class Tab:
+    """A page, and its overlay's closed shadow root, which only the debugger can look into."""
 
-    def __init__(self, page, frame=None):
-        self.page, self._frame = page, frame or page
-        until(
-            lambda: self._frame.evaluate("![null, window.before].includes(document.querySelector('askance-overlay'))")
-        )
+    def __init__(self, page):
+        self.evaluate, self.move, self.press = page.evaluate, page.mouse.move, page.mouse.click
         self._debugger = page.context.new_cdp_session(page)
-        document = "frames[0].document" if frame else "document"
-        host = self._debugger.send("Runtime.evaluate", {"expression": f"{document}.querySelector('askance-overlay')"})
-        node = self._debugger.send("DOM.describeNode", {"objectId": host["result"]["objectId"], "pierce": True})
-        root = self._debugger.send(
-            "DOM.resolveNode", {"backendNodeId": node["node"]["shadowRoots"][0]["backendNodeId"]}
-        )
-        self._root = root["object"]["objectId"]
 
-    def _each(self, selector, expression):
-        call = f"function (selector) {{ return [...this.querySelectorAll(selector)].map(node => {expression}) }}"
-        options = {"objectId": self._root, "arguments": [{"value": selector}], "returnByValue": True}
-        return self._debugger.send("Runtime.callFunctionOn", {"functionDeclaration": call, **options})["result"][
-            "value"
-        ]
+    def in_root(self, expression):
+        send = self._debugger.send
+        host = send("Runtime.evaluate", {"expression": "document.querySelector('[data-askance]')"})
+        node = send("DOM.describeNode", {"objectId": host["result"]["objectId"], "pierce": True})
+        root = send("DOM.resolveNode", {"backendNodeId": node["node"]["shadowRoots"][0]["backendNodeId"]})
+        call = {"functionDeclaration": f"function () {{ const root = this; return {expression} }}"}
+        options = {"objectId": root["object"]["objectId"], "returnByValue": True, "awaitPromise": True}
+        reply = send("Runtime.callFunctionOn", call | options)
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
 
-    def texts(self, selector):
-        return self._each(selector, "node.textContent")
 
-    def status(self, containing):
-        return until(lambda: next((text for text in self.texts(".status") if containing in text), None), containing)
+def violations(page, overlay=None):
+    """What axe-core finds serious, in light and dark. It cannot enter a closed root, so it is shown the overlay's."""
 
-    def click(self, selector):
-        box = self._each(selector, "(node.scrollIntoView({block: 'nearest'}), node.getBoundingClientRect().toJSON())")[
-            0
-        ]
-        self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-    def marks(self):
-        """The underlined words, by the name of their mark."""
-        return self._frame.evaluate(
-            "Object.fromEntries([...CSS.highlights].map(([name, ranges]) => [name.slice(8), [...ranges].map(String)]))"
-        )
-
-    def hover(self, mark):
-        """Move onto a mark, and return the text of the card that opens."""
-        self.page.mouse.move(1, 1)
-        until(lambda: self.texts(".popup[hidden]"), "the last card to close")
-        box = self.page.evaluate(
-            "name => [...[...CSS.highlights.get(name)][0].getClientRects()].at(-1).toJSON()", f"askance-{mark}"
-        )
-        self.page.mouse.move(box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2)
-        return until(lambda: self.texts(f".popup:not([hidden]) .card.{mark}"), "the card")[0]
+    page.evaluate((package("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
+    if overlay:
+        overlay.tab.in_root("void Object.defineProperty(root.host, 'shadowRoot', {value: root, configurable: true})")
+    found = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        scope = "document.querySelector('[data-askance]')" if overlay else "document"
+        results = page.evaluate(f"axe.run({scope}, {{iframes: false}})")
+        assert "color-contrast" in [rule["id"] for rule in results["passes"]], "axe-core saw no text"
+        serious = (rule for rule in results["violations"] if rule["impact"] in ("serious", "critical"))
+        found += [(scheme, rule["id"], [node["html"] for node in rule["nodes"]]) for rule in serious]
+    return found

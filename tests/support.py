@@ -96,3 +96,11 @@ def scripted(models, say, complete=True, chances=(0.5, 0.5)):
     return SimpleNamespace(
         entailment=models.entailment, generator=generator, chosen=models.chosen, is_loaded=lambda role: True
     )
+
+
+def package(name):
+    """The folder of one of the npm packages that the tests use. Without it the test skips."""
+    folder = ROOT / "tests" / "js" / "node_modules" / name
+    if not folder.is_dir():
+        pytest.skip(f"{name} is missing: run `npm ci --prefix tests/js`")
+    return folder

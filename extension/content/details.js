@@ -1,7 +1,8 @@
 /** What the page says about itself and around the selection, which can settle "he", "now" and "I" without a question. */
 
 import { links } from "./links.js";
-import { readRange } from "./selection.js";
+import { rangeOver, readRanges } from "./text.js";
+import { elementOf } from "./trees.js";
 
 /** @import {Details} from "../shared/protocol.js" */
 
@@ -14,14 +15,16 @@ const FURNITURE = "nav, aside, footer, form, button, figure, [role=navigation], 
 
 /**
  * @param {Range} [range] The selection, where it is in the page's own text.
+ * @param {boolean} whole Whether it is all of the article, which has nothing around it.
  * @returns {Details}
  */
-export function pageDetails(range) {
+export function pageDetails(range, whole = false) {
   const start = range && elementOf(range.startContainer);
-  const article = start?.closest("article, [role=article], .comment, #comments") ?? start?.closest("main, [role=main]") ?? document.body;
+  const article = start?.closest("article, [role=article], .comment, #comments") ?? start?.closest("main, [role=main]") ?? start?.ownerDocument.body ?? document.body;
   const { date, author } = credits(article);
   const quote = start?.closest("blockquote, q");
-  const before = range ? beside(range, article, true).slice(-BEFORE) : "";
+  const part = whole ? undefined : range;
+  const before = part ? beside(part, article, true).slice(-BEFORE) : "";
   const credit = quote?.querySelector("cite, footer") ?? quote?.closest("figure")?.querySelector("figcaption");
   return {
     title: document.title.slice(0, MAX_LENGTH),
@@ -29,32 +32,27 @@ export function pageDetails(range) {
     date: date?.replace(/^(\d{4}-\d\d-\d\d)T.*/, "$1").slice(0, MAX_LENGTH),
     author,
     speaker: shown(credit)?.replace(/^[\s—–-]+|,.*/g, ""),
-    caption: range && caption(range),
+    caption: part && caption(part),
     links: range && links(range),
     // A quotation that only the layout sets off gets its opening mark, so that its "I" is not taken for the author.
     before: quote && !/[“"][^\n]*$/.test(before) ? `${before}“` : before,
-    after: range && beside(range, article, false).slice(0, AFTER),
+    after: part && beside(part, article, false).slice(0, AFTER),
   };
 }
 
 /**
- * A comment, or one post of many, has its own author and date, and not those of the page.
+ * A comment, a frame, or one post of many has its own author and date, and not those of the page.
  *
  * @param {Element} article
  */
 function credits(article) {
   if (article.id === "comments") return {};
-  const date = (article !== document.body && article.querySelector("time[datetime]")?.getAttribute("datetime")) || undefined;
+  const date = (article.localName !== "body" && article.querySelector("time[datetime]")?.getAttribute("datetime")) || undefined;
   const author = shown(article.querySelector("[rel~=author], [itemprop=author], .byline"));
   const oneOfMany = [...(article.parentElement?.children ?? [])].filter((other) => other.matches("article, [role=article]")).length > 1;
-  if (oneOfMany || article.matches("article article, .comment, #comments *")) return { date, author };
+  if (oneOfMany || article.ownerDocument !== document || article.matches("article article, .comment, #comments *")) return { date, author };
   const published = meta('[property="article:published_time"], [itemprop="datePublished"], [name="date"]');
   return { date: published ?? linked("datePublished") ?? date, author: meta('[name="author"]') ?? linked("author") ?? author };
-}
-
-/** @param {Node} node */
-function elementOf(node) {
-  return node instanceof Element ? node : node.parentElement;
 }
 
 /** @param {string} selector */
@@ -64,7 +62,7 @@ function meta(selector) {
 
 /** @param {Element | null | undefined} element */
 function shown(element) {
-  return (element instanceof HTMLElement && element.innerText.trim().split("\n")[0].slice(0, MAX_LENGTH)) || undefined;
+  return (/** @type {HTMLElement | undefined} */ (element)?.innerText?.trim().split("\n")[0].slice(0, MAX_LENGTH)) || undefined;
 }
 
 /**
@@ -110,8 +108,8 @@ function caption(range) {
  */
 function beside(range, article, earlier) {
   const [container, offset] = earlier ? [range.startContainer, range.startOffset] : [range.endContainer, range.endOffset];
-  if (!article.contains(container)) return "";
-  const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
+  const scope = article.contains(container) ? article : container.getRootNode();
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   walker.currentNode = container;
   let far = container;
   for (let left = earlier ? BEFORE : AFTER, nodes = 0; left > 0 && nodes < MAX_NODES; nodes++) {
@@ -120,10 +118,9 @@ function beside(range, article, earlier) {
     far = next;
     if (!range.intersectsNode(next) && !next.parentElement?.closest(FURNITURE)) left -= next.textContent?.trim().length ?? 0;
   }
-  const side = new Range();
-  side.selectNodeContents(far);
+  const side = rangeOver(far);
   if (earlier) side.setEnd(container, offset);
   else side.setStart(container, offset);
-  const { text, edges } = readRange(side, (element) => element.matches(FURNITURE) && !element.contains(container));
+  const { text, edges } = readRanges([side], { skip: (element) => element.matches(FURNITURE) && !element.contains(container) });
   return earlier ? text + edges.last : edges.first + text;
 }

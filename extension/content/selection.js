@@ -1,120 +1,86 @@
-/** The highlighted text as a reader sees it, with the way back from its offsets to the page. */
+/** What the reader has highlighted, wherever it is: the page, a frame, a shadow root or a text field. */
 
-/** @typedef {{text: string, locate: (start: number, end: number) => Range[], range?: Range}} Selected */
-/** @typedef {{node: Text, from: number, at: number, data: string}} Piece `data` starts at `from` in the node. */
+import { readRanges } from "./text.js";
+import { innerBody, isFrame } from "./trees.js";
 
-const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const UNREAD = "script, style, noscript, template, textarea, select, rt";
+/** @import {Read} from "./text.js" */
+/** @typedef {{text: string, label: string, locate?: Read["locate"], range?: Range, walled?: boolean}} Selected
+ *   Without `locate` it cannot be marked. `walled` says that the focus is in a frame that cannot be read. */
 
 /**
- * @param {string} fallback What the browser says is selected, for text that has no nodes in this frame.
+ * @param {string} fallback What the browser says is selected, for text that has no nodes within reach.
  * @returns {Selected}
  */
 export function readSelection(fallback) {
-  const selection = getSelection();
-  const field = document.activeElement;
-  if (field instanceof HTMLTextAreaElement || (field instanceof HTMLInputElement && field.type !== "password")) {
-    const text = field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0);
-    if (text) return { text, locate: () => [] };
+  const { page, active } = focus();
+  if (isFrame(active)) return { text: fallback, label: "From another site’s frame", walled: true };
+  const field = /** @type {HTMLInputElement} */ (active);
+  if (active?.matches("textarea, input")) {
+    const text = field.type === "password" ? "" : field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0);
+    if (text || field.type === "password") return { text, label: "From a text field" };
   }
-  const selected = selection?.rangeCount && !selection.isCollapsed ? readRange(selection.getRangeAt(0)) : null;
-  if (selected?.text.trim()) {
-    // The selection's own colour would hide the marks.
-    selection?.removeAllRanges();
-    return selected;
+  const selection = page.getSelection();
+  const ranges = selection?.rangeCount ? rangesOf(selection, page) : [];
+  const read = ranges.length ? readRanges(ranges) : null;
+  if (!read?.text.trim()) return { text: fallback || (active?.matches("input") ? "" : String(selection ?? "")), label: "Highlighted text" };
+  // The selection's own colour would hide the marks. A writer keeps their place.
+  if (/** @type {HTMLElement | null} */ (active)?.isContentEditable) selection?.collapseToEnd();
+  else selection?.removeAllRanges();
+  return { text: read.text, label: "Highlight", locate: read.locate, range: ranges[0] };
+}
+
+/** The innermost focused element, and its document. A frame keeps its old selection when the focus leaves it. */
+function focus() {
+  let [page, active] = [document, document.activeElement];
+  for (;;) {
+    const body = innerBody(active);
+    const inner = body ? (body.ownerDocument.activeElement ?? body) : active?.shadowRoot?.activeElement;
+    if (!inner) return { page, active };
+    [page, active] = [inner.ownerDocument, inner];
   }
-  return { text: fallback || (field instanceof HTMLInputElement ? "" : String(selection ?? "")), locate: () => [] };
 }
 
 /**
- * @param {Range} range
- * @param {(element: Element) => boolean} [skip]
- * @returns {Selected & {edges: {first: string, last: string}}} The edges are the white space left off either end.
- */
-export function readRange(range, skip) {
-  /** @type {Piece[]} */
-  const pieces = [];
-  let text = "";
-  let gap = "";
-  let first = "";
-
-  /** @param {Node} node */
-  function visit(node) {
-    if (!range.intersectsNode(node)) return;
-    if (node instanceof Text) {
-      const from = node === range.startContainer ? range.startOffset : 0;
-      const data = node.data.slice(from, node === range.endContainer ? range.endOffset : undefined);
-      const seen = asSeen(data, node.parentElement);
-      if (!seen.trim()) {
-        gap ||= seen.includes("\n") ? seen : seen.slice(0, 1);
-        return;
-      }
-      if (text) text += gap;
-      else first = gap;
-      gap = "";
-      pieces.push({ node, from, at: text.length, data });
-      text += seen;
-    } else if (node instanceof Element && !isHidden(node) && !skip?.(node)) {
-      const edge = node.localName === "br" ? (gap.includes("\n") ? "\n\n" : "\n") : separator(node);
-      const widen = () => (gap = edge.length >= gap.length && edge ? edge : gap);
-      // An element that the range starts or ends in has no edge there.
-      if (!node.contains(range.startContainer)) widen();
-      node.childNodes.forEach(visit);
-      if (!node.contains(range.endContainer)) widen();
-    }
-  }
-
-  visit(range.commonAncestorContainer);
-  return {
-    text,
-    edges: { first, last: gap },
-    range: range.cloneRange(),
-    locate: (start, end) => pieces.flatMap((piece) => within(piece, start, end)),
-  };
-}
-
-/**
- * Each character keeps its offset: a line break in the source is a space, and a raised digit stays raised.
+ * A range cannot cross into a shadow root, so each root that the selection ends in gets one of its own.
  *
- * @param {string} data
- * @param {Element | null} parent
- */
-function asSeen(data, parent) {
-  if (!parent) return data;
-  const style = getComputedStyle(parent);
-  if (style.visibility !== "visible") return "";
-  const flowed = /^(pre|break-spaces)/.test(style.whiteSpace) ? data : data.replace(/[\n\r\t]/g, " ");
-  const raised = parent.closest("sup");
-  return raised && !raised.textContent?.includes("[") ? flowed.replace(/\d/g, (digit) => RAISED[Number(digit)]) : flowed;
-}
-
-/** @param {Element} element */
-function isHidden(element) {
-  const style = getComputedStyle(element);
-  // A box of one pixel holds text meant for screen readers.
-  const clipped = style.position === "absolute" && style.overflow !== "visible" && element.clientWidth <= 1;
-  return element.matches(UNREAD) || style.display === "none" || clipped;
-}
-
-/** @param {Element} element */
-function separator(element) {
-  const { display } = getComputedStyle(element);
-  if (display === "table-cell") return " ";
-  return /^(inline|contents|ruby|math)/.test(display) ? "" : "\n\n";
-}
-
-/**
- * Nothing if the page has changed the node since, so that a mark never lands on other words.
- *
- * @param {Piece} piece
- * @param {number} start
- * @param {number} end
+ * @param {Selection} selection
+ * @param {Document} page
  * @returns {Range[]}
  */
-function within({ node, from, at, data }, start, end) {
-  if (end <= at || start >= at + data.length || !node.isConnected || !node.data.startsWith(data, from)) return [];
-  const range = new Range();
-  range.setStart(node, from + Math.max(start - at, 0));
-  range.setEnd(node, from + Math.min(end - at, data.length));
-  return [range];
+function rangesOf(selection, page) {
+  const shadowRoots = openRoots(page);
+  const composed = shadowRoots.length && selection.getComposedRanges?.({ shadowRoots })[0];
+  if (!composed) return [selection.getRangeAt(0).cloneRange()];
+  const [starts, ends] = [outwards(composed.startContainer, composed.startOffset, 0), outwards(composed.endContainer, composed.endOffset, 1)];
+  const shared = [...starts.keys()].find((root) => ends.has(root));
+  const inner = [starts, ends].flatMap((points) => [...points.keys()].slice(0, [...points.keys()].indexOf(shared ?? page)));
+  return [shared ?? page, ...inner].map((root) => {
+    const range = page.createRange();
+    range.setStart(...(starts.get(root) ?? [root, 0]));
+    range.setEnd(...(ends.get(root) ?? [root, root.childNodes.length]));
+    return range;
+  });
+}
+
+/**
+ * A point in its own tree, and in each tree further out the point beside the host that holds it.
+ *
+ * @param {Node} node
+ * @param {number} offset
+ * @param {0 | 1} side Before the host, or after it.
+ * @returns {Map<Node, [Node, number]>}
+ */
+function outwards(node, offset, side) {
+  const root = node.getRootNode();
+  const { host } = /** @type {Partial<ShadowRoot>} */ (root);
+  const outer = host?.parentNode ? outwards(host.parentNode, [...host.parentNode.childNodes].indexOf(host) + side, side) : [];
+  return new Map([[root, [node, offset]], ...outer]);
+}
+
+/**
+ * @param {Document | ShadowRoot} root
+ * @returns {ShadowRoot[]}
+ */
+function openRoots(root) {
+  return [...root.querySelectorAll("*")].flatMap((node) => (node.shadowRoot ? [node.shadowRoot, ...openRoots(node.shadowRoot)] : []));
 }

@@ -1,52 +1,90 @@
-/** A claim's card: the rating, then the quote or the interrogation behind it. */
+/** A claim's card: the rating, then the quote or the interrogation behind it, then what the reader can do. */
 
 import { context } from "./context.js";
-import { element } from "./dom.js";
+import { day, element, focused } from "./dom.js";
 import { evidence } from "./evidence.js";
+import { icon, markOf } from "./icons.js";
+import { interrogation } from "./interrogation.js";
 import { askedGap } from "./protocol.js";
+import { name } from "./reading.js";
+import { Tools } from "./tools.js";
 
-/** @import {Claim, Probe} from "./protocol.js" */
-/** @import {OnAnswer} from "./context.js" */
+/** @import {Claim} from "./protocol.js" */
+/** @import {Act, Entry} from "./reading.js" */
+/** @typedef {{act: Act, home: string, inPage?: boolean}} Surface `home` is the local page. `inPage` is beside the mark. */
 
-/** @type {Record<string, string>} */
-const ICONS = { pending: "…", supported: "✓", contradicted: "✕", disputed: "≠", needs_context: "?", failed: "!" };
-const ANSWERS = { supports: "agrees", contradicts: "clashes", related: "neither" };
-const PUBLISHED = ["U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"];
+class Card {
+  #summary = element("summary");
+  #findings = element("div", { className: "findings" });
+  #drawn = "";
 
-/** @param {string} mark */
-export function icon(mark) {
-  return element("span", { className: `icon ${mark}`, ariaHidden: "true" }, ICONS[mark] ?? "–");
+  /** @param {Surface} surface */
+  constructor(surface) {
+    this.surface = surface;
+    this.tools = new Tools(surface);
+    this.element = element("details", {}, this.#summary, element("div", { className: "body" }, this.#findings, this.tools.element));
+  }
+
+  /**
+   * Only what changed is redrawn, so that a half-typed note and the focus stay put.
+   *
+   * @param {Entry} entry
+   * @param {boolean} opens
+   */
+  show(entry, opens) {
+    const { claim, changed } = entry;
+    const held = focused(this.element);
+    this.tools.show(entry);
+    const drawn = JSON.stringify([{ ...claim, deepening: false }, changed, entry.rewords]);
+    if (drawn !== this.#drawn) {
+      this.#drawn = drawn;
+      this.element.className = `card ${markOf(entry)}${entry.rewords ? " reworded" : ""}`;
+      this.element.open ||= opens;
+      const headline = changed ? "This text has changed since it was checked" : (claim.ruling?.headline ?? claim.headline);
+      this.#summary.replaceChildren(
+        icon(markOf(entry)),
+        element("span", { className: "headline" }, headline),
+        element("span", { className: "wording" }, entry.rewords ? element("em", {}, "Your wording: ") : null, claim.text),
+      );
+      const parts = changed ? change(entry, this.surface.act) : findings(entry, this.surface);
+      this.#findings.replaceChildren(...parts.filter((part) => part instanceof Element));
+    }
+    if (held && !held.checkVisibility()) this.#summary.focus({ preventScroll: true });
+  }
 }
 
 /**
- * @param {Claim} claim
- * @param {OnAnswer} onAnswer
- * @param {boolean} repeats Whether an earlier card shows the same question or assumption.
+ * @param {Entry} entry
+ * @param {Surface} surface
  */
-function card(claim, onAnswer, repeats) {
-  const reviewed = claim.evidence.some((item) => item.source === "published");
-  const shown = claim.verdict === "needs_context" || claim.gaps.some((gap) => gap.origin);
+function findings({ id, claim }, { act, home }) {
   const notes = claim.notes.filter((note) => !claim.gaps.some((gap) => gap.note === note));
-  return element(
-    "details",
-    { className: `card ${claim.mark}`, open: (shown && !repeats) || reviewed || claim.basis === "sources" },
-    element(
-      "summary",
-      {},
-      icon(claim.mark),
-      element("span", { className: "headline" }, claim.headline),
-      element("span", { className: "wording" }, claim.text),
-    ),
-    element(
-      "div",
-      { className: "body" },
-      rating(claim),
-      ...context(claim, onAnswer),
-      ...notes.map((note) => element("p", { className: "note" }, note)),
-      ...evidence(claim),
-      interrogation(claim),
-    ),
-  );
+  return [
+    claim.ruling?.note && element("p", { className: "yours" }, claim.ruling.note),
+    claim.ruling && element("p", { className: "note" }, `Askance found: ${claim.headline}.`),
+    rating(claim),
+    earlier(claim, home),
+    ...context(claim, (key, answer, gap) => act({ type: "answer", id, key, answer, gap })),
+    ...notes.map((note) => element("p", { className: "note" }, note)),
+    ...evidence(claim, home),
+    interrogation(claim),
+  ];
+}
+
+/**
+ * The old result is of other words, so it is named and no more.
+ *
+ * @param {Entry} entry
+ * @param {Act} act
+ */
+function change({ id, claim, changed }, act) {
+  const now = changed?.now;
+  const onclick = () => act({ type: "again", id, key: claim.key });
+  return [
+    now ? element("figure", {}, element("figcaption", {}, "The page now reads"), element("blockquote", {}, now)) : element("p", {}, "It is no longer on the page."),
+    element("p", { className: "note" }, `For the earlier words: ${claim.ruling?.headline ?? claim.headline}.`),
+    now && element("p", {}, element("button", { className: "primary", onclick }, "Check it as it is now")),
+  ];
 }
 
 /** @param {Claim} claim */
@@ -61,63 +99,66 @@ function rating(claim) {
 }
 
 /**
- * Folded where a source gave the rating, since the model's guesses then had no part in it.
- *
  * @param {Claim} claim
+ * @param {string} home
  */
-function interrogation(claim) {
-  if (!claim.probes.length) return null;
-  const label = element("summary", { className: "label" }, "What the model said, without seeing the claim");
-  return element("details", { open: claim.basis !== "sources" }, label, ...claim.probes.map(probe), doubt(claim));
-}
-
-/** @param {Claim} claim */
-function doubt({ uncertainty, scores }) {
-  if (uncertainty === null) return null;
-  const published = PUBLISHED.filter((name) => name in scores).map((name) => `${name}\u00a0${scores[name].toFixed(2)}`);
-  const line = `Uncertainty from this questioning: ${uncertainty.toFixed(2)}, on a scale of 0 to 1.`;
-  return element("p", { className: "note" }, line, published.length > 0 && ` The IUQ paper's scores, higher is worse: ${published.join(" · ")}`);
-}
-
-/** @param {Probe} asked */
-function probe(asked) {
-  const answers = asked.answers.map((answer, index) =>
-    element("li", {}, element("span", { className: `tag ${ANSWERS[asked.stances[index]]}` }, ANSWERS[asked.stances[index]]), answer),
+function earlier({ text, earlier }, home) {
+  if (!earlier) return null;
+  const link = element("a", { href: `${home}#history/${earlier.id}`, target: "_blank" }, "You checked this before");
+  const { ruling } = earlier;
+  return element(
+    "div",
+    { className: "earlier" },
+    element("p", {}, link, `, on ${day(earlier.checked_at)}${earlier.text === text ? "." : `, as “${earlier.text}”`}`),
+    element("p", {}, ruling ? element("strong", {}, ruling.headline) : `Then: ${earlier.headline}`, ruling?.note ? `: ${ruling.note}` : "."),
   );
-  return element("div", { className: "probe" }, element("p", {}, asked.text), element("ul", {}, ...answers));
 }
 
-/** A list of cards that redraws only what changed, so that a half-typed answer and the focus stay put. */
 export class CardList {
   element = element("div", { className: "cards" });
-  /** @type {Map<string, {drawn: string, card: HTMLDetailsElement}>} */
+  /** @type {Map<string, Card>} */
   #cards = new Map();
 
-  /** @param {OnAnswer} onAnswer */
-  constructor(onAnswer) {
-    this.onAnswer = onAnswer;
+  /** @param {Surface} surface */
+  constructor(surface) {
+    this.surface = surface;
   }
 
-  /** @param {Claim[]} claims */
-  show(claims) {
+  /**
+   * @param {Entry[]} entries
+   * @param {boolean} brief Whether only the cards that warn open by themselves.
+   */
+  show(entries, brief = false) {
     const before = this.#cards;
     this.#cards = new Map();
     const asked = new Set();
-    for (const claim of claims) {
+    for (const entry of entries) {
+      const { claim } = entry;
       const gap = (askedGap(claim) ?? claim.gaps.find(({ origin }) => origin))?.id;
-      const repeats = gap !== undefined && asked.has(gap);
+      // A question or an assumption that several claims share is shown open once.
+      const unsettled = (claim.verdict === "needs_context" || gap !== undefined) && !(gap && asked.has(gap));
       asked.add(gap);
-      const drawn = JSON.stringify(claim);
-      const old = before.get(claim.key);
-      const now = old?.drawn === drawn ? old.card : card(claim, this.onAnswer, repeats);
-      if (now !== old?.card) now.open ||= Boolean(old?.card.open) || claims.length === 1;
-      this.#cards.set(claim.key, { drawn, card: now });
+      const warns = ["contradicted", "disputed", "changed"].includes(markOf(entry)) || Boolean(claim.earlier?.ruling ?? entry.rewords);
+      const telling = unsettled || claim.basis === "sources" || claim.evidence.some((item) => item.source === "published");
+      const card = before.get(name(entry)) ?? new Card(this.surface);
+      card.show(entry, warns || Boolean(this.surface.inPage) || (!brief && (telling || entries.length === 1)));
+      this.#cards.set(name(entry), card);
     }
-    for (const [key, old] of before) if (this.#cards.get(key)?.card !== old.card) old.card.remove();
-    let next = this.element.firstChild;
-    for (const { card } of this.#cards.values()) {
-      if (card === next) next = card.nextSibling;
-      else this.element.insertBefore(card, next);
-    }
+    for (const [key, old] of before) if (!this.#cards.has(key)) old.element.remove();
+    arrange(this.element, [...this.#cards.values()].map((card) => card.element));
+  }
+}
+
+/**
+ * Put the children in this order, and move none that is in place already: a moved element loses the focus.
+ *
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  let next = parent.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else parent.insertBefore(child, next);
   }
 }

@@ -1,79 +1,104 @@
-/** One check's socket. It opens when there is something to send, and resumes the check if it drops. */
+/** The socket to Askance. It opens when there is something to send, and resumes the running checks if it drops. */
 
 import { MAX_TEXT, orders } from "./protocol.js";
 
 /** @import {Message, Order} from "./protocol.js" */
+/** @typedef {{code: string, text: string}} Problem */
 
 const RETRIES = 3;
 const RETRY_MS = 700;
+const LOST = { code: "lost", text: "The connection to Askance was lost." };
 
 export class Conversation {
   /** @type {WebSocket | null} */
   #socket = null;
+  #opening = false;
   /** @type {Order[]} */
   #unsent = [];
-  #id = "";
+  /** @type {Set<string>} The ids that a last message is still to come for. */
+  #waiting = new Set();
   #retriesLeft = 0;
   #closed = false;
-  busy = false;
 
   /**
-   * @param {{host: string, token: string}} server
+   * @param {() => Promise<{host: string, token: string} | Problem>} locate Where Askance is, or why it cannot be reached,
+   *   which a socket does not tell.
    * @param {(message: Message) => void} deliver
-   * @param {() => Promise<Message>} diagnose Says why the socket cannot be opened, which the browser does not tell.
    */
-  constructor(server, deliver, diagnose) {
-    this.server = server;
+  constructor(locate, deliver) {
+    this.locate = locate;
     this.deliver = deliver;
-    this.diagnose = diagnose;
+  }
+
+  get busy() {
+    return this.#waiting.size > 0;
   }
 
   /** @param {Order} order */
   send(order) {
     if (order.type === "check" && [...order.text].length > MAX_TEXT) {
       const text = `The text is longer than the limit of ${MAX_TEXT.toLocaleString("en")} characters; check it in parts.`;
-      this.deliver({ type: "error", code: "bad_input", text });
+      this.deliver({ type: "error", id: order.id, code: "bad_input", text });
       return;
     }
-    this.#id = order.id;
-    this.busy ||= order.type !== "cancel";
-    if (this.#socket?.readyState === WebSocket.OPEN) {
-      this.#socket.send(JSON.stringify(order));
-    } else {
-      this.#unsent.push(order);
-      this.#socket ??= this.#open();
-    }
+    if (order.type !== "cancel") this.#waiting.add(order.id);
+    this.#unsent.push(order);
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#flush();
+    else this.#open();
   }
 
-  /** Stop the check if it still runs. */
+  /** Stop the checks that still run. */
   close() {
-    if (this.busy && this.#socket?.readyState === WebSocket.OPEN) this.send(orders.cancel(this.#id));
+    this.#unsent = [...this.#waiting].map((id) => orders.cancel(id));
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#flush();
     this.#closed = true;
-    this.busy = false;
+    this.#waiting.clear();
     this.#socket?.close();
   }
 
-  #open() {
-    const socket = new WebSocket(`ws://${this.server.host}/socket`, ["askance", `token.${this.server.token}`]);
-    socket.onopen = () => this.#unsent.splice(0).forEach((order) => socket.send(JSON.stringify(order)));
-    socket.onmessage = (event) => {
-      /** @type {Message} */
-      const message = JSON.parse(event.data);
-      this.#retriesLeft = RETRIES;
-      this.busy = message.type !== "done" && message.type !== "error";
-      if (!this.#closed) this.deliver(message);
-    };
-    socket.onclose = async () => {
+  #flush() {
+    for (const order of this.#unsent.splice(0)) this.#socket?.send(JSON.stringify(order));
+  }
+
+  async #open() {
+    if (this.#opening || this.#socket || this.#closed) return;
+    this.#opening = true;
+    const found = await this.locate();
+    this.#opening = false;
+    if (this.#closed) return;
+    if ("code" in found) return this.#retry(found);
+    const socket = (this.#socket = new WebSocket(`ws://${found.host}/socket`, ["askance", `token.${found.token}`]));
+    socket.onopen = () => this.#flush();
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => {
       this.#socket = null;
-      if (!this.busy || this.#closed) return;
-      if (this.#retriesLeft-- > 0) {
-        setTimeout(() => this.#closed || this.send(orders.resume(this.#id)), RETRY_MS);
-      } else {
-        this.#unsent = [];
-        this.busy = false;
-        this.deliver(await this.diagnose());
-      }
+      const unheard = [...this.#waiting].filter((id) => !this.#unsent.some((order) => order.id === id));
+      this.#unsent.push(...unheard.map(orders.resume));
+      this.#retry(LOST);
     };
-    return socket;
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    this.#retriesLeft = RETRIES;
+    // A message that could not be read at all is refused with no id.
+    if (message.type === "error" && !message.id) return this.#fail(message);
+    if (["done", "error", "saved"].includes(message.type)) this.#waiting.delete(message.id);
+    else this.#waiting.add(message.id);
+    if (!this.#closed) this.deliver(message);
+  }
+
+  /** @param {Problem} problem */
+  #retry(problem) {
+    if (this.busy && this.#retriesLeft-- > 0) setTimeout(() => this.#open(), RETRY_MS);
+    else this.#fail(problem);
+  }
+
+  /** @param {Problem} problem */
+  #fail({ code, text }) {
+    const ids = [...this.#waiting];
+    this.#unsent = [];
+    this.#waiting.clear();
+    for (const id of ids) this.deliver({ type: "error", id, code, text });
   }
 }

@@ -1,22 +1,26 @@
 /** What a card shows of the sources: quotes, published fact-checks, and which sources were tried. */
 
-import { element } from "./dom.js";
+import { element, isWeb } from "./dom.js";
 
 /** @import {Claim, Evidence, Searched} from "./protocol.js" */
 
 const STANCES = { supports: "Supports", contradicts: "Contradicts", related: "Related, but does not settle it" };
 
-/** @param {Claim} claim */
-export function evidence(claim) {
+/**
+ * @param {Claim} claim
+ * @param {string} home The local page, which shows a quote from the library in its document.
+ */
+export function evidence(claim, home) {
   const reviews = claim.evidence.filter((item) => item.source === "published");
   const quotes = claim.evidence.filter((item) => !reviews.includes(item));
   const decisive = quotes.filter((item) => item.stance !== "related");
   const searched = claim.sources.filter((source) => source.status !== "unavailable").map((source) => source.label);
   return [
-    ...together(decisive.length ? decisive : quotes.slice(0, 1)).map(quotation),
+    ...together(decisive.length ? decisive : quotes.slice(0, 1)).map((items) => quotation(items, home)),
     ...reviews.filter((item) => !item.doubtful || !decisive.length).map(review),
     ...claim.sources.filter((source) => source.reason).map(failure),
     searched.length > 0 && element("p", { className: "searched" }, `Searched: ${searched.join(", ")}.`),
+    !claim.sources.length && claim.verdict === "unverified" && unsourced(home),
   ];
 }
 
@@ -35,11 +39,15 @@ function together(items) {
   return [...groups.values()];
 }
 
-/** @param {Evidence[]} items */
-function quotation(items) {
+/**
+ * @param {Evidence[]} items
+ * @param {string} home
+ */
+function quotation(items, home) {
   const [item] = items;
   const quotes = items.flatMap(({ quote, reading }) => [element("blockquote", {}, quote), reading ? element("p", {}, `With its labels: ${reading}`) : null]);
-  const caption = [`${STANCES[item.stance]} · `, linked(item, item.title), item.page !== null && `, page ${item.page}`, dated(item)];
+  const inLibrary = item.source === "library" ? `${home}#passage/${new URLSearchParams({ title: item.title, quote: item.quote })}` : undefined;
+  const caption = [`${STANCES[item.stance]} · `, linked(item.link ?? inLibrary, item.title), item.page !== null && `, page ${item.page}`, dated(item)];
   return element("figure", { className: item.stance }, ...quotes, element("figcaption", {}, ...caption));
 }
 
@@ -56,8 +64,13 @@ function review(item) {
     { className: "review" },
     element("p", {}, who, ...(item.rating && !item.doubtful ? [", rated ", element("strong", {}, `“${item.rating}”`)] : []), ":"),
     element("blockquote", {}, item.quote),
-    element("figcaption", {}, linked(item, item.url ? "Read the fact-check" : item.title), dated(item)),
+    element("figcaption", {}, linked(item.link, item.link ? "Read the fact-check" : item.title), dated(item)),
   );
+}
+
+/** @param {string} home */
+function unsourced(home) {
+  return element("p", { className: "searched" }, "No source was searched. ", linked(`${home}#sources`, "Choose sources"));
 }
 
 /** @param {Searched} source */
@@ -67,11 +80,11 @@ function failure({ label, status, reason }) {
 }
 
 /**
- * @param {Evidence} item
+ * @param {string | undefined} url
  * @param {string} words
  */
-function linked({ url }, words) {
-  return url && /^https?:\/\//i.test(url) ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, words) : words;
+function linked(url, words) {
+  return isWeb(url) ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, words) : words;
 }
 
 /** @param {Evidence} item */

@@ -1,42 +1,57 @@
 /** Underlining claims with the CSS Custom Highlight API, which leaves the text's own nodes alone. */
 
-/** @import {Claim} from "./protocol.js" */
+import { markOf } from "./icons.js";
+
+/** @import {Entry} from "./reading.js" */
+/** @typedef {{entry: Entry, ranges: Range[]}} Mark */
+/** @typedef {Window & typeof globalThis} View */
 
 const PREFIX = "askance-";
 
 export class Marks {
-  /** @type {{claim: Claim, ranges: Range[]}[]} */
-  #drawn = [];
+  /** @type {Mark[]} */
+  drawn = [];
+  /** @type {[HighlightRegistry, string][]} Each frame has a registry of its own. */
+  #registered = [];
 
-  /** @param {(start: number, end: number) => Range[]} locate Where a span of the checked text is on the page. */
-  constructor(locate) {
-    this.locate = locate;
-  }
-
-  /** @param {Claim[]} claims */
-  show(claims) {
-    for (const name of [...CSS.highlights.keys()]) if (name.startsWith(PREFIX)) CSS.highlights.delete(name);
-    this.#drawn = claims.map((claim) => ({ claim, ranges: this.locate(claim.start, claim.end) }));
-    for (const { claim, ranges } of this.#drawn) {
-      const highlight = CSS.highlights.get(PREFIX + claim.mark) ?? new Highlight();
-      ranges.forEach((range) => highlight.add(range));
-      CSS.highlights.set(PREFIX + claim.mark, highlight);
+  /** @param {Mark[]} marks */
+  show(marks) {
+    for (const [registry, name] of this.#registered.splice(0)) registry.delete(name);
+    this.drawn = marks.filter(({ ranges }) => ranges.length);
+    for (const { entry, ranges } of this.drawn) {
+      const view = viewOf(ranges[0]);
+      if (!view) continue;
+      const [registry, name] = [view.CSS.highlights, PREFIX + markOf(entry)];
+      if (!this.#registered.some((known) => known[0] === registry && known[1] === name)) {
+        registry.set(name, new view.Highlight());
+        this.#registered.push([registry, name]);
+      }
+      for (const range of ranges) registry.get(name)?.add(range);
     }
   }
 
   /**
-   * The shortest claim under a point of the viewport, and the line of it that is there.
+   * The shortest claim under a point of a frame's viewport, and which of its lines is there.
    *
+   * @param {Window} view
    * @param {number} x
    * @param {number} y
    */
-  at(x, y) {
-    const hits = this.#drawn.flatMap(({ claim, ranges }) =>
-      ranges
-        .flatMap((range) => [...range.getClientRects()])
-        .filter((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom + 3)
-        .map((box) => ({ claim, box })),
-    );
-    return hits.sort((a, b) => a.claim.end - a.claim.start - (b.claim.end - b.claim.start)).at(0);
+  at(view, x, y) {
+    const hits = this.drawn.flatMap((mark) => {
+      const line = viewOf(mark.ranges[0]) === view ? linesOf(mark).findIndex((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom + 3) : -1;
+      return line < 0 ? [] : [{ mark, line, length: mark.entry.claim.end - mark.entry.claim.start }];
+    });
+    return hits.sort((a, b) => a.length - b.length).at(0);
   }
+}
+
+/** @param {Mark} mark */
+export function linesOf({ ranges }) {
+  return ranges.flatMap((range) => [...range.getClientRects()]).filter((box) => box.width > 0);
+}
+
+/** @param {Range} range */
+export function viewOf(range) {
+  return /** @type {View | null} */ (range.startContainer.ownerDocument?.defaultView ?? null);
 }

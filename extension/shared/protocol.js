@@ -1,19 +1,23 @@
 /** The socket's messages, and the state of a check that they add up to. Offsets count UTF-16 units. */
 
 export const VERSION = 1;
+// The least revision of that version that knows every message and field here.
+export const REVISION = 2;
 export const MAX_TEXT = 100_000;
 
 /**
  * @typedef {"supports" | "contradicts" | "related"} Stance
  * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance,
  *   source: string | null, page: number | null, publisher: string | null, rating: string | null,
- *   reading?: string | null, doubtful?: boolean}} Evidence
+ *   reading?: string | null, doubtful?: boolean, link?: string}} Evidence
  * @typedef {{name: string, label: string, status: "searched" | "partial" | "unavailable", reason: string | null}} Searched
  * @typedef {{url: string, text: string}} Link
  * @typedef {{text: string, answers: string[], stances: Stance[]}} Probe
  * @typedef {{category: string, route: string, text: string, candidates: string[]}} Question
  * @typedef {{id: string, words: string, question: Question, meant: string | null, origin: string | null,
  *   answer: string | null, note: string | null}} Gap
+ * @typedef {{finding: "true" | "false" | "unsure", headline: string, note: string}} Ruling
+ * @typedef {{id: string, checked_at: string, text: string, headline: string, ruling: Ruling | null}} Earlier
  *
  * @typedef {object} Claim
  * @property {string} key
@@ -35,14 +39,23 @@ export const MAX_TEXT = 100_000;
  * @property {Gap[]} gaps
  * @property {string | null} original
  * @property {Searched[]} sources
+ * @property {Ruling} [ruling]
+ * @property {Earlier} [earlier]
+ * @property {boolean} [deepening]
+ *
+ * @typedef {{id: string, checked_at: string, text: string, before: string, after: string, title: string | null,
+ *   url: string | null, whole_page: boolean, follows: {id: string, key: string | null} | null, claims: Claim[]}} Saved
  *
  * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
- *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[], links?: Link[]}} Details
- * @typedef {{v: number, id: string} & (({type: "check", text: string} & Details)
- *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume"})} Order
- * @typedef {{type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
- *   | {type: "question" | "finding", claim: Claim} | {type: "done", notice: string | null}
- *   | {type: "error", code: string, text: string}} Message
+ *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[], links?: Link[],
+ *   whole_page?: boolean}} Details
+ * @typedef {{v: number, id: string, private?: boolean} & (({type: "check", text: string} & Details)
+ *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume" | "deepen", key?: string}
+ *   | {type: "recheck", of: string, key?: string, text?: string} | {type: "restore", url: string}
+ *   | {type: "rule", key: string, finding: string | null, note: string})} Order
+ * @typedef {{id: string} & ({type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
+ *   | {type: "question" | "finding", claim: Claim} | {type: "done", notice: string | null, saved?: boolean}
+ *   | {type: "error", code: string, text: string} | {type: "saved", checks: Saved[]})} Message
  *
  * @typedef {object} State
  * @property {string} text
@@ -60,8 +73,16 @@ export const orders = {
   check: (text, details) => ({ v: VERSION, type: "check", id: randomHex(6), text, ...details }),
   /** @type {(id: string, key: string, answer: string, gap?: string) => Order} */
   answer: (id, key, answer, gap) => ({ v: VERSION, type: "answer", id, key, answer, ...(gap && { gap }) }),
-  /** @type {(id: string) => Order} */
-  cancel: (id) => ({ v: VERSION, type: "cancel", id }),
+  /** @type {(id: string, key?: string) => Order} */
+  cancel: (id, key) => ({ v: VERSION, type: "cancel", id, ...(key && { key }) }),
+  /** @type {(of: string, reworded?: {key: string, text: string}) => Order} */
+  recheck: (of, reworded) => ({ v: VERSION, type: "recheck", id: randomHex(6), of, ...(reworded && { key: reworded.key, text: reworded.text }) }),
+  /** @type {(id: string, key: string) => Order} */
+  deepen: (id, key) => ({ v: VERSION, type: "deepen", id, key }),
+  /** @type {(id: string, key: string, finding: string | null, note: string) => Order} */
+  rule: (id, key, finding, note) => ({ v: VERSION, type: "rule", id, key, finding, note }),
+  /** @type {(url: string) => Order} */
+  restore: (url) => ({ v: VERSION, type: "restore", id: randomHex(6), url }),
   /** @type {(id: string) => Order} */
   resume: (id) => ({ v: VERSION, type: "resume", id }),
 };
@@ -82,7 +103,7 @@ export function reduce(state, message) {
     case "finding":
       return { ...running, claims: state.claims.map((old) => (old.key === message.claim.key ? message.claim : old)) };
     case "done":
-      return { ...running, busy: false, status: message.notice ?? summary(state.claims) };
+      return { ...running, busy: false, status: message.notice ?? summary(state.claims, message.saved ?? true) };
     case "error":
       return { ...state, busy: false, status: message.text, error: message.code };
     default:
@@ -110,8 +131,12 @@ function waiting(claims) {
   return asking ? `${asking} waiting for your answer.` : "";
 }
 
-/** @param {Claim[]} claims */
-function summary(claims) {
-  const total = `${claims.length} claim${claims.length === 1 ? "" : "s"}`;
-  return waiting(claims) ? `${total}; ${waiting(claims)}` : `${total}, saved to your history.`;
+/**
+ * @param {Claim[]} claims
+ * @param {boolean} saved
+ */
+function summary(claims, saved) {
+  const count = claims.filter((claim) => claim.verdict !== "not_checkable").length;
+  const total = `${count || "No"} claim${count === 1 ? "" : "s"}`;
+  return waiting(claims) ? `${total}; ${waiting(claims)}` : `${total}, ${saved ? "saved to your history" : "not saved"}.`;
 }

@@ -57,6 +57,8 @@ class Request:
     links: tuple[Link, ...] = ()
     # The file that the text was read from.
     file: str | None = None
+    # A whole article: its most check-worthy sentences go first, and it gives way to other checks.
+    whole_page: bool = False
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT:

@@ -12,13 +12,15 @@ import tomlkit
 import tomlkit.exceptions
 from filelock import FileLock
 
+from askance.claims import DEPTHS
 from askance.errors import BadInput, StorageError
 from askance.text.files import read_text
 
 DEFAULT_PORT = 17433
 DEVICES = ("cuda", "webgpu", "cpu")
 
-_NAMES = ("reranker", "entailment", "generator", "device")
+_NAMES = ("reranker", "entailment", "generator", "device", "highlight_depth")
+_MAX_DAYS = 36_500
 _ADDRESSES = ("wikipedia_api", "kiwix_catalogue", "searxng")
 
 
@@ -42,6 +44,10 @@ class Settings:
     searxng: str = ""
     # Whether the reader has made the first run's choice, which may be no source at all.
     sources_chosen: bool = False
+    # For a check from the browser that names no depth of its own.
+    highlight_depth: str = "standard"
+    # How long a check is kept; 0 is for ever.
+    history_days: int = 0
 
     @property
     def file(self) -> Path:
@@ -81,7 +87,7 @@ def reloaded(settings: Settings) -> Settings:
     return _applied(settings, _read(settings.file))
 
 
-def change_settings(settings: Settings, changes: Mapping[str, bool | str]) -> Settings:
+def change_settings(settings: Settings, changes: Mapping[str, bool | int | str]) -> Settings:
     """Write the changes into the settings file, whose other lines and comments stay as they are."""
     for key, value in changes.items():
         try:
@@ -130,6 +136,11 @@ def _checked(key: str, value: Any, default: object) -> object:
         if not isinstance(value, bool):
             raise ValueError("true or false, without quotes")
         return value
+    if isinstance(default, int):
+        days = int(value) if isinstance(value, str) and re.fullmatch(r" *[0-9]{1,9} *", value) else value
+        if isinstance(days, bool) or not isinstance(days, int) or not 0 <= days <= _MAX_DAYS:
+            raise ValueError(f"a whole number of days up to {_MAX_DAYS:,}, or 0 to keep every check")
+        return days
     if isinstance(default, tuple):
         hosts = [value] if isinstance(value, str) else value
         if not isinstance(hosts, list) or not all(isinstance(host, str) and "/" not in host for host in hosts):
@@ -140,6 +151,8 @@ def _checked(key: str, value: Any, default: object) -> object:
     value = value.strip().lower() if key in _NAMES else value.strip()
     if key == "device" and value not in ("auto", *DEVICES):
         raise ValueError(f"one of auto, {', '.join(DEVICES)}")
+    if key == "highlight_depth" and value not in DEPTHS:
+        raise ValueError(f"one of {', '.join(DEPTHS)}")
     if key in _ADDRESSES and (value or default) and not re.fullmatch(r"https?://[\w:@.%\[\]-]+(?:[/?#]\S*)?", value):
         raise ValueError(f"an address that starts with http:// or https://, not {value!r}")
     if key == "contact" and not (value.isascii() and value.isprintable()):

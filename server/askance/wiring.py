@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from askance.claims import Request
 from askance.evidence import kiwix
 from askance.evidence.documents import Documents
 from askance.evidence.library import Library
 from askance.evidence.published import Published
+from askance.history.check import Check
 from askance.history.store import History
 from askance.models.catalog import Role, find
 from askance.models.loaded import Models
 from askance.models.store import Store
 from askance.settings import Settings
+from askance.text.files import well_formed
 
 if TYPE_CHECKING:
     from askance.check.checker import Checker
     from askance.evidence.source import Source
+
+_PASSWORD = re.compile(r"//[^/]*@")
 
 
 def open_models(settings: Settings, devices: Sequence[str] | None = None) -> Models:
@@ -36,11 +42,30 @@ def open_library(settings: Settings) -> Library:
 
 
 def open_history(settings: Settings) -> History:
-    return History(settings.home / "history.db")
+    """Less what is past the retention period, which is deleted now."""
+    history = History(settings.home / "history.db", settings.history_days)
+    history.expire()
+    return history
 
 
-def open_sources(settings: Settings, documents: Sequence[Path] = ()) -> list[Source]:
-    """These documents, the library, and the sources that the reader turned on. The code of the others never loads."""
+def new_check(request: Request, settings: Settings, models: Models, documents: Sequence[Path] = ()) -> Check:
+    """With no claims yet, and a record of what they will be checked with. An address loses any password in it."""
+    kept: dict[str, str | bool | tuple[str, ...]] = {
+        "device": settings.device,
+        "wikipedia": settings.wikipedia and _PASSWORD.sub("//", settings.wikipedia_api),
+        "kiwix": settings.kiwix or False,
+        "links": settings.links,
+        "searxng": _PASSWORD.sub("//", settings.searxng) or False,
+        "documents": tuple(well_formed(str(path.resolve())) for path in documents),
+    }
+    return Check(request, (), models.revisions(), settings=kept)
+
+
+def open_sources(settings: Settings, documents: Sequence[Path] = (), *, remember: bool = True) -> list[Source]:
+    """These documents, the library, and the sources that the reader turned on. The code of the others never loads.
+
+    Without `remember`, online sources are asked anew and what they answer is not kept.
+    """
     archives = [path for path in documents if path.suffix.lower() == ".zim"]
     given = [path for path in documents if path not in archives]
     held: list[Documents | Library] = [*([Documents(given)] if given else []), open_library(settings)]
@@ -57,17 +82,17 @@ def open_sources(settings: Settings, documents: Sequence[Path] = ()) -> list[Sou
     if settings.wikipedia:
         from askance.evidence.wikipedia import Wikipedia
 
-        sources.append(Wikipedia(settings.wikipedia_api, settings.contact, settings.replies))
+        sources.append(Wikipedia(settings.wikipedia_api, settings.contact, settings.replies, remember=remember))
     if settings.searxng:
         from askance.evidence.searxng import Searxng
 
-        sources.append(Searxng(settings.searxng, settings.private_hosts, settings.replies))
+        sources.append(Searxng(settings.searxng, settings.private_hosts, settings.replies, remember=remember))
     return sources
 
 
-def open_checker(settings: Settings, documents: Sequence[Path] = ()) -> Checker:
+def open_checker(settings: Settings, documents: Sequence[Path] = (), *, remember: bool = True) -> Checker:
     """No model loads until a check needs it."""
     # Commands that check nothing start faster without NumPy.
     from askance.check.checker import Checker
 
-    return Checker(open_models(settings), open_sources(settings, documents))
+    return Checker(open_models(settings), open_sources(settings, documents, remember=remember))

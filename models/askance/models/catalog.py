@@ -8,6 +8,8 @@ from askance.errors import BadInput
 Role = Literal["reranker", "entailment", "generator"]
 
 WEIGHTS = "model.safetensors"
+# Of every random draw, so that the same models give the same answers again.
+SEED = 0
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,10 @@ class Models:
     def is_loaded(self, role: Role) -> bool:
         return role in self._runners
 
+    def device(self, role: Role) -> str | None:
+        """Where the model runs, once it is loaded."""
+        return self._runners[role].device if self.is_loaded(role) else None
+
     def missing(self, *, generator: bool = True) -> list[Model]:
         """What is still to be pulled, encoders first so that they can work while the generator arrives."""
         roles: list[Role] = ["reranker", "entailment", "generator"] if generator else ["reranker", "entailment"]

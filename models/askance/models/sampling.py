@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from askance.models.catalog import SEED
 from askance.models.layout import Array
 
 
@@ -16,7 +17,7 @@ class Sampling:
     temperature: float = 0.0
     # Tokens less likely than this share of the likeliest are never drawn: small models derail on them.
     min_p: float = 0.05
-    seed: int = 0
+    seed: int = SEED
     single_line: bool = False
 
 

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from askance.check import checkable, heads, rating, split, verify
+from askance.check import checkable, heads, rating, split, verify, worth
 from askance.check.context import clarify, lookup, rewrite
 from askance.check.interrogate import Interrogation
 from askance.claims import Claim, Request
 from askance.errors import ModelError, stop_if_set
-from askance.events import Event, Finding, Found, Status
+from askance.events import Claims, Event, Finding, Found, Status, apply
 from askance.evidence.search import Search
 from askance.evidence.source import Source
 from askance.models.catalog import Role
@@ -47,6 +47,8 @@ class Inquiry:
         # The sentences read so far, in order, with their gaps.
         self._read = split.rejoined(claims)
         self._streams: dict[str, object] = {}
+        # By key, how far each sentence reads as a fact.
+        self._factual: dict[str, float] = {}
 
     def start(self) -> Iterator[Event]:
         sentences = split.sentences(self._request)
@@ -74,6 +76,37 @@ class Inquiry:
             self._read[other.key] = replace(other, gaps=tuple(gaps))
         yield from self._stream(sharing or [self._read[claim.sentence]], None)
 
+    def again(self, earlier: Sequence[Claim]) -> Iterator[Event]:
+        """As `start`, and then with the answers that the reader gave in an earlier check of the same text."""
+        claims: Claims = ()
+
+        def followed(stream: Iterator[Event]) -> Iterator[Event]:
+            nonlocal claims
+            for event in stream:
+                claims = apply(claims, event)
+                yield event
+
+        yield from followed(self.start())
+        for old in earlier:
+            for gap in (gap for gap in old.gaps if gap.answer is not None):
+                # "Today" was another day then.
+                answer = (gap.meant if gap.question.category == "date" else None) or gap.answer or ""
+                new = next((claim for claim in claims if claim.sentence == old.sentence), None)
+                if new and any(its.id == gap.id and its.answer not in (answer, gap.answer) for its in new.gaps):
+                    yield from followed(self.answer(new, answer, gap.id))
+
+    def review(self, claim: Claim) -> Iterator[Event]:
+        """Judge one claim anew at the request's depth. Its old result stands until the new one is whole."""
+        yield from self._load("reranker", "entailment", "generator")
+        yield Status("Questioning the model in depth…")
+        context = clarify.worded(claim).notes
+        bare = replace(claim, p_true=None, basis=None, uncertainty=None, scores={}, probes=(), notes=context)
+        interrogation = Interrogation(self._request, self._models, self._cancel)
+        heard = interrogation.question(verify.verify(bare, self._search))
+        heard = next(interrogation.finish(), heard)
+        noted = replace(heard, notes=(*heard.notes, f"Questioned again at {self._request.depth} depth."))
+        yield Finding(rating.rate(noted, self._models))
+
     def _stream(self, sentences: Sequence[Claim], read: Callable[[Claim], Claim] | None) -> Iterator[Event]:
         stream = object()
         self._streams |= {sentence.key: stream for sentence in sentences}
@@ -93,6 +126,7 @@ class Inquiry:
             # The interrogation paper scores all that a model says, however vague.
             return self._clarifier.read(sentence, list(self._read.values()), lacking=0)
         reading = heads.read(sentence.text, self._models, self._cancel)
+        self._factual[sentence.key] = reading.factual
         weighed = checkable.weigh(sentence, reading.factual)
         if weighed.verdict and reading.factual < _DOUBTFUL:
             return weighed
@@ -109,6 +143,9 @@ class Inquiry:
         if not read:
             yield from (Found((clarify.worded(self._read[each.key]),), each.key) for each in sentences)
         yield from self._load("reranker", "entailment")
+        if read and self._request.whole_page:
+            yield from self._survey(sentences, read)
+            sentences, read = sorted(sentences, key=self._worth, reverse=True), None
         sourced: list[Claim] = []
         for sentence in filter(is_ours, sentences):
             stop_if_set(self._cancel)
@@ -130,6 +167,24 @@ class Inquiry:
             yield from self._load("generator")
         if self._request.depth != "quick" or self._request.samples:
             yield from self._interrogate(sourced, is_ours)
+
+    def _survey(self, sentences: Sequence[Claim], read: Callable[[Claim], Claim]) -> Iterator[Event]:
+        """Read every sentence before any is judged, and in order, since each may lean on those before it."""
+        for number, sentence in enumerate(sentences, 1):
+            yield Status(f"Finding the claims: sentence {number} of {len(sentences)}…")
+            try:
+                self._read[sentence.key] = read(sentence)
+            except ModelError as error:
+                self._read[sentence.key] = _failed(sentence, error)
+            if self._read[sentence.key].verdict:
+                yield Finding(self._read[sentence.key])
+        yield Status("Checking the most check-worthy claims first…")
+
+    def _worth(self, sentence: Claim) -> tuple[bool, bool, float]:
+        """What waits for an answer comes after all that can be judged at once."""
+        read = self._read[sentence.key]
+        asks = clarify.to_ask(read.gaps, self._request) is not None
+        return not read.verdict, not asks, worth.worth(read.text, self._factual.get(sentence.key, 0))
 
     def _clarified(self, sentence: Claim) -> Claim:
         if sentence.verdict:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from askance.cli import check, doctor, evaluate, history, interrogate, library, models, serve, sources
+from askance.cli import check, doctor, evaluate, extension, history, interrogate, library, models, serve, sources
 from askance.cli.output import complain
 from askance.errors import AskanceError
 
@@ -38,6 +38,7 @@ for _command in (
     history.history,
     models.models,
     serve.serve,
+    extension.extension,
     doctor.doctor,
 ):
     main.add_command(_command)

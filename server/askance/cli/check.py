@@ -1,33 +1,26 @@
 """`askance check`."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
-from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from askance import events, wiring
 from askance.claims import MAX_TEXT, Depth, Link, Request
-from askance.cli import questions
+from askance.cli import questions, saving
 from askance.cli.options import FILE, checking
 from askance.cli.output import complain, json_option, plain, print_claims, print_json
-from askance.cli.progress import pull, shown
+from askance.cli.progress import shown
 from askance.cli.sources import offer
 from askance.errors import BadInput
 from askance.evidence.addresses import is_web
-from askance.history.store import Check, History
 from askance.settings import Settings, load_settings
 from askance.text.batch import read_batch, split_samples
 from askance.text.files import decode, read_text, well_formed
-
-if TYPE_CHECKING:
-    from askance.check.checker import Checker
 
 # No encoding takes more than four bytes a character, and CRLF doubles a line's end.
 _MAX_BYTES = 8 * MAX_TEXT
@@ -82,8 +75,16 @@ def check(
     options["links"] = tuple(Link(well_formed(url).strip()) for url in links)
     options["file"] = well_formed(str(file.resolve())) if file and str(file) != "-" else None
     request = Request(_read(file) if file else _as_text(text or ""), **options)
-    checker = _ready(settings, sources, depth)
-    _check_one(checker, request, wiring.open_history(settings), as_json)
+    checker = saving.ready(settings, sources, depth)
+    history = wiring.open_history(settings)
+    with saving.checking(
+        wiring.new_check(request, settings, checker.models, sources), checker, history, as_json
+    ) as done:
+        if as_json:
+            print_json(done.to_json())
+        else:
+            saving.print_check(done, history)
+            questions.advise(done.claims, request)
     if not as_json and not sources:
         offer(settings)
 
@@ -123,38 +124,6 @@ def _read(file: Path) -> str:
     return read_text(file, _MAX_BYTES)
 
 
-def _ready(settings: Settings, sources: tuple[Path, ...], depth: Depth) -> Checker:
-    """Bad sources are refused before anything is downloaded."""
-    checker = wiring.open_checker(settings, sources)
-    pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
-    return checker
-
-
-def _check_one(checker: Checker, request: Request, history: History, as_json: bool) -> None:
-    from askance.check.checker import Inquiry
-
-    done, inquiry = Check(request, (), checker.models.revisions()), Inquiry(checker, request)
-
-    def follow(stream: Iterable[events.Event]) -> None:
-        nonlocal done
-        for event in shown(stream):
-            done = replace(done, claims=events.apply(done.claims, event))
-
-    try:
-        follow(inquiry.start())
-        if not as_json and sys.stdin.isatty() and sys.stderr.isatty():
-            while waiting := next((claim for claim in done.claims if claim.verdict == "needs_context"), None):
-                follow(inquiry.answer(waiting, questions.ask(waiting)))
-        if as_json:
-            print_json(done.to_json())
-        else:
-            print_claims(done.claims)
-            questions.advise(done.claims, request)
-    finally:
-        if any(claim.verdict for claim in done.claims):
-            history.save(replace(done, claims=events.abandon(done.claims)))
-
-
 def _check_batch(
     path: Path, options: dict[str, Any], settings: Settings, sources: tuple[Path, ...], as_json: bool
 ) -> None:
@@ -165,7 +134,7 @@ def _check_batch(
     for error in broken:
         complain(error)
     if usable := [line for line in lines if not isinstance(line, BadInput)]:
-        checker = _ready(settings, sources, options["depth"])
+        checker = saving.ready(settings, sources, options["depth"])
         for line_id, request in usable:
             claims = events.collect(shown(checker.check(request)))
             if as_json:

@@ -1,17 +1,59 @@
 """`askance history`."""
 
+import functools
+import sys
 import textwrap
 from collections import Counter
-from datetime import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
 import click
 
-from askance.cli.output import json_option, plain, print_claims, print_json, tell
+from askance import wiring
+from askance.cli import options, saving
+from askance.cli.output import check_writable, json_option, plain, print_json, tell, writing
 from askance.errors import BadInput
-from askance.history.store import Check
-from askance.settings import load_settings
+from askance.history import case_file, changes
+from askance.history.check import RULINGS, Check, Reference
+from askance.history.export import FORMATS, export
+from askance.history.filters import VERDICTS, Filter
+from askance.history.store import History
+from askance.settings import change_settings, load_settings
 from askance.text.files import well_formed
-from askance.wiring import open_history
+
+_FILTERS = (
+    click.option("--verdict", help=f"Only checks with such a claim: {', '.join(VERDICTS)}."),
+    click.option("--site", help="Only checks of pages on this site."),
+    click.option("--since", metavar="YYYY-MM-DD", help="Only checks from this day on."),
+    click.option("--until", metavar="YYYY-MM-DD", help="Only checks up to and including this day."),
+)
+_limit = click.option("--limit", type=click.IntRange(1, sys.maxsize), help="Only the newest so many.")
+
+
+def _filtered(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the filters' options, and hands the command one `wanted` in their place."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        typed = {name: given.pop(name, None) for name in ("query", "verdict", "site", "since", "until")}
+        query = typed.pop("query")
+        command(wanted=Filter.typed(" ".join(query or ()), **typed), **given)
+
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_FILTERS), run)
+
+
+def _as_id(typed: str) -> str:
+    return well_formed(typed).strip().lower()
+
+
+_id = click.argument("check_id", metavar="ID", type=_as_id)
+
+
+def _history() -> History:
+    return wiring.open_history(load_settings())
 
 
 @click.group()
@@ -20,37 +62,198 @@ def history() -> None:
 
 
 @history.command("list")
+@_filtered
+@_limit
 @json_option
-def list_checks(as_json: bool) -> None:
-    """Show every check, newest first."""
-    checks = open_history(load_settings()).recent()
-    for check in checks:
-        if as_json:
-            print_json(check.to_json())
-            continue
-        counts = Counter(claim.verdict for claim in check.claims)
-        verdicts = ", ".join(f"{count} {str(verdict).replace('_', ' ')}" for verdict, count in counts.items())
-        opening = "".join(textwrap.wrap(plain(check.request.text[:200]), 60, max_lines=1, placeholder="…"))
-        click.echo(f"{check.id}  {_when(check)}  {opening}  ({verdicts})")
-    if not checks and not as_json:
-        tell("Nothing has been checked yet.")
+def list_checks(wanted: Filter, limit: int | None, as_json: bool) -> None:
+    """Show the checks, newest first."""
+    _print_list(wanted, limit, as_json)
 
 
 @history.command()
-@click.argument("check_id", metavar="ID")
+@click.argument("query", nargs=-1, required=True)
+@_filtered
+@_limit
+@json_option
+def search(wanted: Filter, limit: int | None, as_json: bool) -> None:
+    """Find the checks that have every word of QUERY in their text, title, address, quotes or notes.
+
+    Words in double quotes must stand together, and a * ends a word that may go on.
+    """
+    if not wanted.query:
+        raise BadInput("There is nothing to search for.")
+    _print_list(wanted, limit, as_json)
+
+
+@history.command()
+@_id
 @json_option
 def show(check_id: str, as_json: bool) -> None:
-    """Show one check in full."""
-    check = open_history(load_settings()).get(well_formed(check_id).strip().lower())
-    if check is None:
-        raise BadInput(f"The history has no check {check_id!r}; `askance history list` shows the ids.")
+    """Show one check's case file."""
+    saved = _history()
+    check = saved.require(check_id)
     if as_json:
         print_json(check.to_json())
         return
     request = check.request
-    click.echo(plain(", ".join(filter(None, (_when(check), request.depth, request.title, request.url)))) + "\n")
-    print_claims(check.claims)
+    click.echo(plain(", ".join(filter(None, (case_file.when(check.checked_at), request.title, request.url)))))
+    click.echo(f"“{plain(request.text)}”\n" + (f"Your note: {plain(check.note)}\n" if check.note else ""))
+    saving.print_check(check, saved)
+    if check.follows and not check.follows.key and (old := saved.get(check.follows.id)):
+        _print_changes(old, check)
+    later = ", ".join(other.id for other in saved.following(check.id))
+    claims = ", ".join(claim.key for claim in check.claims)
+    for name, value in (*case_file.particulars(check), ("Claim keys", claims), ("Followed by", later)):
+        if value:
+            click.echo(f"{name}: {plain(value)}")
 
 
-def _when(check: Check) -> str:
-    return f"{datetime.fromisoformat(check.checked_at).astimezone():%Y-%m-%d %H:%M}"
+@history.command()
+@_id
+@options.sources
+@json_option
+def recheck(check_id: str, sources: tuple[Path, ...], as_json: bool) -> None:
+    """Check the same text against today's sources, keep both results, and show what changed."""
+    settings = load_settings()
+    saved = wiring.open_history(settings)
+    old = saved.require(check_id)
+    checker = saving.ready(settings, sources, old.request.depth, remember=False)
+    if old.settings.get("documents") and not sources:
+        tell(f"The first check also read {changes.shown(old.settings['documents'])}; give --source to read it again.")
+    new = replace(wiring.new_check(old.request, settings, checker.models, sources), follows=Reference(old.id))
+    with saving.checking(new, checker, saved, as_json, old.claims) as done:
+        if as_json:
+            print_json(done.to_json() | {"changes": [asdict(change) for change in changes.between(old, done)]})
+        else:
+            saving.print_check(done, saved)
+            _print_changes(old, done)
+            tell(f"Saved as {done.id}; {old.id} is kept too.")
+
+
+@history.command()
+@_id
+@click.argument("text")
+@json_option
+def note(check_id: str, text: str, as_json: bool) -> None:
+    """Set a check's note, in place of any that it has. An empty TEXT removes it."""
+    _confirm(_history().annotate(check_id, well_formed(text)), "Noted." if text else "The note is removed.", as_json)
+
+
+@history.command()
+@_id
+@click.argument("finding", type=click.Choice([*RULINGS, "none"], case_sensitive=False))
+@click.option("--claim", "key", help="The claim's key, if the check has more than one.")
+@click.option("--note", default="", help="Why.")
+@json_option
+def overrule(check_id: str, finding: str, key: str | None, note: str, as_json: bool) -> None:
+    """Record your own ruling on a claim, beside Askance's verdict. "none" withdraws it."""
+
+    def ruled(check: Check) -> Check:
+        if key is None and len(check.claims) != 1:
+            raise BadInput(f"Say which claim with --claim KEY; `askance history show {check.id}` lists the keys.")
+        return check.ruled(key or check.claims[0].key, None if finding == "none" else finding, well_formed(note))
+
+    _confirm(_history().change(check_id, ruled), "Withdrawn." if finding == "none" else "Ruled.", as_json)
+
+
+@history.command("export")
+@click.argument("check_ids", metavar="[ID]...", nargs=-1, type=_as_id)
+@click.option(
+    "--format", "name", type=click.Choice(list(FORMATS), case_sensitive=False), default="json", show_default=True
+)
+@click.option("--output", type=options.FILE, help="Write this file, and not to standard output.")
+@click.option("--search", "query", multiple=True, help="Only checks with these words.")
+@_filtered
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+def export_checks(check_ids: tuple[str, ...], name: str, output: Path | None, wanted: Filter) -> None:
+    """Write these checks, or else all that pass the filters. Only JSON can be imported again."""
+    if check_ids and wanted != Filter():
+        raise BadInput("Give ids or filters, not both.")
+    saved = _history()
+    checks: Iterable[Check] = [saved.require(check_id) for check_id in check_ids] or saved.each(wanted)
+    if output is None:
+        sys.stdout.buffer.writelines(export(checks, name, as_file=False))
+        return
+    check_writable(output, [saved.path])
+    with writing(output), output.open("wb") as stream:
+        stream.writelines(export(checks, name, as_file=True))
+    tell(f"Wrote {output}.")
+
+
+@history.command("import")
+@click.argument("path", type=options.FILE)
+@json_option
+def import_checks(path: Path, as_json: bool) -> None:
+    """Add the checks of a JSON export. Those that are here already stay as they are."""
+    from askance.history import importing
+
+    outcomes = _history().add_all(importing.read(path, str(path)))
+    tell(importing.summary(outcomes))
+    if as_json:
+        print_json(outcomes)
+
+
+@history.command()
+@click.argument("check_ids", metavar="[ID]...", nargs=-1, type=_as_id)
+@click.option("--all", "everything", is_flag=True, help="Delete every check.")
+@click.option("--yes", is_flag=True, help="With --all, do not ask first.")
+@json_option
+def delete(check_ids: tuple[str, ...], everything: bool, yes: bool, as_json: bool) -> None:
+    """Delete checks for good: their text leaves the file and its search index."""
+    if bool(check_ids) == everything:
+        raise BadInput("Give the ids of the checks to delete, or else --all.")
+    saved = _history()
+    if everything and not yes and sys.stdin.isatty():
+        click.confirm(f"Delete all {saved.count():,} checks?", abort=True, err=True)
+    count = saved.clear() if everything else saved.delete(*check_ids)
+    tell(f"Deleted {count:,} check{'s' * (count != 1)}.")
+    if as_json:
+        print_json({"deleted": count})
+
+
+@history.command()
+@click.argument("days", required=False)
+def keep(days: str | None) -> None:
+    """Show the retention period, or set it to DAYS or "forever". Older checks are deleted at once."""
+    settings = load_settings()
+    if days is not None:
+        before = wiring.open_history(settings).count()
+        wanted = 0 if days.lower() == "forever" else int(days) if days.isdecimal() and len(days) < 10 else days
+        settings = change_settings(settings, {"history_days": wanted})
+        if gone := before - wiring.open_history(settings).count():
+            tell(f"Deleted {gone:,} older check{'s' * (gone != 1)}.")
+    kept = settings.history_days
+    click.echo(
+        f"Checks are kept for {kept:,} day{'s' * (kept != 1)}." if kept else "Checks are kept until you delete them."
+    )
+
+
+def _print_list(wanted: Filter, limit: int | None, as_json: bool) -> None:
+    check = None
+    for check in islice(_history().each(wanted), limit):
+        if as_json:
+            print_json(check.to_json())
+            continue
+        counts = Counter(str(claim.verdict) for claim in check.claims) + Counter(overruled=len(check.rulings))
+        verdicts = ", ".join(f"{count} {verdict.replace('_', ' ')}" for verdict, count in counts.items())
+        opening = "".join(textwrap.wrap(plain(check.request.text[:200]), 60, max_lines=1, placeholder="…"))
+        click.echo(f"{check.id}  {case_file.when(check.checked_at)}  {opening}  ({verdicts})")
+    if check is None and not as_json:
+        tell("Nothing has been checked yet." if wanted == Filter() else "No check matches.")
+
+
+def _print_changes(old: Check, new: Check) -> None:
+    found = changes.between(old, new)
+    click.secho(f"{'What' if found else 'No result'} changed since {case_file.when(old.checked_at)}", bold=True)
+    for change in found:
+        click.echo("\n  ".join(map(plain, (change.text, *change.notes))))
+    for line in changes.tools(old, new):
+        click.echo(plain(line))
+    click.echo()
+
+
+def _confirm(check: Check, sentence: str, as_json: bool) -> None:
+    if as_json:
+        print_json(check.to_json())
+    else:
+        tell(sentence)

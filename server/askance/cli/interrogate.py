@@ -1,6 +1,7 @@
 """`askance interrogate`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from askance.cli import options
 from askance.cli.output import check_writable, json_option, plain, print_claims, print_json, tell, writing
 from askance.cli.progress import pull, shown
 from askance.errors import BadInput, ModelError
-from askance.history.store import Check
+from askance.history.check import Check
 from askance.settings import load_settings
 from askance.text.files import well_formed
 
@@ -49,7 +50,8 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
     checks: list[Check] = []
     for request in requests if every else requests[:1]:
         tell(f"Scoring response {len(checks) + 1}…")
-        check = Check(request, events.collect(shown(checker.check(request))), checker.models.revisions())
+        claims = events.collect(shown(checker.check(request)))
+        check = replace(wiring.new_check(request, settings, checker.models), claims=claims)
         checks.append(check)
         if as_json:
             print_json(check.to_json())

@@ -20,14 +20,15 @@ max_tokens = click.option(
     show_default=True,
     help="The longest response that the model may write.",
 )
+sources = click.option(
+    "--source", "sources", type=FILE, multiple=True, help="Also check against this file or folder. Repeatable."
+)
 
 _CHECKING = (
     click.option("--depth", type=click.Choice(DEPTHS, case_sensitive=False), default="standard", show_default=True),
     click.option("--no-split", is_flag=True, help="Take the text as one claim."),
     click.option("--no-ask", is_flag=True, help="Skip every question and rate anyway."),
-    click.option(
-        "--source", "sources", type=FILE, multiple=True, help="Also check against this file or folder. Repeatable."
-    ),
+    sources,
 )
 
 

@@ -3,19 +3,19 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from askance.claims import Claim, Evidence, Question
+from askance import account
+from askance.claims import Claim
 from askance.errors import AskanceError, BadInput, StorageError
 from askance.marks import headline, mark
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 
-_PUBLISHED = ("U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC")
 _COLOURS = {"supported": "green", "contradicted": "red", "disputed": "magenta", "needs_context": "cyan"}
 
 
@@ -53,63 +53,11 @@ def writing(path: Path) -> Iterator[None]:
         raise StorageError(f"Could not write {path} ({error.strerror}).") from error
 
 
-def print_claims(claims: Iterable[Claim]) -> None:
+def print_claims(claims: Iterable[Claim], remarks: Callable[[Claim], Iterable[str]] = lambda _: ()) -> None:
+    """`remarks` gives what the reader's history has to say of a claim."""
     for claim in claims:
         heading = click.style(headline(claim), fg=_COLOURS.get(mark(claim)), bold=True)
-        chance = "" if claim.p_true is None else f" ({claim.p_true:.0%} likely to be true)"
-        click.echo(f"{plain(claim.text)}\n  {heading}{chance}")
-        for line in _details(claim):
+        click.echo(f"{plain(claim.text)}\n  {heading}{account.chance(claim)}")
+        for line in (*remarks(claim), *(line.text for line in account.lines(claim))):
             click.echo(f"  {plain(line)}")
         click.echo()
-
-
-def _quotes(evidence: Iterable[Evidence]) -> Iterator[str]:
-    """Those from one place stand together, since one of them alone may not bear out their stance."""
-    groups: dict[tuple[str, str], list[Evidence]] = {}
-    for item in evidence:
-        origin = ", ".join(filter(None, (item.title, f"page {item.page}" if item.page else "", item.date, item.url)))
-        groups.setdefault((item.stance, origin), []).append(item)
-    for (stance, origin), items in groups.items():
-        quotes = " and ".join(f"“{item.quote}”" for item in items)
-        yield f"{stance.capitalize()}: {quotes} ({origin})"
-        yield from (f"With its labels: {item.reading}" for item in items if item.reading)
-
-
-def _details(claim: Claim) -> Iterable[str]:
-    if claim.original and any(gap.meant for gap in claim.gaps):
-        yield f"As written: {claim.original}"
-    exchanges: list[tuple[Question, str | None]] = [(g.question, g.answer) for g in claim.gaps if g.answer is not None]
-    if claim.question and (claim.answer is None or not exchanges):
-        exchanges.append((claim.question, claim.answer))
-    for question, answer in exchanges:
-        if answer is not None:
-            yield f"Question: {question.text} Your answer: {answer.strip() or 'I don’t know'}"
-        else:
-            yield f"Question: {question.text}" + "".join(f" [{candidate}]" for candidate in question.candidates)
-    yield from claim.notes
-    decisive = [item for item in claim.evidence if item.stance != "related"]
-    reviews = [item for item in claim.evidence if item.source == "published"]
-    yield from _quotes(decisive or [item for item in claim.evidence if item not in reviews][:1])
-    for item in reviews:
-        rated = f", rated “{item.rating}”" if item.rating else ""
-        where = ", ".join(filter(None, (item.date, item.url))) or item.title
-        by = f" by {item.publisher}" if item.publisher else ""
-        if not item.doubtful:
-            yield f"A like claim was already checked{by}{rated}: “{item.quote}” ({where})"
-        elif not decisive:
-            yield f"Perhaps related, a claim that was checked{by}: “{item.quote}” ({where})"
-    if searched := [source.label for source in claim.sources if source.status != "unavailable"]:
-        yield f"Searched: {', '.join(searched)}."
-    for source in claim.sources:
-        if source.reason:
-            state = "Source unavailable" if source.status == "unavailable" else "Partly unavailable"
-            yield f"{state}, {source.label}: {source.reason}."
-    for probe in claim.probes:
-        yield f"The model was asked: {probe.text}"
-        for answer, stance in zip(probe.answers, probe.stances, strict=True):
-            yield f"- {answer}" + {"supports": " [agrees]", "contradicts": " [clashes]", "related": ""}[stance]
-    if claim.uncertainty is not None:
-        published = ", ".join(f"{name} {claim.scores[name]:.2f}" for name in _PUBLISHED if name in claim.scores)
-        yield f"Uncertainty, from 0 to 1: {claim.uncertainty:.2f}"
-        if published:
-            yield f"The IUQ paper's scores, higher is worse: {published}"

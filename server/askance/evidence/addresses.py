@@ -3,12 +3,16 @@
 import ipaddress
 import re
 from collections.abc import Collection, Sequence
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from askance.claims import Evidence
 
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = ipaddress.IPv6Network("2000::/3")
 _TRACKING = re.compile(r"utm_\w+|at_\w+|fbclid|gclid|msclkid|mc_[ce]id|ref|ref_src|smid|ocid|cmp|amp|outputtype", re.I)
 _COPY_OF = re.compile(r"https?://web\.archive\.org/web/\w+/(.+)")
+_BREAK = re.compile(r"[\n\t|]|\[[^\]]{1,20}\]")
+_TERM_WORDS = 6
 
 
 def is_public(address: str) -> bool:
@@ -51,10 +55,33 @@ def shown(url: str) -> str:
 
 def same_page(one: str | None, other: str | None) -> bool:
     """Whatever the scheme, the fragment, the tracking parameters, or a mobile, AMP or archived form."""
-    return bool(one and other) and _identity(one or "") == _identity(other or "")
+    return bool(one and other) and identity(one or "") == identity(other or "")
 
 
-def _identity(url: str) -> object:
+def at_quote(evidence: Evidence) -> str | None:
+    """An address that opens at the quote: by its page in a PDF, or else by a text fragment. Only ever a web address."""
+    if not evidence.url or not is_web(evidence.url):
+        return None
+    if evidence.source == "published":
+        return evidence.url
+    if evidence.page:
+        return f"{evidence.url.partition('#')[0]}#page={evidence.page}"
+    # A fragment's term must lie within one block and match it exactly, so each end stops short of a footnote or a cell.
+    runs = [run.split() for run in _BREAK.split(evidence.quote) if any(map(str.isalnum, run))]
+    if not runs:
+        return evidence.url
+    first, last = runs[0], runs[-1]
+    whole = len(runs) == 1 and len(first) <= 2 * _TERM_WORDS
+    terms = [first] if whole or evidence.reading else [first[:_TERM_WORDS], last[-_TERM_WORDS:]]
+    escaped = [quote(" ".join(term), safe="").replace("-", "%2D") for term in terms]
+    # The second directive serves where the end is worded otherwise on the page.
+    directives = dict.fromkeys((",".join(escaped), escaped[0]))
+    page = evidence.url.partition(":~:")[0]
+    return f"{page}{'' if '#' in page else '#'}:~:" + "&".join(f"text={each}" for each in directives)
+
+
+def identity(url: str) -> object:
+    """Equal for the addresses of one page."""
     url = copy[1] if (copy := _COPY_OF.match(url.strip())) else url.strip()
     try:
         parts = urlsplit(url if "://" in url else f"//{url}")

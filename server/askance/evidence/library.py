@@ -28,6 +28,7 @@ from askance.text import files
 
 # How long a search waits for another process that is indexing.
 _INDEXING_S = 120
+_AROUND = 12
 _ENTRIES = "select id, path, passages, reviews from files"
 
 
@@ -127,6 +128,16 @@ class Library:
                 return index.search(claim, lambda numbers: shelf.numbered(db, numbers), reviews=reviews)
         except StorageError as error:
             raise Unavailable(str(error).rstrip(".")) from error
+
+    def around(self, quote: str, title: str | None) -> list[Passage]:
+        """The passage that the quote opens with, in a document of that title, among its neighbours."""
+        holders = (each for each in self.find(quote) or () if quote.startswith(each.text))
+        found = next((each for each in holders if title in (None, each.origin.title or each.origin.name)), None)
+        if found is None:
+            return []
+        with self._opened() as db:
+            near = shelf.numbered(db, range(found.number - _AROUND, found.number + _AROUND + 1))
+        return [each for _, each in sorted(near.items()) if each.document == found.document]
 
     @contextmanager
     def _opened(self, *, write: bool = False) -> Iterator[Database]:

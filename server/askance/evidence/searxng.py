@@ -28,10 +28,10 @@ _CAUSES = {
 class Searxng:
     name, label = "searxng", "web search"
 
-    def __init__(self, address: str, private_hosts: Collection[str], cache: Path) -> None:
+    def __init__(self, address: str, private_hosts: Collection[str], cache: Path, *, remember: bool = True) -> None:
         parts = urlsplit(address)
         url = parts._replace(path=parts.path.rstrip("/").removesuffix("/search") + "/search", query="", fragment="")
-        self._service = Service(url.geturl(), Fetcher(), cache, _HOUR_S, _fault, _CAUSES)
+        self._service = Service(url.geturl(), Fetcher(), cache, _HOUR_S, _fault, _CAUSES, remember)
         self._pages = Pages(private_hosts)
 
     def search(self, query: Query) -> Results:

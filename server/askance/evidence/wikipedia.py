@@ -21,9 +21,9 @@ _NO_SUCH_PAGE = ("missingtitle", "invalidtitle", "pagecannotexist")
 class Wikipedia:
     name, label = "wikipedia", "Wikipedia"
 
-    def __init__(self, api: str, contact: str, cache: Path) -> None:
+    def __init__(self, api: str, contact: str, cache: Path, *, remember: bool = True) -> None:
         self._service = Service(
-            api, Fetcher(contact=contact), cache, _WEEK_S, _fault, {429: "it asked for fewer requests"}
+            api, Fetcher(contact=contact), cache, _WEEK_S, _fault, {429: "it asked for fewer requests"}, remember
         )
 
     def search(self, query: Query) -> Results:

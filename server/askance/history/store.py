@@ -1,83 +1,184 @@
-"""Saving checks and reading them back."""
+"""Saving checks, finding them again, and deleting them for good."""
 
-import json
-import secrets
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from askance.claims import Claim, Link, Request
+from sqlite_utils import Database
+
+from askance.claims import Claim
 from askance.database import opened
+from askance.errors import BadInput
+from askance.history import index, rows
+from askance.history.check import Check, checked_note
+from askance.history.filters import Filter
 from askance.history.migrations import migrations
 
+__all__ = ["Check", "History", "Outcome", "UnknownCheck"]
 
-@dataclass(frozen=True)
-class Check:
-    request: Request
-    claims: tuple[Claim, ...]
-    # Each role's model, as NAME@REVISION.
-    models: Mapping[str, str]
-    id: str = field(default_factory=lambda: secrets.token_hex(6))
-    checked_at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+# What became of an imported check. A "different" one has the id of a check that is here, which is kept.
+Outcome = Literal["added", "same", "different", "expired"]
 
-    def to_json(self) -> dict[str, Any]:
-        request = self.request
-        return {
-            "id": self.id,
-            "text": request.text,
-            "claims": [asdict(claim) for claim in self.claims],
-            "title": request.title,
-            "url": request.url,
-            "prompt": request.prompt,
-            "samples": request.samples,
-            "depth": request.depth,
-            "checked_at": self.checked_at,
-            "models": self.models,
-        }
+_ALL = Filter()
+_BATCH = 200
+_NEWEST = "order by checked_at desc, number desc"
+
+
+class UnknownCheck(BadInput):
+    code = "unknown_check"
 
 
 @dataclass(frozen=True)
 class History:
     path: Path
+    # Checks older than this are deleted; 0 keeps all.
+    days: int = 0
 
     def save(self, check: Check) -> None:
-        """Add the check, or update it if it is here."""
-        with opened(self.path, migrations, write=True) as db:
-            db.execute(
-                "insert into checks (id, checked_at, request, claims, models) values (?, ?, ?, ?, ?)"
-                " on conflict (id) do update set claims = excluded.claims",
-                [
-                    check.id,
-                    check.checked_at,
-                    json.dumps(asdict(check.request), ensure_ascii=False),
-                    json.dumps([asdict(claim) for claim in check.claims], ensure_ascii=False),
-                    json.dumps(check.models),
-                ],
-            )
+        """Add the check, or update what it found if it is here. Notes and rulings that are here stay."""
+        with self._opened(write=True) as db:
+            here = _get(db, check.id)
+            _put(db, replace(here, claims=check.claims, earlier=check.earlier) if here else check)
+
+    def change(self, check_id: str, changed: Callable[[Check], Check]) -> Check:
+        """In one transaction, so that another process's change is not lost."""
+        with self._opened(write=True) as db:
+            check = changed(_get(db, check_id) or _unknown(check_id))
+            _put(db, check)
+        return check
+
+    def annotate(self, check_id: str, note: str) -> Check:
+        return self.change(check_id, lambda check: replace(check, note=checked_note(note)))
+
+    def add_all(self, checks: Iterable[Check]) -> Counter[Outcome]:
+        """All of them, or none if reading one fails."""
+        outcomes, oldest = Counter[Outcome](), self._oldest()
+        with self._opened(write=True) as db:
+            # An export lists the newest first, and among checks of one second only their numbers keep that order.
+            number = db.execute("select min(coalesce(min(number), 0), 0) from checks").fetchone()[0]
+            for check in checks:
+                if here := _get(db, check.id):
+                    outcomes["same" if here == check else "different"] += 1
+                elif check.checked_at < oldest:
+                    outcomes["expired"] += 1
+                else:
+                    _put(db, check, number := number - 1)
+                    outcomes["added"] += 1
+        return outcomes
+
+    def get(self, check_id: str) -> Check | None:
+        with self._opened() as db:
+            return _get(db, check_id)
+
+    def require(self, check_id: str) -> Check:
+        return self.get(check_id) or _unknown(check_id)
 
     def recent(self, limit: int | None = None) -> list[Check]:
         """Newest first."""
-        with opened(self.path, migrations) as db:
-            return [_read(row) for row in db.table("checks").rows_where(order_by="number desc", limit=limit)]
+        return list(self.each()) if limit is None else self.page(_ALL, limit)[0]
 
-    def count(self) -> int:
-        with opened(self.path, migrations) as db:
-            return db.table("checks").count
+    def page(self, wanted: Filter, limit: int, after: str | None = None) -> tuple[list[Check], str | None]:
+        """Newest first, and the `after` that gives the next page if there is one. A later page costs no more."""
+        condition, values = wanted.sql()
+        if after:
+            moment, _, number = after.partition("~")
+            condition, values = (
+                f"{condition} and (checked_at, number) < (?, cast(? as integer))",
+                [*values, moment, number],
+            )
+        with self._opened() as db:
+            db.execute("begin")
+            listing = f"select checked_at, number from checks indexed by checks_listing where {condition} {_NEWEST}"
+            found = db.execute(f"{listing} limit ?", [*values, limit + 1]).fetchall()
+            checks = [rows.select(db, "number = ?", [number])[0] for _, number in found[:limit]]
+        return checks, "{}~{}".format(*found[limit - 1]) if len(found) > limit > 0 else None
 
-    def get(self, check_id: str) -> Check | None:
-        with opened(self.path, migrations) as db:
-            return next(map(_read, db.table("checks").rows_where("id = ?", [check_id])), None)
+    def each(self, wanted: Filter = _ALL) -> Iterator[Check]:
+        """Newest first. The file is not held between batches, so a slow reader of an export holds up no check."""
+        checks, after = self.page(wanted, _BATCH)
+        yield from checks
+        while after:
+            checks, after = self.page(wanted, _BATCH, after)
+            yield from checks
+
+    def count(self, wanted: Filter = _ALL) -> int:
+        condition, values = wanted.sql()
+        with self._opened() as db:
+            query = f"select count(*) from checks indexed by checks_listing where {condition}"
+            return int(db.execute(query, values).fetchone()[0])
+
+    def of_page(self, url: str, limit: int) -> list[Check]:
+        with self._opened() as db:
+            return rows.select(db, f"page = ? {_NEWEST} limit ?", [index.page(url), limit])
+
+    def following(self, check_id: str) -> list[Check]:
+        """Its rechecks, and its claims as the reader reworded them."""
+        with self._opened() as db:
+            return rows.select(db, f"follows = ? {_NEWEST}", [check_id])
+
+    def sharing(self, words: Sequence[str], limit: int, *, ruled: bool) -> list[tuple[Check, Claim]]:
+        """The claims that have most of these words, newest first among equals."""
+        match = f"wording: ({' OR '.join(map(index.phrase, words))})" + " AND ruled: yes" * ruled
+        query = "select rowid from claim_words where claim_words match ? order by rank, rowid desc limit ?"
+        with self._opened() as db:
+            db.execute("begin")
+            places = [divmod(row, 1 << index.CLAIM_BITS) for (row,) in db.execute(query, [match, limit]).fetchall()]
+            checks = {number: rows.select(db, "number = ?", [number])[0] for number in dict(places)}
+        return [(checks[number], checks[number].claims[place]) for number, place in places]
+
+    def delete(self, *check_ids: str) -> int:
+        for check_id in check_ids:
+            self.require(check_id)
+        return self._erase(f"id in ({', '.join('?' * len(check_ids))})", check_ids)
+
+    def clear(self) -> int:
+        return self._erase("1", [])
+
+    def expire(self) -> int:
+        """Delete what is past the retention period."""
+        if not self.days or not self.path.exists():
+            return 0
+        with self._opened() as db:
+            due = db.execute("select 1 from checks where checked_at < ? limit 1", [self._oldest()]).fetchone()
+        return self._erase("checked_at < ?", [self._oldest()]) if due else 0
+
+    def _oldest(self) -> str:
+        return (datetime.now(UTC) - timedelta(self.days)).isoformat(timespec="seconds") if self.days else ""
+
+    def _erase(self, condition: str, values: Sequence[object]) -> int:
+        with self._opened(write=True) as db:
+            found = db.execute(f"delete from checks where {condition} returning number", list(values)).fetchall()
+            index.drop(db, (number for (number,) in found))
+            index.compact(db)
+        with self._opened() as db:
+            # Moving a row between pages can leave a copy of it behind, which only rewriting the file removes.
+            db.execute("vacuum")
+        return len(found)
+
+    @contextmanager
+    def _opened(self, *, write: bool = False) -> Iterator[Database]:
+        with opened(self.path, migrations, write=write) as db:
+            db.execute("pragma secure_delete = on")
+            yield db
 
 
-def _read(row: Mapping[str, Any]) -> Check:
-    request = json.loads(row["request"])
-    links = tuple(Link(**link) for link in request.get("links", ()))
-    return Check(
-        request=Request(**request | {"samples": tuple(request["samples"]), "links": links}),
-        claims=tuple(map(Claim.from_json, json.loads(row["claims"]))),
-        models=json.loads(row["models"]),
-        id=row["id"],
-        checked_at=row["checked_at"],
-    )
+def _get(db: Database, check_id: str) -> Check | None:
+    return next(iter(rows.select(db, "id = ?", [check_id])), None)
+
+
+def _unknown(check_id: str) -> Check:
+    raise UnknownCheck(f"The history has no check {check_id[:40]!r}; `askance history list` shows the ids.")
+
+
+def _put(db: Database, check: Check, number: int | None = None) -> None:
+    [[number]] = db.execute(
+        "insert into checks (number, id, checked_at, request, claims, models, file)"
+        " values (:number, :id, :checked_at, :request, :claims, :models, :file)"
+        " on conflict (id) do update set claims = excluded.claims, file = excluded.file returning number",
+        rows.columns(check) | {"number": number},
+    ).fetchall()
+    index.put(db, number, check)

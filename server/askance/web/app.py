@@ -1,6 +1,5 @@
-"""The routes."""
+"""The app: its gate, its page, pairing and the socket. The local page's other routes are in `routes`."""
 
-from dataclasses import asdict
 from typing import Any
 
 from flask import Flask, Response, jsonify, request, send_from_directory
@@ -8,14 +7,14 @@ from flask_sock import Sock
 
 from askance import wiring
 from askance.errors import AskanceError, BadInput
-from askance.evidence import formats
-from askance.marks import mark
-from askance.settings import Settings, extension_folder
+from askance.history.store import UnknownCheck
+from askance.settings import Settings, extension_folder, reloaded
 from askance.text import files
 from askance.web import guard, protocol
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
-from askance.web.pairing import EXTENSION_ORIGIN, Pairing
+from askance.web.pairing import EXTENSION_ORIGIN, Pairing, browser_id
+from askance.web.routes import body, history, library, preferences
 from askance.web.socket import converse
 from askance.web.sources import Sources
 
@@ -50,7 +49,14 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
 
     @app.errorhandler(AskanceError)
     def explain(error: AskanceError) -> tuple[Response, int]:
-        return jsonify(code=error.code, text=str(error)), 400 if isinstance(error, BadInput) else 500
+        status = 404 if isinstance(error, UnknownCheck) else 400 if isinstance(error, BadInput) else 500
+        return jsonify(code=error.code, text=str(error)), status
+
+    @app.errorhandler(413)
+    def too_large(_: Exception) -> tuple[Response, int]:
+        return jsonify(
+            code=BadInput.code, text=f"That is larger than the limit of {request.max_content_length:,} bytes."
+        ), 413
 
     @app.get("/")
     def page() -> Response:
@@ -65,11 +71,16 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
     @app.post("/pair")
     def pair() -> Response:
         """Says whether the extension is paired; with "ask", also puts its request before the reader."""
-        fields, origin = _body(), request.headers["Origin"]
+        fields, origin = body(), request.headers["Origin"]
         token = files.required(fields, "token")
-        reply: dict[str, Any] = {"app": "askance", "v": protocol.VERSION, "state": "unpaired"}
+        reply: dict[str, Any] = {
+            "app": "askance",
+            "v": protocol.VERSION,
+            "revision": protocol.REVISION,
+            "state": "unpaired",
+        }
         if pairing.is_paired(origin, token):
-            reply["state"] = "paired"
+            reply |= {"state": "paired", "browser": browser_id(token)}
         elif fields.get("ask"):
             applicant = pairing.apply(origin, token)
             reply |= {"state": "refused" if applicant.refused else "waiting", "code": applicant.code}
@@ -77,34 +88,13 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
 
     @app.post("/api/pairing/<code>")
     def decide(code: str) -> Response:
-        pairing.decide(code, approve=_body().get("approve") is True)
+        pairing.decide(code, approve=body().get("approve") is True)
         return jsonify({})
 
-    @app.post("/api/downloads")
-    def retry() -> Response:
-        downloads.retry()
+    @app.delete("/api/browsers/<name>")
+    def revoke(name: str) -> Response:
+        pairing.revoke(name)
         return jsonify({})
-
-    @app.post("/api/sources/<name>")
-    def choose(name: str) -> Response:
-        fields = _body()
-        if not isinstance(fields.get("on"), bool):
-            raise BadInput('It needs "on" as true or false.')
-        sources.switch(name, on=fields["on"], value=files.optional(fields, "value") or "")
-        return jsonify({})
-
-    @app.post("/api/archives")
-    def download() -> Response:
-        sources.download(files.optional(_body(), "edition") or "small")
-        return jsonify({})
-
-    @app.post("/api/library")
-    def add_document() -> Response:
-        request.max_content_length = files.MAX_LINES_BYTES
-        name = request.args.get("name", "")
-        if (request.content_length or 0) > (limit := formats.max_bytes(name)):
-            raise BadInput(f"{name} is larger than the limit of {limit:,} bytes.")
-        return jsonify(asdict(sources.add(name, request.stream)))
 
     @app.get("/api/state")
     def state() -> Response:
@@ -112,27 +102,18 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
             models=downloads.state(),
             extension=str(extension_folder()),
             paired=pairing.count(),
+            browsers=pairing.browsers(),
             waiting=[{"code": applicant.code, "origin": applicant.origin} for applicant in pairing.waiting()],
             library_files=wiring.open_library(settings).count(),
             sources=sources.state(),
-            recent=[
-                {
-                    "id": check.id,
-                    "checked_at": check.checked_at,
-                    "text": check.request.text[:200],
-                    "title": check.request.title,
-                    "marks": [mark(claim) for claim in check.claims[:12]],
-                }
-                for check in wiring.open_history(settings).recent(_RECENT)
-            ],
+            recent=list(map(history.row, wiring.open_history(reloaded(settings)).recent(_RECENT))),
         )
 
     def socket(ws: Any) -> None:
-        converse(ws, jobs)
+        converse(ws, jobs, lambda: guard.refusal(pairing) is None, lambda: reloaded(settings).highlight_depth)
 
+    app.register_blueprint(history.routes(settings))
+    app.register_blueprint(library.routes(settings, sources))
+    app.register_blueprint(preferences.routes(settings, downloads))
     Sock(app).route("/socket")(socket)
     return app
-
-
-def _body() -> dict[str, Any]:
-    return files.parse_object(request.get_data(as_text=True))

@@ -29,6 +29,11 @@ class Downloads:
             self.error = error
         return self.error
 
+    def use(self, models: Models) -> None:
+        """For every later check. What is missing of them is fetched."""
+        self.models = models
+        self.retry()
+
     def retry(self) -> None:
         self.error = None
         self.wanted.set()

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askance.errors import BadInput, StorageError
+from askance.history.check import now
 
 EXTENSION_ORIGIN = re.compile(r"(?:chrome|moz)-extension://[a-z0-9-]{1,64}")
 
@@ -19,6 +20,7 @@ _TOKEN = re.compile(r"[0-9a-f]{64}")
 # An extension repeats its request every second or two while it waits, so one this old has given up.
 _WAITING_S = 300
 _MAX_WAITING = 8
+_ID_DIGITS = 8
 
 
 @dataclass
@@ -42,8 +44,9 @@ class Pairing:
             self.key: str = stored["key"]
             # From the hash of an extension's token to the origin that it is good for.
             self._paired: dict[str, str] = dict(stored["paired"])
+            self._since: dict[str, str] = dict(stored.get("since", {}))
         except FileNotFoundError:
-            self.key, self._paired = secrets.token_hex(32), {}
+            self.key, self._paired, self._since = secrets.token_hex(32), {}, {}
             self._save()
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StorageError(f"{path} cannot be read; delete it, and pair the extension again.") from error
@@ -64,6 +67,22 @@ class Pairing:
 
     def count(self) -> int:
         return len(self._paired)
+
+    def browsers(self) -> list[dict[str, str | None]]:
+        """The extension shows the same `id`, which is the start of its token's hash."""
+        return [
+            {"id": digest[:_ID_DIGITS], "origin": origin, "paired_at": self._since.get(digest)}
+            for digest, origin in list(self._paired.items())
+        ]
+
+    def revoke(self, browser_id: str) -> None:
+        with self._lock:
+            digest = next((digest for digest in self._paired if digest[:_ID_DIGITS] == browser_id), None)
+            if digest is None:
+                raise BadInput("That browser is not paired.")
+            del self._paired[digest]
+            self._since.pop(digest, None)
+            self._save()
 
     def apply(self, origin: str, token: str) -> Applicant:
         """Put an extension's request before the reader, or renew it."""
@@ -92,6 +111,7 @@ class Pairing:
             applicant.refused = not approve
             if approve:
                 self._paired[applicant.token_hash] = applicant.origin
+                self._since[applicant.token_hash] = now()
                 self._applicants.remove(applicant)
                 self._save()
 
@@ -103,12 +123,16 @@ class Pairing:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
-                json.dump({"key": self.key, "paired": self._paired}, stream)
+                json.dump({"key": self.key, "paired": self._paired, "since": self._since}, stream)
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(self._path)
         except OSError as error:
             raise StorageError(f"Could not write {self._path} ({error.strerror}).") from error
+
+
+def browser_id(token: str) -> str:
+    return _hash(token)[:_ID_DIGITS]
 
 
 def _hash(secret: str) -> str:

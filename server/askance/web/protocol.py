@@ -2,24 +2,29 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from askance.claims import DEPTHS, Claim, Request
 from askance.errors import AskanceError, BadInput
-from askance.history.store import Check
+from askance.evidence import addresses
+from askance.history.check import ID, RULINGS, Check
+from askance.history.recall import Earlier
 from askance.marks import headline, mark
 from askance.text import files
 from askance.text.batch import request_from
 
 VERSION = 1
+# Raised when messages or fields are added, so that a newer client can tell that they would be ignored.
+REVISION = 2
 # The longest text, with every character written as a pair of JSON escapes, fits with room to spare.
 MAX_MESSAGE_BYTES = 2_000_000
 
 Message = dict[str, Any]
 
-_ID = re.compile(r"[0-9a-f]{12}")
+_ORDERS = ("check", "answer", "cancel", "resume", "recheck", "deepen", "rule", "restore")
+_AROUND = 300
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -35,20 +40,40 @@ class Order:
     id: str
     fields: Message
 
-    def request(self) -> Request:
-        depth = self.fields.get("depth", "standard")
+    def flag(self, name: str) -> bool:
+        if not isinstance(value := self.fields.get(name, False), bool):
+            raise BadInput(f'Its "{name}" must be true or false.')
+        return value
+
+    def request(self, usual_depth: str = "standard") -> Request:
+        whole_page = self.flag("whole_page")
+        depth = self.fields.get("depth", "quick" if whole_page else usual_depth)
         if depth not in DEPTHS:
             raise BadInput(f"The depth must be one of {', '.join(DEPTHS)}.")
-        return request_from(self.fields | {"answer": None}, {"depth": depth})
+        return request_from(self.fields | {"answer": None}, {"depth": depth, "whole_page": whole_page})
+
+
+@dataclass(frozen=True)
+class View:
+    """A check, with what a client is shown beside its claims."""
+
+    check: Check
+    earlier: Mapping[str, Earlier] = field(default_factory=dict)
+    # The keys of the claims that are being questioned in depth.
+    deepening: Collection[str] = ()
+
+    @staticmethod
+    def of(check: "Check | View") -> "View":
+        return check if isinstance(check, View) else View(check)
 
 
 def read(data: str | bytes) -> Order:
     fields = files.parse_object(data if isinstance(data, str) else "")
     if fields.get("v") != VERSION:
         raise OtherVersion("The extension and Askance are different versions: update both, then reload the extension.")
-    if fields.get("type") not in ("check", "answer", "cancel", "resume"):
-        raise BadInput("The message's type must be check, answer, cancel or resume.")
-    if not _ID.fullmatch(files.required(fields, "id")):
+    if fields.get("type") not in _ORDERS:
+        raise BadInput(f"The message's type must be one of {', '.join(_ORDERS)}.")
+    if not re.fullmatch(ID, files.required(fields, "id")):
         raise BadInput("A check's id must be 12 hexadecimal digits.")
     return Order(fields["type"], fields["id"], fields)
 
@@ -57,18 +82,40 @@ def status(check: Check, text: str) -> Message:
     return _message("status", check.id, text=text)
 
 
-def claims(check: Check) -> Message:
+def claims(check: Check | View) -> Message:
     """Every claim as it stands, in place of all that the client knew."""
-    return _message("claims", check.id, text=check.request.text, claims=_encode(check.claims, check.request.text))
+    view = View.of(check)
+    return _message("claims", view.check.id, text=view.check.request.text, claims=_encode(view.check.claims, view))
 
 
-def finding(check: Check, claim: Claim) -> Message:
-    kind = "question" if claim.verdict == "needs_context" else "finding"
-    return _message(kind, check.id, claim=_encode([claim], check.request.text)[0])
+def finding(check: Check | View, claim: Claim) -> Message:
+    kind, view = "question" if claim.verdict == "needs_context" else "finding", View.of(check)
+    return _message(kind, view.check.id, claim=_encode([claim], view)[0])
 
 
-def done(check: Check, notice: str | None) -> Message:
-    return _message("done", check.id, notice=notice)
+def done(check: Check, notice: str | None, *, saved: bool = True) -> Message:
+    return _message("done", check.id, notice=notice, **({} if saved else {"saved": False}))
+
+
+def saved(order_id: str, views: Sequence[View]) -> Message:
+    return _message("saved", order_id, checks=list(map(anchored, views)))
+
+
+def anchored(view: View) -> Message:
+    """A saved check, with enough of the text around it to find its place on its page again."""
+    check, request = view.check, view.check.request
+    return {
+        "id": check.id,
+        "checked_at": check.checked_at,
+        "text": request.text,
+        "before": (request.before or "")[-_AROUND:],
+        "after": (request.after or "")[:_AROUND],
+        "title": request.title,
+        "url": request.url,
+        "whole_page": request.whole_page,
+        "follows": check.follows and asdict(check.follows),
+        "claims": _encode(check.claims, view),
+    }
 
 
 def error(check_id: str | None, cause: AskanceError) -> Message:
@@ -79,11 +126,31 @@ def _message(kind: str, check_id: str | None, **fields: Any) -> Message:
     return {"v": VERSION, "type": kind, "id": check_id, **fields}
 
 
-def _encode(found: Sequence[Claim], text: str) -> list[Message]:
-    doubled = [match.start() for match in _ASTRAL.finditer(text)]
+def _encode(found: Sequence[Claim], view: View) -> list[Message]:
+    doubled = [match.start() for match in _ASTRAL.finditer(view.check.request.text)]
     return [
         asdict(claim)
         | {"start": claim.start + bisect_left(doubled, claim.start), "end": claim.end + bisect_left(doubled, claim.end)}
         | {"mark": mark(claim), "headline": headline(claim)}
+        | {"evidence": [asdict(item) | _present(link=addresses.at_quote(item)) for item in claim.evidence]}
+        | _present(ruling=_ruling(view.check, claim), earlier=_earlier(view.earlier.get(claim.key)))
+        | _present(deepening=claim.key in view.deepening)
         for claim in found
     ]
+
+
+def _present(**fields: Any) -> Message:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _ruling(check: Check, claim: Claim) -> Message | None:
+    ruling = check.ruling(claim)
+    return asdict(ruling) | {"headline": RULINGS[ruling.finding]} if ruling else None
+
+
+def _earlier(earlier: Earlier | None) -> Message | None:
+    if earlier is None:
+        return None
+    check, claim = earlier.check, earlier.claim
+    known = {"id": check.id, "checked_at": check.checked_at, "text": claim.text, "headline": headline(claim)}
+    return known | {"ruling": _ruling(check, claim)}

@@ -17,6 +17,7 @@ from askance.web.jobs import Jobs
 from askance.web.pairing import Pairing
 
 _HOST = "127.0.0.1"
+_RETENTION_S = 3600
 
 
 class Server:
@@ -25,8 +26,12 @@ class Server:
         self.downloads = Downloads(wiring.open_models(settings))
         # Each check reads the settings anew, so a source that is turned off is off at once.
         self._jobs = Jobs(
-            lambda: wiring.open_sources(reloaded(settings)), wiring.open_history(settings), self.downloads
+            lambda remember=True: wiring.open_sources(reloaded(settings), remember=remember),
+            wiring.open_history(settings),
+            self.downloads,
+            lambda request, models: wiring.new_check(request, reloaded(settings), models),
         )
+        self._settings, self._tell, self._stopped = settings, tell, threading.Event()
         self._pairing = Pairing(
             settings.home / "pairing.json",
             lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),
@@ -46,10 +51,19 @@ class Server:
     def start(self) -> None:
         self._jobs.start()
         threading.Thread(target=self._http.serve_forever, name="http", daemon=True).start()
+        threading.Thread(target=self._expire, name="retention", daemon=True).start()
 
     def stop(self) -> None:
+        self._stopped.set()
         self._jobs.stop()
         self._http.shutdown()
+
+    def _expire(self) -> None:
+        while not self._stopped.wait(_RETENTION_S):
+            try:
+                wiring.open_history(reloaded(self._settings))
+            except AskanceError as error:
+                self._tell(f"Old checks could not be deleted. {error}")
 
 
 def _listen(port: int) -> socket.socket:

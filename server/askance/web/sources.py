@@ -61,6 +61,18 @@ class Sources:
         except AskanceError as error:
             progress["error"] = str(error)
 
+    def keeps(self, entry: Entry) -> bool:
+        """Whether the file is Askance's own copy of one that a browser gave it."""
+        return Path(entry.path).parent == (self._settings.home / "documents").resolve()
+
+    def remove(self, number: int) -> None:
+        entry = self._library.remove(str(number))
+        try:
+            if self.keeps(entry):
+                Path(entry.path).unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"Could not delete {entry.path} ({error.strerror}).") from error
+
     def add(self, name: str, content: IO[bytes]) -> Entry:
         """A browser gives no path, so the file is kept in Askance's own folder. One of the same name is updated."""
         plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", well_formed(name)).strip(". ")

@@ -42,6 +42,8 @@ class Service:
     fault: Callable[[dict[str, Any]], str | None]
     # Words for the HTTP statuses that have a known cause.
     causes: Mapping[int, str]
+    # Without it, no reply is read from the cache or written to it. Pauses still are.
+    remember: bool = True
 
     def ask(self, parameters: Mapping[str, str], cancel: threading.Event | None) -> dict[str, Any]:
         key = hashlib.sha256(json.dumps([self.url, parameters]).encode()).digest()
@@ -54,7 +56,8 @@ class Service:
     def _kept(self, key: bytes) -> dict[str, Any] | None:
         now = time.time()
         with opened(self.cache, _migrations) as db:
-            if kept := db.execute("select body from replies where key = ? and expires > ?", [key, now]).fetchone():
+            kept = db.execute("select body from replies where key = ? and expires > ?", [key, now]).fetchone()
+            if kept and self.remember:
                 return _object(kept[0])
             pause = db.execute(
                 "select until, cause from pauses where url = ? and until > ?", [self.url, now]
@@ -78,6 +81,8 @@ class Service:
             with opened(self.cache, _migrations, write=True) as db:
                 db.execute("insert or replace into pauses values (?, ?, ?)", [self.url, until, cause])
             raise Unavailable(cause) from error
+        if not self.remember:
+            return answer
         with opened(self.cache, _migrations, write=True) as db:
             db.execute("insert or replace into replies values (?, ?, ?)", [key, time.time() + self.keep_s, reply.body])
             db.execute(

@@ -1,11 +1,11 @@
 /** Calling the server from its own page. */
 
-import { NOT_RUNNING } from "./result.js";
+export const NOT_RUNNING = "Askance is not running. Start it with “askance serve”.";
 
 // The key leaves the address bar, so that a screenshot or a copied address does not give it away.
 const offered = new URLSearchParams(location.search).get("key");
 if (offered) localStorage.setItem("key", offered);
-history.replaceState(null, "", "/");
+history.replaceState(null, "", `/${location.hash}`);
 export const key = localStorage.getItem("key") ?? "";
 
 /**
@@ -13,10 +13,35 @@ export const key = localStorage.getItem("key") ?? "";
  * @param {object} [body] Makes it a POST. A file goes as it is, and anything else as JSON.
  */
 export async function call(path, body) {
-  const sent = body instanceof Blob ? body : JSON.stringify(body);
-  const options = { method: body ? "POST" : "GET", body: sent, headers: { Authorization: `Bearer ${key}` } };
-  const response = await fetch(path, options).catch(() => Promise.reject(new Error(NOT_RUNNING)));
-  if (response.ok) return response.json();
+  return (await request(path, body ? "POST" : "GET", body instanceof Blob ? body : JSON.stringify(body))).json();
+}
+
+/** @param {string} path */
+export async function remove(path) {
+  return (await request(path, "DELETE")).json();
+}
+
+/**
+ * A plain link would not carry the key.
+ *
+ * @param {string} path
+ */
+export async function download(path) {
+  const response = await request(path, "GET");
+  const name = response.headers.get("Content-Disposition")?.split("filename=")[1];
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} path
+ * @param {string} method
+ * @param {BodyInit} [body]
+ */
+async function request(path, method, body) {
+  const response = await fetch(path, { method, body, headers: { Authorization: `Bearer ${key}` } }).catch(() => Promise.reject(new Error(NOT_RUNNING)));
+  if (response.ok) return response;
   const isJson = response.headers.get("Content-Type") === "application/json";
   throw new Error(isJson ? (await response.json()).text : await response.text());
 }

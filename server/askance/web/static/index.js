@@ -1,114 +1,98 @@
-/** The local page: the paste box, downloads, pairing and recent checks. */
+/** The local page: which view is on show, and what the server is polled for. */
 
-import { icon } from "/shared/card.js";
-import { byId, element } from "/shared/dom.js";
-import { orders } from "/shared/protocol.js";
-import { call, key } from "./api.js";
-import { follow } from "./result.js";
+import { setText } from "/shared/dom.js";
+import { call } from "./api.js";
+import { showBrowsers } from "./browsers.js";
+import { showCase } from "./case.js";
+import { showHistory } from "./history.js";
+import { offerAdding, showLibrary, showPassage } from "./library.js";
+import { showDownloads, showModels } from "./models.js";
+import { attempt, checkRow, part, showRows } from "./parts.js";
+import { showPaste } from "./paste.js";
+import { showSettings } from "./settings.js";
 import { showSources } from "./sources.js";
 
+/** @import {Applicant, Browser} from "./browsers.js" */
+/** @import {Downloads} from "./models.js" */
+/** @import {Row} from "./parts.js" */
 /** @import {Sources} from "./sources.js" */
-
-/**
- * @typedef {{quick: boolean, ready: boolean, step: string | null, done_bytes: number, total_bytes: number,
- *   error: string | null}} Models
- * @typedef {{code: string, origin: string}} Applicant
- * @typedef {{id: string, checked_at: string, text: string, title: string | null, marks: string[]}} Recent
- * @typedef {{models: Models, extension: string, paired: number, waiting: Applicant[], sources: Sources,
- *   recent: Recent[]}} State
- */
+/** @typedef {{models: Downloads, extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[]}} State */
 
 const POLL_MS = 1000;
+const RECENT = 5;
 
-/** @param {string} id */
-const part = (id) => byId(id, HTMLElement);
+/** @type {Record<string, {tab: string, open?: (rest: string) => unknown}>} */
+const VIEWS = {
+  check: { tab: "check", open: showPaste },
+  history: { tab: "history", open: showHistory },
+  case: { tab: "history", open: showCase },
+  library: { tab: "library", open: showLibrary },
+  passage: { tab: "library", open: showPassage },
+  sources: { tab: "sources" },
+  models: { tab: "models", open: showModels },
+  browsers: { tab: "browsers" },
+  settings: { tab: "settings", open: showSettings },
+};
 
-/** @param {Error | null} error */
-function showProblem(error) {
-  part("problem").hidden = !error;
-  if (error && part("problem").textContent !== error.message) part("problem").textContent = error.message;
+let view = "check";
+let firstLoad = true;
+let newest = "";
+
+function arrangeViews() {
+  for (const holder of document.querySelectorAll("[data-views]")) {
+    holder.classList.toggle("elsewhere", !holder.getAttribute("data-views")?.split(" ").includes(view));
+  }
 }
 
-/** @param {Models} models */
-function showModels({ quick, ready, step, done_bytes, total_bytes, error }) {
-  const amount = `${(done_bytes / 1e9).toFixed(1)} of ${(total_bytes / 1e9).toFixed(1)} GB${step ? ` (${step})` : ""}.`;
-  part("download").hidden = ready;
-  byId("progress", HTMLProgressElement).value = done_bytes / total_bytes;
-  part("download-status").textContent = error ?? `${amount} ${quick ? "Quick checks work already." : ""}`;
-  part("retry").hidden = !error;
-}
-
-/** @param {Applicant} applicant */
-function applicantRow({ code, origin }) {
-  /** @param {boolean} approve */
-  const decide = (approve) => () => call(`/api/pairing/${code}`, { approve }).then(refresh, showProblem);
-  return element(
-    "div",
-    { className: "row" },
-    element("span", { className: "code" }, code),
-    element("button", { className: "primary", onclick: decide(true) }, "Approve"),
-    element("button", { onclick: decide(false) }, "Refuse"),
-    element("span", { className: "status" }, origin),
-  );
-}
-
-/** @param {Recent} check */
-function recentRow({ id, checked_at, text, title, marks }) {
-  const when = new Date(checked_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const onclick = () => {
-    follow(orders.resume(id), key);
-    part("paste").scrollIntoView();
-  };
-  return element(
-    "button",
-    { onclick, title: title ?? "" },
-    element("time", {}, when),
-    element("span", { className: "text" }, text),
-    element("span", {}, ...marks.map(icon)),
-  );
-}
-
-/**
- * Redraw a list only when it changed, so that a button is not replaced under the pointer.
- *
- * @template Item
- * @param {HTMLElement} list
- * @param {Item[]} items
- * @param {(item: Item) => HTMLElement} row
- */
-function showRows(list, items, row) {
-  const drawn = JSON.stringify(items);
-  if (list.dataset.drawn !== drawn) list.replaceChildren(...items.map(row));
-  list.dataset.drawn = drawn;
-  list.closest("section")?.toggleAttribute("hidden", !items.length);
+async function route() {
+  const [, name, rest] = /^#?([a-z]*)\/?(.*)/.exec(location.hash) ?? [];
+  view = name === "history" && rest ? "case" : Object.hasOwn(VIEWS, name) ? name : "check";
+  for (const link of document.querySelectorAll("nav a")) {
+    const current = link.getAttribute("href") === `#${VIEWS[view].tab}`;
+    link.ariaCurrent = current ? "page" : null;
+    if (current) document.title = view === "check" ? "Askance" : `${link.textContent} · Askance`;
+  }
+  arrangeViews();
+  await attempt(part("report"), async () => void (await VIEWS[view].open?.(rest)));
 }
 
 async function refresh() {
   /** @type {State} */
   const state = await call("/api/state");
-  showModels(state.models);
-  showRows(part("applicants"), state.waiting, applicantRow);
-  showRows(part("recent"), state.recent, recentRow);
-  if (part("folder").textContent !== state.extension) part("folder").textContent = state.extension;
-  part("paired").hidden = !state.paired;
+  if (firstLoad) {
+    // What is still to be set up stands on the first view too, and stays there for this visit.
+    if (!state.sources.chosen) part("sources").dataset.views += " check";
+    if (!state.browsers.length) part("setup").dataset.views += " check";
+    arrangeViews();
+    firstLoad = false;
+  }
+  showDownloads(state.models);
+  showBrowsers(state, refresh);
   showSources(state.sources, refresh);
+  offerAdding(state.sources.suffixes);
+  part("recent-checks").hidden = !state.recent.length;
+  showRows(part("recent"), state.recent.slice(0, RECENT), checkRow);
+  const added = newest !== (newest = JSON.stringify(state.recent));
+  if (view === "history" && added) await showHistory().catch(() => {});
+  if (view === "models") await showModels();
 }
 
-/** Only while its fields are in view, so that an earlier text's samples are not used unseen. */
-function chatbot() {
-  if (!byId("chatbot", HTMLDetailsElement).open) return {};
-  return { prompt: byId("prompt", HTMLInputElement).value, samples: [byId("samples", HTMLTextAreaElement).value] };
+/** @param {Error | null} error */
+function showProblem(error) {
+  part("problem").hidden = !error;
+  setText(part("problem"), error?.message ?? "");
 }
 
 async function poll() {
-  if (!document.hidden) await refresh().then(() => showProblem(null), showProblem);
+  if (!document.hidden || firstLoad) await refresh().then(() => showProblem(null), showProblem);
   setTimeout(poll, POLL_MS);
 }
 
-part("retry").onclick = () => call("/api/downloads", {}).then(refresh, showProblem);
-part("paste").onsubmit = (event) => {
-  event.preventDefault();
-  const details = { depth: byId("depth", HTMLSelectElement).value, ...chatbot() };
-  follow(orders.check(byId("text", HTMLTextAreaElement).value, details), key);
-};
+addEventListener("hashchange", async () => {
+  await route();
+  // A link that was followed is out of view now, and the focus would be lost with it.
+  if (!document.activeElement?.closest("nav")) part("main").focus({ preventScroll: true });
+  if (view !== "passage") scrollTo(0, 0);
+});
+route();
 poll();

@@ -1,55 +1,67 @@
-/** The check on show in the local page. */
+/** A check on show in the local page: its text with the marks, and the same cards as in the extension. */
 
-import { CardList } from "/shared/card.js";
+import { Checklist } from "/shared/checklist.js";
 import { Conversation } from "/shared/conversation.js";
-import { byId } from "/shared/dom.js";
+import { coalesced, element } from "/shared/dom.js";
 import { Marks } from "/shared/marks.js";
-import { orders, reduce, STARTING } from "/shared/protocol.js";
+import { Reading } from "/shared/reading.js";
+import { call, key, NOT_RUNNING } from "./api.js";
 
-/** @import {Message, Order} from "/shared/protocol.js" */
+/** @import {Message} from "/shared/protocol.js" */
 
-export const NOT_RUNNING = "Askance is not running. Start it with “askance serve”.";
+// One for the page, since the names of its highlights are.
+const marks = new Marks();
 
-/** @type {Conversation | undefined} */
-let conversation;
+export class Result {
+  #text = new Text();
+  #conversation;
+  #list;
+  draw = coalesced(() => this.#draw());
+  reading = new Reading((order) => this.#conversation.send(order), this.draw);
+  /** The check whose text is shown. */
+  id = "";
 
-/**
- * @param {Order} order A new check, or the resuming of one in the history.
- * @param {string} key
- */
-export function follow(order, key) {
-  const [result, marked, status, stop] = ["result", "marked", "status", "stop"].map((id) => byId(id, HTMLElement));
-  const text = new Text();
-  const marks = new Marks((start, end) => {
-    const range = new Range();
-    range.setStart(text, start);
-    range.setEnd(text, end);
-    return [range];
-  });
-  const cards = new CardList((claim, answer, gap) => conversation?.send(orders.answer(order.id, claim, answer, gap)));
-  let state = STARTING;
-
-  /** @param {Message} message */
-  function receive(message) {
-    state = reduce(state, message);
-    status.textContent = state.status;
-    status.classList.toggle("error", state.error !== null);
-    stop.hidden = !state.busy;
-    result.hidden = !state.claims.length;
-    if (text.data !== state.text) text.data = state.text;
-    marks.show(state.claims);
-    cards.show(state.claims);
+  /**
+   * @param {HTMLElement} holder
+   * @param {(message: Message) => void} [onMessage]
+   */
+  constructor(holder, onMessage) {
+    this.holder = holder;
+    this.#conversation = new Conversation(locate, (message) => {
+      this.reading.receive(message);
+      onMessage?.(message);
+    });
+    this.#list = new Checklist({ act: (action) => this.reading.act(action), home: `${location.origin}/` });
+    // It can scroll, so the keyboard must be able to reach it.
+    holder.replaceChildren(element("p", { className: "marked", tabIndex: 0 }, this.#text), this.#list.element);
   }
 
-  marked.replaceChildren(text);
-  result.replaceChildren(marked, cards.element);
-  stop.onclick = () => conversation?.send(orders.cancel(order.id));
-  receive({ type: "status", text: STARTING.status });
-  conversation?.close();
-  conversation = new Conversation({ host: location.host, token: key }, receive, async () => ({
-    type: "error",
-    code: "not_running",
-    text: NOT_RUNNING,
-  }));
-  conversation.send(order);
+  /** Stops what still runs. */
+  close() {
+    this.#conversation.close();
+  }
+
+  #draw() {
+    if (!this.holder.contains(this.#text)) return;
+    const groups = this.reading.view();
+    const text = this.reading.checks.get(this.id)?.text ?? "";
+    if (this.#text.data !== text) this.#text.data = text;
+    this.#list.show(groups);
+    if (!this.holder.checkVisibility()) return;
+    const entries = groups.flatMap((group) => group.entries).filter(({ id }) => id === this.id);
+    marks.show(
+      entries.map((entry) => {
+        const range = new Range();
+        range.setStart(this.#text, entry.claim.start);
+        range.setEnd(this.#text, entry.claim.end);
+        return { entry, ranges: [range] };
+      }),
+    );
+  }
+}
+
+async function locate() {
+  /** @param {Error} error */
+  const problem = ({ message }) => ({ code: message === NOT_RUNNING ? "not_running" : "refused", text: message });
+  return call("/api/settings").then(() => ({ host: location.host, token: key }), problem);
 }

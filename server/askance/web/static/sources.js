@@ -1,14 +1,16 @@
-/** The choice of sources, which stands open until the reader has made one. */
+/** The choice of sources. */
 
 import { byId, element } from "/shared/dom.js";
 import { call } from "./api.js";
+import { picker } from "./library.js";
+import { failure } from "./parts.js";
 
 /**
  * @typedef {{name: string, title: string, gives: string, leaves: string, on: boolean, detail: string | null}} Choice
  * @typedef {{edition: string, done_bytes: number, total_bytes: number, error: string | null}} Download
  * @typedef {{chosen: boolean, choices: Choice[], editions: {id: string, holds: string}[], downloaded: boolean,
  *   download: Download | null, needs: string | null, suffixes: string[]}} Sources
- * @typedef {(work: () => Promise<unknown>) => Promise<void>} Act Does it, reports a failure, and redraws.
+ * @typedef {(work: () => Promise<unknown>, clears?: boolean) => Promise<void>} Act Does it, reports a failure, and redraws.
  */
 
 /** @type {Map<string, {drawn: string, tile: HTMLElement}>} */
@@ -19,17 +21,14 @@ const tiles = new Map();
  * @param {() => Promise<void>} refresh
  */
 export function showSources(sources, refresh) {
-  const section = byId("sources", HTMLElement);
-  if (section.hidden) byId("choosing", HTMLDetailsElement).open = !sources.chosen || sources.download !== null;
-  section.hidden = false;
-  section.classList.toggle("attention", !sources.chosen);
+  byId("sources", HTMLElement).classList.toggle("attention", !sources.chosen);
   byId("sources-title", HTMLElement).textContent = sources.chosen ? "Sources" : "Where should Askance look?";
   const on = sources.choices.filter((choice) => choice.on);
   byId("sources-on", HTMLElement).textContent = on.map((choice) => choice.title).join(" · ");
 
   /** @type {Act} */
-  async function act(work) {
-    report([]);
+  async function act(work, clears = true) {
+    if (clears) report([]);
     await work().then(refresh).catch((error) => report([failure(error.message)]));
   }
 
@@ -50,11 +49,6 @@ export function showSources(sources, refresh) {
 /** @param {HTMLElement[]} lines */
 function report(lines) {
   byId("source-report", HTMLElement).replaceChildren(...lines);
-}
-
-/** @param {string} message */
-function failure(message) {
-  return element("p", { className: "failure" }, message);
 }
 
 /**
@@ -83,7 +77,7 @@ function controls({ name, on }, sources, act) {
   /** @type {(label: string, value?: () => string) => HTMLButtonElement} */
   const toggle = (label, value) =>
     element("button", { onclick: () => act(() => call(`/api/sources/${name}`, { on: !on, value: value?.() })) }, label);
-  if (name === "library") return picker(sources.suffixes, act);
+  if (name === "library") return picker(sources.suffixes, byId("source-report", HTMLElement), () => act(async () => {}, false));
   if (name === "model") return on ? [] : [toggle(sources.chosen ? "Turn off all but my documents" : "Use the model alone")];
   if (on) return [toggle("Turn off")];
   if (name === "kiwix") return sources.downloaded && !sources.download ? [toggle("Turn on")] : archive(sources, act);
@@ -110,26 +104,4 @@ function archive({ download, editions, needs }, act) {
   if (!download?.error) return [size, start];
   size.value = download.edition;
   return [Object.assign(failure(download.error), { role: "alert" }), size, start];
-}
-
-/**
- * @param {string[]} suffixes
- * @param {Act} act
- */
-function picker(suffixes, act) {
-  const input = element("input", { type: "file", multiple: true, accept: suffixes.join(), hidden: true });
-  input.onchange = () => act(() => upload([...(input.files ?? [])]).finally(() => (input.value = "")));
-  return [input, element("button", { onclick: () => input.click() }, "Add documents…")];
-}
-
-/** @param {File[]} files */
-async function upload(files) {
-  /** @type {HTMLElement[]} */
-  const lines = [];
-  for (const file of files) {
-    report([...lines, element("p", {}, `Reading ${file.name}…`)]);
-    const added = call(`/api/library?name=${encodeURIComponent(file.name)}`, file);
-    lines.push(await added.then(({ note }) => element("p", {}, note ?? `Added ${file.name}.`), (error) => failure(`Skipped: ${error.message}`)));
-  }
-  report(lines);
 }

@@ -1,0 +1,80 @@
+/** The one element that the overlay adds to a page, and the floating frame of its panel. */
+
+import { element, focused } from "../shared/dom.js";
+
+// A page that removes foreign nodes would remove it for ever.
+const MAX_RETURNS = 2;
+
+export class Shell {
+  host = hostElement();
+  #returns = 0;
+  /** @type {Element | null} */
+  #cameFrom = null;
+
+  /**
+   * @param {string} css
+   * @param {{contents: HTMLElement, marks: HTMLElement, onClose: () => void, onEvicted: () => void}} parts
+   * @param {AbortSignal} signal
+   */
+  constructor(css, { contents, marks, onClose, onEvicted }, signal) {
+    this.fold = element("button", { className: "quiet", name: "fold", ariaExpanded: "true" }, "Fold");
+    this.contents = contents;
+    this.fold.onclick = () => this.#setFolded(!contents.hidden);
+    const close = element("button", { className: "quiet", name: "close", title: "Remove the marks, and stop any check", onclick: onClose }, "Close");
+    const header = element("div", { className: "bar" }, element("h2", {}, "Askance"), this.fold, close);
+    this.panel = element("aside", { className: "surface panel", ariaLabel: "Askance", tabIndex: -1 }, header, contents);
+    // Outside the body and behind a closed root: the article is untouched, and the page can neither style nor read it.
+    const root = this.host.attachShadow({ mode: "closed" });
+    const all = element("div", { className: "overlay", lang: "en" }, this.panel, marks);
+    root.append(element("style", {}, css), all);
+    all.addEventListener("keydown", (event) => event.key === "Escape" && this.leave());
+    // Typing an answer must not set off the page's own keyboard shortcuts.
+    for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, (event) => event.stopPropagation());
+    const watcher = new MutationObserver(() => {
+      if (this.host.isConnected) return;
+      if (this.#returns++ < MAX_RETURNS) return document.documentElement.append(this.host);
+      watcher.disconnect();
+      onEvicted();
+    });
+    document.documentElement.append(this.host);
+    watcher.observe(document, { childList: true });
+    watcher.observe(document.documentElement, { childList: true });
+    signal.addEventListener("abort", () => {
+      watcher.disconnect();
+      this.leave();
+      this.host.remove();
+    });
+  }
+
+  unfold() {
+    this.#setFolded(false);
+    this.panel.scrollTop = 0;
+  }
+
+  enter() {
+    if (document.activeElement !== this.host) this.#cameFrom = document.activeElement;
+    this.panel.focus({ preventScroll: true });
+  }
+
+  /** Give the focus back to the page. */
+  leave() {
+    const held = /** @type {HTMLElement | null} */ (this.panel.parentElement && focused(this.panel.parentElement));
+    held?.blur();
+    if (held) /** @type {HTMLElement | null} */ (this.#cameFrom)?.focus?.({ preventScroll: true });
+  }
+
+  /** @param {boolean} folded */
+  #setFolded(folded) {
+    this.contents.hidden = folded;
+    this.panel.classList.toggle("folded", folded);
+    Object.assign(this.fold, { ariaExpanded: String(!folded), textContent: folded ? "Unfold" : "Fold" });
+  }
+}
+
+/** A page that has defined the name as a custom element of its own could read the shadow root. */
+function hostElement() {
+  const named = document.createElement("askance-overlay");
+  const host = named.matches(":defined") ? document.createElement("div") : named;
+  host.dataset.askance = "";
+  return host;
+}

@@ -1,0 +1,135 @@
+/** A page's text as a reader sees it, with the way back from its offsets to the page's nodes. */
+
+import { innerBody, isElement } from "./trees.js";
+
+/** @typedef {{node: Text, from: number, at: number, data: string}} Piece `data` starts at `from` in the node. */
+/**
+ * @typedef {object} Read
+ * @property {string} text
+ * @property {{first: string, last: string}} edges The white space left off either end.
+ * @property {(start: number, end: number) => Range[]} locate Nothing if the page has changed those words since.
+ */
+
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const UNREAD = "script, style, noscript, template, textarea, select, rt, iframe, video, audio, canvas";
+
+/**
+ * @param {Range[]} ranges The outermost first, then one for each shadow root that is only partly to be read.
+ * @param {{skip?: (element: Element) => boolean, frames?: boolean}} options
+ * @returns {Read}
+ */
+export function readRanges(ranges, { skip, frames } = {}) {
+  const byRoot = new Map(ranges.map((range) => [range.commonAncestorContainer.getRootNode(), range]));
+  /** @type {Piece[]} */
+  const pieces = [];
+  let [text, gap, first] = ["", "", ""];
+
+  /** @param {string} edge */
+  function widen(edge) {
+    if (edge && edge.length >= gap.length) gap = edge;
+  }
+
+  /**
+   * @param {Text} node
+   * @param {Range | undefined} range
+   */
+  function take(node, range) {
+    const from = node === range?.startContainer ? range.startOffset : 0;
+    const data = node.data.slice(from, node === range?.endContainer ? range.endOffset : undefined);
+    const seen = asSeen(data, node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode).host);
+    if (!seen.trim()) {
+      gap ||= seen.includes("\n") ? seen : seen.slice(0, 1);
+      return;
+    }
+    if (text) text += gap;
+    else first = gap;
+    gap = "";
+    pieces.push({ node, from, at: text.length, data });
+    text += seen;
+  }
+
+  /** @param {Node} node */
+  function visit(node) {
+    const range = byRoot.get(node.getRootNode());
+    if (range && !range.intersectsNode(node)) return;
+    if (node.nodeType === Node.TEXT_NODE) return take(/** @type {Text} */ (node), range);
+    if (!isElement(node)) return node.childNodes.forEach(visit);
+    const framed = frames && innerBody(node);
+    if ((node.matches(UNREAD) && !framed) || isHidden(node) || skip?.(node)) return;
+    const edge = framed ? "\n\n" : node.localName === "br" ? (gap.includes("\n") ? "\n\n" : "\n") : separator(node);
+    // An element that the range starts or ends in has no edge there.
+    const [starts, ends] = [range?.startContainer, range?.endContainer].map((point) => point !== undefined && node.contains(point));
+    if (!starts) widen(edge);
+    for (const child of framed ? [framed] : shownChildren(node, starts || ends)) visit(child);
+    if (!ends) widen(edge);
+  }
+
+  visit(ranges[0].commonAncestorContainer);
+  return { text, edges: { first, last: gap }, locate: (start, end) => locate(pieces, start, end) };
+}
+
+/** @param {Node} node */
+export function rangeOver(node) {
+  const range = (node.ownerDocument ?? document).createRange();
+  range.selectNodeContents(node);
+  return range;
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} partly Whether the range ends among its own children, and so takes in none of its shadow's text.
+ * @returns {Iterable<Node>}
+ */
+function shownChildren(element, partly) {
+  if (element.localName === "details" && !element.hasAttribute("open")) return element.querySelectorAll(":scope > summary");
+  const slotted = element.localName === "slot" ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
+  return slotted.length ? slotted : ((!partly && element.shadowRoot) || element).childNodes;
+}
+
+/**
+ * Each character keeps its offset: a line break in the source is a space, and a raised digit stays raised.
+ *
+ * @param {string} data
+ * @param {Element} parent
+ */
+function asSeen(data, parent) {
+  const style = getComputedStyle(parent);
+  if (style.visibility !== "visible" || style.fontSize === "0px") return "";
+  const flowed = /^(pre|break-spaces)/.test(style.whiteSpace) ? data : data.replace(/[\n\r\t]/g, " ");
+  const raised = /\d/.test(data) && parent.closest("sup");
+  return raised && !raised.textContent?.includes("[") ? flowed.replace(/\d/g, (digit) => RAISED[Number(digit)]) : flowed;
+}
+
+/** @param {Element} element */
+function isHidden(element) {
+  const style = getComputedStyle(element);
+  // A box of one pixel, or one far off the page, holds text meant for screen readers.
+  const placed = style.position === "absolute";
+  const clipped = placed && ((style.overflow !== "visible" && element.clientWidth <= 1) || parseFloat(style.left) < -2000);
+  return style.display === "none" || clipped || (style.opacity === "0" && style.display === "inline");
+}
+
+/** @param {Element} element */
+function separator(element) {
+  const { display } = getComputedStyle(element);
+  if (display === "table-cell") return " ";
+  return /^(inline|contents|ruby|math)/.test(display) ? "" : "\n\n";
+}
+
+/**
+ * All of the span or none of it, so that a mark never lands on other words.
+ *
+ * @param {Piece[]} pieces
+ * @param {number} start
+ * @param {number} end
+ */
+function locate(pieces, start, end) {
+  const touched = pieces.filter(({ at, data }) => start < at + data.length && at < end);
+  if (!touched.every(({ node, from, data }) => node.isConnected && node.ownerDocument.defaultView && node.data.startsWith(data, from))) return [];
+  return touched.map(({ node, from, at, data }) => {
+    const range = node.ownerDocument.createRange();
+    range.setStart(node, from + Math.max(start - at, 0));
+    range.setEnd(node, from + Math.min(end - at, data.length));
+    return range;
+  });
+}

@@ -1,0 +1,43 @@
+/** A claim's result as plain text that can be pasted into a draft. */
+
+import { element, isWeb } from "./dom.js";
+
+/** @import {Entry} from "./reading.js" */
+
+/** @param {Entry} entry */
+export function citation({ claim, title, url, checked_at, rewords }) {
+  const page = [title, isWeb(url) && url].filter(Boolean).join(", ");
+  const origin = page && ` (${rewords ? "reworded from " : ""}${page})`;
+  const quotes = claim.evidence.filter((item) => item.stance !== "related");
+  const cited = quotes.map((item) => {
+    const where = [item.title, item.page && `page ${item.page}`, item.date, isWeb(item.link) && item.link].filter(Boolean).join(", ");
+    return `${item.stance === "supports" ? "Supports" : "Contradicts"}: “${item.quote}” (${where})`;
+  });
+  const { ruling } = claim;
+  const when = new Date(checked_at ?? Date.now()).toLocaleDateString("en-GB", { dateStyle: "long" });
+  return [
+    `Claim: “${claim.text}”${origin}`,
+    `${claim.headline}.${quotes.length ? "" : " This is no finding on whether the claim is true."}`,
+    ...cited,
+    ...(ruling ? [`My own ruling: ${ruling.finding === "unsure" ? "unsettled" : ruling.finding}. ${ruling.note}`.trim()] : []),
+    `Checked with Askance on ${when}.`,
+  ].join("\n");
+}
+
+/**
+ * @param {string} text
+ * @param {Element} holder Where a field may stand for a moment: a page without HTTPS has no clipboard API.
+ */
+export async function copy(text, holder) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const field = holder.appendChild(element("textarea", { className: "spoken", value: text }));
+    field.focus({ preventScroll: true });
+    field.select();
+    const copied = document.execCommand("copy");
+    field.remove();
+    return copied;
+  }
+}

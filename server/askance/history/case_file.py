@@ -1,0 +1,46 @@
+"""The parts of a case file that are put into words the same way in the terminal and in reports."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from askance.claims import Claim
+from askance.history.changes import shown
+from askance.history.check import RULINGS, Check
+from askance.history.recall import Earlier
+from askance.marks import headline
+
+
+def when(moment: str) -> str:
+    """On this machine's clock."""
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"
+
+
+def ruling(check: Check, claim: Claim) -> str | None:
+    if not (ruled := check.ruling(claim)):
+        return None
+    return f"{RULINGS[ruled.finding]} ({when(ruled.ruled_at)}){f': {ruled.note}' if ruled.note else '.'}"
+
+
+def reminder(earlier: Earlier) -> str:
+    check, claim = earlier.check, earlier.claim
+    then = f"You checked this before ({check.id}, {when(check.checked_at)}), as “{claim.text}” Then: {headline(claim)}."
+    return f"{then} {ruling(check, claim) or ''}".strip()
+
+
+def particulars(check: Check) -> Iterator[tuple[str, str]]:
+    """What it takes to say how the result came about."""
+    request, follows = check.request, check.follows
+    known = {
+        "Check": check.id,
+        "Recheck of": follows.id if follows and not follows.key else None,
+        "Rewords": f"claim {follows.key} of {follows.id}" if follows and follows.key else None,
+        "Author": request.author,
+        "Published": request.date,
+        "File": request.file,
+        "Prompt": request.prompt,
+        "Depth": request.depth,
+        "Models": ", ".join(check.models.values()),
+        "Settings": "; ".join(f"{name} {shown(value)}" for name, value in check.settings.items()),
+        "Seed": str(check.seed),
+    }
+    return ((name, value) for name, value in known.items() if value)

@@ -1,0 +1,134 @@
+"""Checks as JSON, CSV, Markdown or one HTML page. Whatever they hold stays text in the program that opens them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from askance import account
+from askance.claims import Claim
+from askance.evidence import addresses
+from askance.history import case_file
+from askance.history.check import Check, now
+from askance.marks import headline, mark
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# What a spreadsheet takes for a formula, in the wide forms too that some East Asian editions accept.
+_FORMULA = re.compile(r"[\s\ufeff]*[=+\-@＝＋－＠]|[\t\n]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_COLUMNS = (
+    "id checked_at title url text key claim verdict headline p_true basis uncertainty quote source_title source_url "
+    "source_date questions ruling ruling_note note depth models"
+).split()
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    media_type: str
+    write: Callable[[Iterable[Check]], Iterator[str]]
+    # What a saved file opens with. Without a byte-order mark, Excel reads UTF-8 as a legacy encoding.
+    opening: str = ""
+
+
+def export(checks: Iterable[Check], name: str, *, as_file: bool) -> Iterator[bytes]:
+    chosen = FORMATS[name]
+    if as_file and chosen.opening:
+        yield chosen.opening.encode()
+    yield from (piece.encode() for piece in chosen.write(checks))
+
+
+def _json(checks: Iterable[Check]) -> Iterator[str]:
+    yield "["
+    for number, check in enumerate(checks):
+        yield f"{',' * bool(number)}\n{json.dumps(check.to_json())}"
+    yield "\n]\n"
+
+
+def _csv(checks: Iterable[Check]) -> Iterator[str]:
+    yield _row(_COLUMNS)
+    for check in checks:
+        for claim in check.claims:
+            yield _row(_cells(check, claim))
+
+
+def _cells(check: Check, claim: Claim) -> list[object]:
+    request, ruling = check.request, check.ruling(claim)
+    decisive = [item for item in claim.evidence if item.stance != "related"]
+    stances = {item.stance for item in decisive}
+    quoted = [f"{item.stance}: {item.quote}" if len(stances) > 1 else item.quote for item in decisive]
+    return [
+        *(check.id, check.checked_at, request.title, request.url, request.text[claim.start : claim.end]),
+        *(claim.key, claim.text, claim.verdict, headline(claim), claim.p_true, claim.basis, claim.uncertainty),
+        "\n".join(quoted),
+        *("\n".join(getattr(item, name) or "" for item in decisive).rstrip() for name in ("title", "url", "date")),
+        "\n".join(account.exchanges(claim)),
+        *((ruling.finding, ruling.note) if ruling else (None, None)),
+        *(check.note, request.depth, " ".join(check.models.values())),
+    ]
+
+
+def _row(cells: Iterable[object]) -> str:
+    texts = (_legible(cell) if isinstance(cell, str) else cell for cell in cells)
+    line = io.StringIO()
+    guarded = (f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in texts)
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(guarded)
+    return line.getvalue()
+
+
+def _markdown(checks: Iterable[Check]) -> Iterator[str]:
+    yield "# Askance history\n"
+    for check in checks:
+        request = check.request
+        page = f" · {_linked(request.url, request.url)}" if request.url else ""
+        blocks = [f"## {_inert(request.title or 'Checked text')}", case_file.when(check.checked_at) + page]
+        blocks.append("\n>\n".join(f"> {_inert(line)}" for line in request.text.splitlines() if line.strip()))
+        blocks += [f"**Your note:** {_inert(check.note)}"] if check.note else []
+        for claim in check.claims:
+            ruling = case_file.ruling(check, claim)
+            blocks += [f"### {_inert(claim.text)}", *([f"**{_inert(ruling)}**"] if ruling else [])]
+            blocks += [f"**{account.rating(claim)}**", "\n".join(map(_item, account.lines(claim)))]
+        blocks.append(" · ".join(f"{name}: {_inert(value)}" for name, value in case_file.particulars(check)))
+        yield "".join(f"\n{block}\n" for block in blocks if block)
+
+
+def _item(line: account.Line) -> str:
+    if line.text.startswith("- "):
+        return f"  - {_inert(line.text[2:])}"
+    link = line.quoting and addresses.at_quote(line.quoting)
+    return f"- {_inert(line.text)}" + (f" {_linked('Open at the quote', link)}" if link else "")
+
+
+def _linked(words: str, url: str) -> str:
+    return f"[{_inert(words)}]({quote(url, safe=':/?#&=%~,+@;')})" if addresses.is_web(url) else _inert(words)
+
+
+def _inert(text: str) -> str:
+    escaped = _MARKDOWN.sub(lambda match: f"\\{match[0]}", " ".join(_legible(text).split()))
+    return re.sub(r"&(?=\\?#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _html(checks: Iterable[Check]) -> Iterator[str]:
+    from jinja2 import Environment, StrictUndefined
+
+    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
+    helpers = {"account": account, "addresses": addresses, "case_file": case_file, "mark": mark}
+    return map(_legible, template.generate(checks=checks, made=case_file.when(now()), **helpers))
+
+
+def _legible(text: str) -> str:
+    """An export may be printed to a terminal, which takes control characters as commands."""
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+FORMATS = {
+    "json": Format("json", "application/json", _json),
+    "csv": Format("csv", "text/csv", _csv, "\ufeff"),
+    "markdown": Format("md", "text/markdown", _markdown),
+    "html": Format("html", "text/html", _html),
+}

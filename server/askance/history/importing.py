@@ -1,0 +1,85 @@
+"""Reading exported checks back: a JSON list of them, or one on each line as `history list --json` prints them."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any
+
+import ijson
+import msgspec
+
+from askance.errors import BadInput
+from askance.history.check import ID, Check, checked_note
+from askance.history.store import Outcome
+from askance.text import files
+
+# A larger file is read a check at a time, in UTF-8 as it was exported.
+_WHOLE_BYTES = 20_000_000
+_OUTCOMES: dict[Outcome, str] = {
+    "same": "already here",
+    "different": "here already in another form, which was kept",
+    "expired": "left out as older than the retention period",
+}
+
+
+def read(path: Path, name: str) -> Iterator[Check]:
+    """`name` is what messages call the file."""
+    files.check_size(path, files.MAX_LINES_BYTES)
+    with files.reading(path) as stream:
+        small = path.stat().st_size <= _WHOLE_BYTES
+        source: IO[bytes] = io.BytesIO(files.as_text(stream.read(), name).encode()) if small else stream
+        opening = source.read(4096).lstrip()[:1]
+        source.seek(0)
+        if opening not in (b"[", b"{"):
+            raise BadInput(f"{name} is not a JSON export; only that format can be imported.")
+        try:
+            items = ijson.items(source, "item" if opening == b"[" else "", multiple_values=True, use_float=True)
+            for number, item in enumerate(items, 1):
+                try:
+                    yield _check(item)
+                except (BadInput, msgspec.ValidationError) as error:
+                    cause = str(error).replace("$.request", "$").rstrip(".")
+                    raise BadInput(
+                        f"Check {number} of {name} cannot be used, so nothing was imported: {cause}."
+                    ) from None
+        except (ijson.JSONError, UnicodeError, RecursionError) as error:
+            raise BadInput(f"{name} is not valid JSON, so nothing was imported; it may have been cut short.") from error
+
+
+def summary(outcomes: Mapping[Outcome, int]) -> str:
+    added = outcomes.get("added", 0)
+    others = (f"; {outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if outcomes.get(outcome))
+    return f"Imported {added:,} check{'s' * (added != 1)}{''.join(others)}."
+
+
+def _check(item: Any) -> Check:
+    fields = files.parse_object(json.dumps(item))
+    for needed in ("id", "checked_at", "text"):
+        files.required(fields, needed)
+    check = msgspec.convert(fields | {"request": fields}, Check)
+    if not re.fullmatch(ID, check.id):
+        raise BadInput("Its id must be 12 hexadecimal digits.")
+    checked_note(check.note)
+    for claim in check.claims:
+        if not (claim.verdict and re.fullmatch(r"\d{1,9}(?:\.\d{1,9})?", claim.key)):
+            raise BadInput("Each claim needs a verdict, and a key such as 2 or 2.1.")
+        if not 0 <= claim.start <= claim.end <= len(check.request.text):
+            raise BadInput(f"Claim {claim.key} lies outside the text.")
+        if any(len(probe.answers) != len(probe.stances) for probe in claim.probes):
+            raise BadInput(f"A probe of claim {claim.key} needs a stance for each answer.")
+    rulings = {key: replace(ruling, ruled_at=_moment(ruling.ruled_at)) for key, ruling in check.rulings.items()}
+    return replace(check, checked_at=_moment(check.checked_at), rulings=rulings)
+
+
+def _moment(written: str) -> str:
+    """As the history writes it, so that moments sort as text."""
+    try:
+        if 1971 <= (moment := datetime.fromisoformat(written)).year <= 2999:
+            return moment.astimezone(UTC).isoformat(timespec="seconds")
+    except ValueError:
+        pass
+    raise BadInput(f"{written[:40]!r} is not a time such as 2026-03-14T09:30:00+00:00.")

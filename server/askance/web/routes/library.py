@@ -1,0 +1,67 @@
+"""The local page's routes for sources and the library."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from flask import Blueprint, Response, jsonify, request
+
+from askance import wiring
+from askance.errors import BadInput
+from askance.evidence import formats
+from askance.settings import Settings
+from askance.text import files
+from askance.web.routes import body
+from askance.web.sources import Sources
+
+
+def routes(settings: Settings, sources: Sources) -> Blueprint:
+    app, library = Blueprint("library", __name__), wiring.open_library(settings)
+
+    @app.post("/api/sources/<name>")
+    def choose(name: str) -> Response:
+        fields = body()
+        if not isinstance(fields.get("on"), bool):
+            raise BadInput('It needs "on" as true or false.')
+        sources.switch(name, on=fields["on"], value=files.optional(fields, "value") or "")
+        return jsonify({})
+
+    @app.post("/api/archives")
+    def download() -> Response:
+        sources.download(files.optional(body(), "edition") or "small")
+        return jsonify({})
+
+    @app.post("/api/library")
+    def add_document() -> Response:
+        request.max_content_length = files.MAX_LINES_BYTES
+        name = request.args.get("name", "")
+        if (request.content_length or 0) > (limit := formats.max_bytes(name)):
+            raise BadInput(f"{name} is larger than the limit of {limit:,} bytes.")
+        return jsonify(asdict(sources.add(name, request.stream)))
+
+    @app.get("/api/library")
+    def documents() -> Response:
+        return jsonify(
+            files=[
+                asdict(entry)
+                | {"name": Path(entry.path).name, "gone": not Path(entry.path).exists(), "kept": sources.keeps(entry)}
+                for entry in library.entries()
+            ]
+        )
+
+    @app.delete("/api/library/<int:number>")
+    def remove(number: int) -> Response:
+        sources.remove(number)
+        return jsonify({})
+
+    @app.get("/api/library/passage")
+    def passage() -> Response:
+        """A quote among the sentences around it."""
+        quote = files.well_formed(request.args.get("quote", ""))
+        found = library.around(quote, request.args.get("title"))
+        if not found:
+            raise BadInput("The library no longer has this passage; its document was changed or removed.")
+        origin = found[0].origin
+        passages = [{"text": each.text, "gap": each.gap, "quoted": each.text in quote} for each in found]
+        return jsonify(title=origin.title or origin.name, path=origin.path, passages=passages)
+
+    return app

@@ -1,0 +1,86 @@
+/** One check's case file: its result, the reader's note, what a recheck changed, and how it was made. */
+
+import { byId, element, isWeb } from "/shared/dom.js";
+import { call, download, remove } from "./api.js";
+import { attempt, checkRow, confirmed, part, showRows, when } from "./parts.js";
+import { Result } from "./result.js";
+
+/** @import {Saved} from "/shared/protocol.js" */
+/** @import {Row} from "./parts.js" */
+/**
+ * @typedef {{check: Saved, note: string, particulars: [string, string][], follows: Row | null, following: Row[],
+ *   changes: {text: string, notes: string[]}[] | null, tools: string[] | null}} Case
+ */
+
+const note = byId("note", HTMLTextAreaElement);
+const report = part("case-report");
+/** @type {Result | undefined} */
+let result;
+
+/** @param {string} id */
+export async function showCase(id) {
+  const path = `/api/history/${encodeURIComponent(id)}`;
+  part("case").hidden = true;
+  /** @type {Case} */
+  const file = await call(path);
+  const { check } = file;
+  part("case").hidden = false;
+  report.replaceChildren();
+  part("note-report").replaceChildren();
+  part("case-title").textContent = check.title || "Checked text";
+  const page = isWeb(check.url) ? element("a", { href: check.url, target: "_blank", rel: "noreferrer" }, check.url) : check.url;
+  part("case-about").replaceChildren(when(check.checked_at), ...(page ? [" · ", page] : []));
+  note.value = file.note;
+  showChanges(file);
+  showRelated(file);
+  part("particulars").replaceChildren(...file.particulars.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+
+  let recheck = "";
+  const button = byId("recheck", HTMLButtonElement);
+  result?.close();
+  const shown = (result = new Result(part("case-result"), (message) => {
+    if (message.type !== "done" && message.type !== "error") return;
+    button.disabled &&= message.id !== recheck;
+    if (message.type !== "done" || message.saved === false || location.hash !== `#history/${id}`) return;
+    if (message.id === recheck) location.hash = `history/${recheck}`;
+    else call(path).then(showRelated, () => {});
+  }));
+  shown.id = check.id;
+  shown.reading.adopt([check]);
+  button.disabled = false;
+  button.onclick = () => {
+    const old = shown.reading.checks.get(check.id);
+    button.disabled = true;
+    if (old) shown.id = recheck = shown.reading.recheck(old);
+  };
+  part("case-export").onclick = () => attempt(report, () => download(`/api/history/export?id=${check.id}&format=${byId("case-format", HTMLSelectElement).value}`));
+  part("case-delete").onclick = () =>
+    attempt(report, async () => {
+      const others = part("related").hidden ? "" : " The related checks stay, with their own copy of the text.";
+      if (!(await confirmed("Delete this check?", `Its note and rulings go too, and it cannot be undone.${others}`, "Delete"))) return;
+      await remove(path);
+      location.hash = "history";
+    });
+  const save = () => attempt(part("note-report"), () => call(`${path}/note`, { note: note.value }).then(() => "The note is saved."));
+  // Leaving the field saves too, so that a note is not lost to a click elsewhere.
+  note.onchange = part("note-save").onclick = save;
+}
+
+/** @param {Case} file */
+function showChanges({ changes, tools, follows }) {
+  part("changes").hidden = !changes;
+  if (!changes || !follows) return;
+  const items = changes.map(({ text, notes }) => element("li", {}, element("strong", {}, text), ...notes.map((line) => element("p", {}, line))));
+  part("changes").replaceChildren(
+    element("h3", {}, changes.length ? "What changed since " : "No result changed since ", element("a", { href: `#history/${follows.id}` }, when(follows.checked_at))),
+    element("ul", {}, ...items),
+    ...(tools ?? []).map((line) => element("p", { className: "status" }, line)),
+  );
+}
+
+/** @param {Case} file */
+function showRelated({ follows, following }) {
+  const related = [...following, ...(follows ? [follows] : [])];
+  part("related").hidden = !related.length;
+  showRows(part("related-checks"), related, checkRow);
+}

@@ -1,0 +1,81 @@
+/** The library: its files, adding and removing them, and a quote shown in its document. */
+
+import { byId, element, setText } from "/shared/dom.js";
+import { call, remove } from "./api.js";
+import { attempt, confirmed, counted, failure, item, part, showRows } from "./parts.js";
+
+/** @typedef {{id: number, name: string, path: string, passages: number, reviews: number, gone: boolean, kept: boolean}} Entry */
+
+const MAX_SHOWN = 200;
+
+const filter = byId("library-filter", HTMLInputElement);
+const report = part("library-report");
+/** @type {Entry[]} */
+let entries = [];
+
+export async function showLibrary() {
+  entries = (await call("/api/library")).files.reverse();
+  draw();
+}
+
+/** @param {string[]} suffixes */
+export function offerAdding(suffixes) {
+  if (!part("library-add").firstChild) part("library-add").append(...picker(suffixes, report, showLibrary));
+}
+
+function draw() {
+  const matching = entries.filter(({ path }) => path.toLowerCase().includes(filter.value.trim().toLowerCase()));
+  const cut = matching.length > MAX_SHOWN ? `; the newest ${MAX_SHOWN} are listed` : "";
+  setText(part("library-count"), entries.length ? `${counted(matching.length, "file")}${cut}` : "The library is empty.");
+  filter.hidden = !entries.length;
+  showRows(part("files"), matching.slice(0, MAX_SHOWN), row);
+}
+
+/** @param {Entry} entry */
+function row({ id, name, path, passages, reviews, gone, kept }) {
+  const holds = [passages > reviews && counted(passages - reviews, "passage"), reviews && counted(reviews, "fact-check")];
+  const about = [...holds, kept ? "added on this page" : path, gone && "the file is gone, and its copy is still searched"];
+  const onclick = () =>
+    attempt(report, async () => {
+      if (!(await confirmed(`Remove ${name} from the library?`, "Your own file is left alone, and saved checks keep their quotes from it.", "Remove"))) return;
+      await remove(`/api/library/${id}`).then(showLibrary);
+      return `Removed ${name}.`;
+    });
+  return item([name], about.filter(Boolean).join(" · "), element("button", { onclick, ariaLabel: `Remove ${name}` }, "Remove"));
+}
+
+/**
+ * @param {string[]} suffixes
+ * @param {HTMLElement} told Where the outcome of each file is shown.
+ * @param {() => unknown} onAdded
+ */
+export function picker(suffixes, told, onAdded) {
+  const input = element("input", { type: "file", multiple: true, accept: suffixes.join(), hidden: true });
+  input.onchange = async () => {
+    /** @type {HTMLElement[]} */
+    const lines = [];
+    for (const file of [...(input.files ?? [])]) {
+      told.replaceChildren(...lines, element("p", {}, `Reading ${file.name}…`));
+      const added = call(`/api/library?name=${encodeURIComponent(file.name)}`, file);
+      lines.push(await added.then(({ note }) => element("p", {}, note ?? `Added ${file.name}.`), (error) => failure(`Skipped: ${error.message}`)));
+    }
+    told.replaceChildren(...lines);
+    input.value = "";
+    onAdded();
+  };
+  return [input, element("button", { onclick: () => input.click() }, "Add documents…")];
+}
+
+/** @param {string} asked The quote and its document's title, as a query string. */
+export async function showPassage(asked) {
+  part("passage").hidden = true;
+  /** @type {{title: string, path: string, passages: {text: string, gap: string | null, quoted: boolean}[]}} */
+  const { title, path, passages } = await call(`/api/library/passage?${new URLSearchParams(asked)}`);
+  part("passage").hidden = false;
+  [part("passage-title").textContent, part("passage-path").textContent] = [title, path];
+  const text = passages.flatMap(({ text, gap, quoted }, at) => [at ? (gap ?? "\n\n") : "", quoted ? element("mark", {}, text) : text]);
+  part("passage-text").replaceChildren(...text);
+  part("passage-text").querySelector("mark")?.scrollIntoView({ block: "center" });
+}
+
+filter.oninput = draw;

@@ -1,0 +1,58 @@
+/** The models: which is chosen for each job, where it runs, and the progress of downloads. */
+
+import { byId, element } from "/shared/dom.js";
+import { call, remove } from "./api.js";
+import { attempt, confirmed, item, part, showRows } from "./parts.js";
+
+/**
+ * @typedef {{quick: boolean, ready: boolean, step: string | null, done_bytes: number, total_bytes: number,
+ *   error: string | null}} Downloads
+ * @typedef {{name: string, role: "reranker" | "entailment" | "generator", repository: string, licence: string,
+ *   download_bytes: number, size_bytes: number, chosen: boolean, downloaded: boolean, device: string | null}} Model
+ */
+
+const ROLES = { reranker: "Finds the passages that bear on a claim", entailment: "Judges a claim by a passage", generator: "Is questioned about a claim" };
+
+const report = part("models-report");
+
+/** @param {Downloads} downloads */
+export function showDownloads({ quick, ready, step, done_bytes, total_bytes, error }) {
+  const amount = `${size(done_bytes)} of ${size(total_bytes)}${step ? ` (${step})` : ""}.`;
+  part("download").hidden = ready;
+  byId("progress", HTMLProgressElement).value = done_bytes / total_bytes;
+  part("download-status").textContent = error ?? `${amount} ${quick ? "Quick checks work already." : ""}`;
+  part("retry").hidden = !error;
+}
+
+export async function showModels() {
+  /** @type {{store: string, models: Model[]}} */
+  const { store, models } = await call("/api/models");
+  if (part("store").textContent !== store) part("store").textContent = store;
+  showRows(part("catalog"), models, row);
+}
+
+/** @param {Model} model */
+function row({ name, role, repository, licence, download_bytes, size_bytes, chosen, downloaded, device }) {
+  const state = downloaded ? `${size(size_bytes)} on disk` : `${size(download_bytes)} to download`;
+  const about = [ROLES[role], state, device && `running on ${device.toUpperCase()}`, licence, repository].filter(Boolean).join(" · ");
+  const use = () => attempt(report, () => call("/api/settings", { [role]: name }).then(showModels).then(() => `New checks use ${name}.`));
+  const discard = () =>
+    attempt(report, async () => {
+      if (!(await confirmed(`Delete ${name}?`, "It is downloaded again if you choose it.", "Delete"))) return;
+      await remove(`/api/models/${name}`).then(showModels);
+      return `Deleted ${name}.`;
+    });
+  return item(
+    [name, chosen && element("small", {}, "✓ in use")],
+    about,
+    !chosen && element("button", { onclick: use, ariaLabel: `Use ${name}` }, downloaded ? "Use" : "Download and use"),
+    !chosen && downloaded && element("button", { onclick: discard, ariaLabel: `Delete ${name}` }, "Delete"),
+  );
+}
+
+/** @param {number} bytes */
+function size(bytes) {
+  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+part("retry").onclick = () => attempt(report, () => call("/api/downloads", {}).then(() => {}));
