@@ -51,7 +51,7 @@ function act(action) {
 function check({ text, title, url }, label) {
   const reading = readings.get(tabId) ?? new Reading((order) => line.send(order), draw);
   readings.set(tabId, reading);
-  reading.start(text, { title, url: url?.startsWith("data:") ? undefined : url?.slice(0, 2000) }, label);
+  reading.start(text, { title, url: url?.startsWith("data:") ? undefined : url?.slice(0, 2000), unmarked: true }, label);
 }
 
 async function follow() {

@@ -5,8 +5,8 @@ import contextlib
 from playwright.sync_api import expect, sync_playwright
 
 from tests.overlay import Overlay
-from tests.screen import screen
-from tests.support import PATIENCE_S, ROOT, package, program, until
+from tests.screen import QUIET, screen
+from tests.support import PATIENCE_S, ROOT, package, program, running, until
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -35,6 +35,16 @@ def chromium(profile):
         context.set_default_timeout(PATIENCE_S * 1000)
         with contextlib.closing(context):
             yield Browser(context, display)
+
+
+@contextlib.contextmanager
+def unwatched(profile, url):
+    """The screen of a Chromium that no debugger is attached to."""
+    plain = [f"--user-data-dir={profile}", "--no-sandbox", "--no-first-run", "--password-store=basic"]
+    offline = ["--disable-background-networking", "--disable-component-update"]
+    command = [program("chromium", "chromium-browser"), *ARGUMENTS, *plain, *offline, url]
+    with screen() as display, running(command, env=display.environment, **QUIET):
+        yield display
 
 
 class Browser:
@@ -97,6 +107,11 @@ class Browser:
         left, top = page.evaluate("[screenX, screenY + outerHeight - innerHeight]")
         x, y = round(left + point[0]), round(top + point[1])
         self.xdotool("mousemove", x, y, "click", 3, "sleep", 3, "key", "End", "Up", "Return")
+
+    def side_panel(self, expression="panel.document.body.innerText"):
+        """Playwright does not list the side panel, but the extension's other pages can reach it."""
+        found = "chrome.extension.getViews().find(view => view.location.pathname === '/panel.html')"
+        return self.options.evaluate(f"(panel => panel?.document.body ? {expression} : '')({found})")
 
 
 class Tab:

@@ -1,6 +1,8 @@
 import json
 import os
+import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import tomlkit
@@ -12,9 +14,11 @@ from askance.check.checker import Checker
 from askance.claims import Request
 from askance.cli import main
 from askance.evidence.documents import Documents
-from askance.settings import load_settings
+from askance.settings import load_settings, reloaded
+from tests.browser import chromium
+from tests.screen import site as pages
 from tests.servers import stage
-from tests.support import SMALL_MODELS, json_lines
+from tests.support import DATA, SMALL_MODELS, json_lines, serving
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -107,3 +111,43 @@ def configure(home):
 def site():
     with stage() as played:
         yield played
+
+
+@pytest.fixture(scope="module")
+def desk(models, tmp_path_factory):
+    """A server with the notes in its library, and the test pages, for all the tests of a module to share."""
+    home, folder = tmp_path_factory.mktemp("desk"), tmp_path_factory.mktemp("pages")
+    (home / "settings.toml").write_text(SMALL_MODELS + 'highlight_depth = "quick"\n')
+    settings = reloaded(replace(load_settings(), home=home))
+    wiring.open_library(settings).add(DATA / "notes.txt")
+    shutil.copytree(DATA, folder, dirs_exist_ok=True)
+    with serving(ASKANCE_HOME=str(home)) as server, pages(folder) as address:
+
+        def publish(name, body, head=""):
+            """The address of a new page. Only one whose name starts with "scripted" may run scripts."""
+            opening = '<!doctype html><html lang="en"><meta charset="utf-8"><link rel="stylesheet" href="article.css">'
+            page = f"{opening}<title>An invented page</title>{head}<article>{body}</article>"
+            (folder / f"{name}.html").write_text(page, encoding="utf-8")
+            return f"{address}/{name}.html"
+
+        history = wiring.open_history(settings)
+        yield SimpleNamespace(
+            server=server, settings=settings, history=history, folder=folder, address=address, publish=publish
+        )
+
+
+@pytest.fixture(scope="module")
+def paired(desk, tmp_path_factory):
+    """Chromium, paired with the desk's server."""
+    with chromium(tmp_path_factory.mktemp("profile")) as browser:
+        browser.pair(desk.server).close()
+        yield browser
+
+
+@pytest.fixture
+def visit(paired, desk):
+    """Publish a page and open it in the paired browser, until the test ends."""
+    yield lambda *page: paired.open(desk.publish(*page))
+    for page in paired.context.pages:
+        if page != paired.options:
+            page.close()

@@ -5,7 +5,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.browser import chromium, site
+from tests.browser import chromium
+from tests.screen import site
 from tests.support import ASKANCE, DATA, ROOT, serving
 
 

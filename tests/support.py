@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime
 from itertools import cycle, islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,14 +16,18 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
+from askance.claims import Claim, Request
+from askance.history.check import Check, now
 from askance.models.generator import Reply
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 ASKANCE = [sys.executable, "-c", "from askance.cli import main; main(prog_name='askance')"]
 SMALL_MODELS = 'entailment = "deberta-base"\ngenerator = "smollm2-135m"\n'
+# What the notes in the data folder contradict, and what they say.
+WRONG, RIGHT = "The Orne dam opened in 1987.", "The Orne dam opened in 1931."
 # Generous, because it only bounds a hang.
-PATIENCE_S = 180
+PATIENCE_S = int(os.environ.get("ASKANCE_TEST_PATIENCE_S", 180))
 
 
 def program(name, *others):
@@ -73,9 +78,9 @@ class Served:
 
 
 @contextlib.contextmanager
-def serving(port=0, **environment):
-    """`askance serve` in a process of its own, on the ASKANCE_HOME of the moment."""
-    command = [*ASKANCE, "serve", "--port", str(port), "--no-open"]
+def serving(port=0, prelude="", **environment):
+    """`askance serve` in a process of its own, on the ASKANCE_HOME of the moment. `prelude` is Python to run first."""
+    command = [*ASKANCE[:-1], f"{prelude}\n{ASKANCE[-1]}", "serve", "--port", str(port), "--no-open"]
     with running(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
         line = process.stdout.readline()
         assert "http://127.0.0.1:" in line, "The server did not start"
@@ -96,6 +101,13 @@ def scripted(models, say, complete=True, chances=(0.5, 0.5)):
     return SimpleNamespace(
         entailment=models.entailment, generator=generator, chosen=models.chosen, is_loaded=lambda role: True
     )
+
+
+def case_file(text, verdict="unverified", evidence=(), at=None, **page):
+    """A check of one claim, made without any model. `at` is on this machine's clock unless it names a zone."""
+    claim = Claim("1", text, 0, len(text), verdict, evidence=tuple(evidence))
+    moment = datetime.fromisoformat(at or now()).astimezone(UTC).isoformat(timespec="seconds")
+    return Check(Request(text, **page), (claim,), {"entailment": "none@0"}, checked_at=moment)
 
 
 def package(name):

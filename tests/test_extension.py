@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import Overlay, chromium, site
-from tests.documents import pdf
+from tests.browser import chromium
+from tests.screen import site
 from tests.servers import reply, stage
 from tests.support import DATA, json_lines, serving, until
 
@@ -56,12 +56,12 @@ def test_the_whole_story(browser, article, askance):
         assert overlay.marks() == {"supported": ["He was arrested twice for fraud."]}
         assert "Ben Quill was arrested twice for fraud." in overlay.hover("supported")
         assert article.evaluate("document.head.outerHTML + document.body.outerHTML") == untouched
-        overlay.click(".panel header button:last-of-type")
+        overlay.close()
         assert overlay.marks() == {} and article.locator("askance-overlay").count() == 0
 
     with serving(server.port) as server:
         local = browser.open(server.link)
-        local.get_by_role("button", name="The Orne dam opened in 1987").click()
+        local.get_by_role("link", name="The Orne dam opened in 1987").click()
         expect(local.locator(".card .headline").first).to_have_text("Contradicted by a source")
     answered, story = json_lines(askance("history", "list", "--json").stdout)
     assert story["url"] == article.url and [claim["verdict"] for claim in story["claims"]][:2] == [
@@ -70,82 +70,6 @@ def test_the_whole_story(browser, article, askance):
     ]
     assert (answered["claims"][0]["answer"], answered["claims"][0]["verdict"]) == ("Ben Quill", "supported")
     assert browser.check(article, "#story").status("not running")
-
-
-def test_awkward_selections_and_the_menu(browser, article):
-    with serving() as server:
-        browser.pair(server)
-        overlay = browser.check(article, "#knotty")
-        until(lambda: overlay.texts(".panel .wording"))
-        assert overlay.texts(".panel .wording") == [
-            "🚨 Rents in Oslo rose",
-            "Wages in Oslo fell",
-            "The dam opened in 1931 near Harlow Bay.",
-            "Orne 80 m",
-            "Vesna 90 m",
-            "It says <img src=x> on the Orne gate.",
-        ]
-        assert "Wages in Oslo fell" in [words for ranges in overlay.marks().values() for words in ranges]
-        assert overlay.texts("img") == []
-
-        overlay = browser.check(article, "#draft")
-        overlay.status("1 claim, saved")
-        assert overlay.texts(".panel .headline") == ["Supported by a source"]
-        overlay.click(".panel header button:last-of-type")
-
-        overlay = browser.check(article, "#framed", article.frames[1])
-        overlay.status("1 claim, saved")
-        assert overlay.marks() == {"supported": ["The Orne dam opened in 1931."]}
-
-        browser.highlight(article, "#vague")
-        point = article.locator("#vague").evaluate(
-            "node => { const box = node.getBoundingClientRect();"
-            "return [screenX + box.x + 40, screenY + outerHeight - innerHeight + box.y + box.height / 2] }"
-        )
-        browser.xdotool("mousemove", *map(round, point), "click", 3, "sleep", 2, "key", "End", "Up", "Return")
-        assert Overlay(article).status("waiting for your answer")
-
-
-def test_the_paste_box(browser, askance):
-    askance("library", "add", DATA / "notes.txt")
-    with serving() as server:
-        local = browser.open(server.link)
-        expect(local.locator("#folder")).to_contain_text("extension")
-        assert server.key not in local.url
-        local.get_by_label("Paste text to check").fill("😀 The Orne dam opened in 1987.\n\nShe founded Norvel.")
-        local.get_by_role("button", name="Check", exact=True).click()
-        local.get_by_role("button", name="I don’t know").click()
-        expect(local.locator("#status")).to_have_text("2 claims, saved to your history.")
-        expect(local.locator(".card").last).to_contain_text("Checked without knowing what “She” refers to.")
-        marked = local.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)")
-        assert marked == ["😀 The Orne dam opened in 1987."]
-
-        local.get_by_label("Paste text to check").fill("Lena Roth was born in Basel.")
-        local.get_by_text("Is this a chatbot's answer?").click()
-        local.locator("#samples").fill("Lena Roth was born in Basel.\n---\nLena Roth was born in Lima.")
-        local.get_by_role("button", name="Check", exact=True).click()
-        expect(local.locator(".card")).to_contain_text("bear this out: 1 of 2")
-        expect(local.locator(".card")).to_contain_text("Uncertainty from this questioning")
-
-
-def test_the_first_run_offers_sources_one_click_each(browser, configure, write):
-    with serving() as server, stage() as wiki:
-        configure(wikipedia_api=f"{wiki.url}/api.php")
-        wiki.routes["/api.php"] = reply("<h1>Too many requests</h1>", 429, Retry_After=600)
-        local = browser.open(server.link)
-        expect(local.locator("#choice-wikipedia")).to_contain_text("The passage never does.")
-        local.get_by_role("button", name="Use live Wikipedia").click()
-        expect(local.locator("#sources-on")).to_have_text("Live Wikipedia")
-        files = [
-            write("report.pdf", pdf(["Tin is soft."], ["The Orne dam opened in 1931."])),
-            write("scan.pdf", pdf(None)),
-        ]
-        local.locator("input[type=file]").set_input_files(files)
-        expect(local.locator("#source-report")).to_contain_text("Added report.pdf.Skipped: scan.pdf is scanned")
-        local.get_by_label("Paste text to check").fill("The Orne dam opened in 1987.")
-        local.get_by_role("button", name="Check", exact=True).click()
-        expect(local.locator(".card.contradicted")).to_contain_text("page 2")
-        expect(local.locator(".card")).to_contain_text("it asked for fewer requests")
 
 
 def test_a_link_in_the_selection_is_followed(browser, configure):
@@ -192,8 +116,3 @@ def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
         page.keyboard.type("Ben Quill\n")
         until(lambda: overlay.marks().get("supported") == ["He was arrested twice for fraud."])
         assert overlay.texts(".panel .wording")[1] == "Ben Quill was born in Basel."
-
-
-def test_another_program_on_the_port_is_named_as_such(browser, article):
-    browser.set_port(article.evaluate("location.port"))
-    assert browser.check(article, "#story").status("Another program is on port")

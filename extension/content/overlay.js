@@ -108,7 +108,8 @@ class Overlay {
    */
   #check({ text, label, locate, range }, whole_page = false) {
     this.#notice = "";
-    this.#places.pin(this.#reading.start(text, { ...pageDetails(range, whole_page), ...(whole_page && { whole_page }) }, label), locate);
+    const id = this.#reading.start(text, { ...pageDetails(range, whole_page), whole_page, unmarked: !locate }, label);
+    if (locate) this.#places.pin(id, locate);
   }
 
   #checkPage() {

@@ -24,7 +24,7 @@ const REST = 15;
 const LOST_MS = 2000;
 
 export class Places {
-  /** @type {Map<string, Read["locate"] | null>} By check: as it was selected, or null if its text has no nodes. */
+  /** @type {Map<string, Read["locate"]>} By check, as it was selected. */
   #selected = new Map();
   /** @type {Map<string, Spot>} */
   #spots = new Map();
@@ -53,10 +53,10 @@ export class Places {
 
   /**
    * @param {string} id
-   * @param {Read["locate"] | undefined} locate
+   * @param {Read["locate"]} locate
    */
   pin(id, locate) {
-    this.#selected.set(id, locate ?? null);
+    this.#selected.set(id, locate);
   }
 
   /**
@@ -65,7 +65,7 @@ export class Places {
    * @returns {{ranges: Range[], lost: boolean, now?: Spot["now"]}}
    */
   of(check, claim) {
-    if (this.#selected.get(check.id) === null || check.follows?.key) return { ranges: [], lost: false };
+    if (check.unmarked || check.follows?.key) return { ranges: [], lost: false };
     const { key, start, end } = sentenceOf(check, claim);
     let spot = this.#spots.get(`${check.id}/${key}`);
     if (!spot) {

@@ -44,11 +44,12 @@ export const MAX_TEXT = 100_000;
  * @property {boolean} [deepening]
  *
  * @typedef {{id: string, checked_at: string, text: string, before: string, after: string, title: string | null,
- *   url: string | null, whole_page: boolean, follows: {id: string, key: string | null} | null, claims: Claim[]}} Saved
+ *   url: string | null, whole_page: boolean, unmarked: boolean, follows: {id: string, key: string | null} | null,
+ *   claims: Claim[]}} Saved
  *
  * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
  *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[], links?: Link[],
- *   whole_page?: boolean}} Details
+ *   whole_page?: boolean, unmarked?: boolean}} Details
  * @typedef {{v: number, id: string, private?: boolean} & (({type: "check", text: string} & Details)
  *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume" | "deepen", key?: string}
  *   | {type: "recheck", of: string, key?: string, text?: string} | {type: "restore", url: string}

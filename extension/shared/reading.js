@@ -57,8 +57,8 @@ export class Reading {
    * @param {string} label
    */
   start(text, details, label) {
-    const { before = "", after = "", title = null, url = null, whole_page = false } = details;
-    return this.#begin(orders.check(text, details), { text, before, after, title, url, whole_page, follows: null, label });
+    const { before = "", after = "", title = null, url = null, whole_page = false, unmarked = false } = details;
+    return this.#begin(orders.check(text, details), { text, before, after, title, url, whole_page, unmarked, follows: null, label });
   }
 
   /**
@@ -129,9 +129,9 @@ export class Reading {
       return [own, ...theirs.map((each) => ({ ...each, rewords: name(own) }))];
     };
     const groups = checks.map((check) => {
-      const listed = check.claims.filter((claim) => (owners.get(words(check, claim)) ?? check.id) === check.id || check.follows?.key);
+      const listed = check.claims.filter((claim) => isNoise(check, claim) || (owners.get(words(check, claim)) ?? check.id) === check.id || check.follows?.key);
       const entries = listed.filter((claim) => !isNoise(check, claim)).flatMap((claim) => withRewordings(check, claim, place(check, claim)));
-      return { ...group(check, entries), superseded: check.claims.length > 0 && !listed.length && !check.busy };
+      return { ...group(check, entries, check.claims.length - listed.length), superseded: listed.length < check.claims.length && !entries.length && !check.busy && !(check.whole_page && check.status) };
     });
     return groups.filter(({ id, superseded }) => !nested.has(id) && !superseded);
   }
@@ -203,14 +203,16 @@ function entry(check, claim, place) {
 /**
  * @param {Check} check
  * @param {Entry[]} entries
+ * @param {number} elsewhere How many of its claims another check shows.
  * @returns {Group}
  */
-function group(check, entries) {
+function group(check, entries, elsewhere) {
   const { id, label, status, error, busy, claims, whole_page } = check;
   const left = claims.filter((claim) => isNoise(check, claim));
   const remarks = left.filter((claim) => claim.verdict === "not_checkable").length;
-  const counts = [[remarks, "that state no fact"], [left.length - remarks, "that were not checked"]].filter(([count]) => count);
-  const aside = counts.length ? `Sentences not listed: ${counts.map((pair) => pair.join(" ")).join(", ")}.` : "";
+  const counts = [[remarks, "with no fact to check"], [left.length - remarks, "left unchecked"], [elsewhere, "shown under another check"]];
+  const unlisted = counts.flatMap((pair) => (pair[0] ? [pair.join(" ")] : []));
+  const aside = unlisted.length ? `Not listed: ${unlisted.join(", ")}.` : "";
   const done = claims.filter((claim) => claim.verdict).length;
   return { id, label, status, error, busy, done, total: claims.length, aside, brief: whole_page, entries };
 }

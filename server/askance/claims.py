@@ -59,6 +59,8 @@ class Request:
     file: str | None = None
     # A whole article: its most check-worthy sentences go first, and it gives way to other checks.
     whole_page: bool = False
+    # From where no mark can go, such as a text field, so it is not sought on its page again.
+    unmarked: bool = False
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT:

@@ -17,5 +17,6 @@ export default [
       ],
     },
   },
-  { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/js/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/data/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -32,15 +32,21 @@ def _is_the_page(request: Request, origin: Origin) -> bool:
 
 
 def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
-    """Documents that have a checked sentence word for word, and also the page's title or a sentence from beside it."""
+    """Documents that have a checked sentence word for word, and also the page's title or a sentence from beside it.
+
+    A whole page has nothing beside it, so there any second sentence of it counts.
+    """
     around, title = _letters(f"{request.before or ''} {request.after or ''}"), _letters(request.title or "")
-    if not (around or title):
+    if not (around or title or request.whole_page):
         return set()
     checked, quoting, beside = _letters(request.text), set(), set()
+    first: dict[int, str] = {}
     for passage in passages:
         letters, its_title = _letters(passage.text), _letters(passage.origin.title or "")
         telling = len(letters) >= _TELLING_LETTERS
         if letters and checked and (letters in checked or checked in letters):
+            if request.whole_page and telling and letters != first.setdefault(passage.document, letters):
+                beside.add(passage.document)
             quoting.add(passage.document)
         elif telling and letters in around:
             beside.add(passage.document)

@@ -50,7 +50,8 @@ class Order:
         depth = self.fields.get("depth", "quick" if whole_page else usual_depth)
         if depth not in DEPTHS:
             raise BadInput(f"The depth must be one of {', '.join(DEPTHS)}.")
-        return request_from(self.fields | {"answer": None}, {"depth": depth, "whole_page": whole_page})
+        options = {"depth": depth, "whole_page": whole_page, "unmarked": self.flag("unmarked")}
+        return request_from(self.fields | {"answer": None}, options)
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ def anchored(view: View) -> Message:
         "title": request.title,
         "url": request.url,
         "whole_page": request.whole_page,
+        "unmarked": request.unmarked,
         "follows": check.follows and asdict(check.follows),
         "claims": _encode(check.claims, view),
     }

@@ -37,6 +37,7 @@ def row(check: Check) -> dict[str, Any]:
         "title": check.request.title,
         "url": check.request.url,
         "note": check.note[:200],
+        "whole_page": check.request.whole_page,
         "follows": check.follows and asdict(check.follows),
         "marks": [mark(claim) for claim in check.claims[:12]],
         "tally": Counter(marks),
