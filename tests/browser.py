@@ -38,11 +38,11 @@ def chromium(profile):
 
 
 @contextlib.contextmanager
-def unwatched(profile, url):
+def unwatched(profile, *arguments):
     """The screen of a Chromium that no debugger is attached to."""
     plain = [f"--user-data-dir={profile}", "--no-sandbox", "--no-first-run", "--password-store=basic"]
     offline = ["--disable-background-networking", "--disable-component-update"]
-    command = [program("chromium", "chromium-browser"), *ARGUMENTS, *plain, *offline, url]
+    command = [program("chromium", "chromium-browser"), *ARGUMENTS, *plain, *offline, *arguments]
     with screen() as display, running(command, env=display.environment, **QUIET):
         yield display
 
@@ -85,7 +85,7 @@ class Browser:
     def highlight(self, page, selector, frame=None):
         page.bring_to_front()
         target = (frame or page).locator(selector)
-        target.click(position={"x": 1, "y": 1})
+        target.click(position={"x": 4, "y": 6})
         target.evaluate("node => node.select ? node.select() : getSelection().selectAllChildren(node)")
 
     def press(self, page, key="k"):
@@ -134,11 +134,11 @@ class Tab:
 
 
 def violations(page, overlay=None):
-    """What axe-core finds serious, in light and dark. It cannot enter a closed root, so it is shown the overlay's."""
-
+    """What axe-core finds serious, in light and dark. It sees only open roots in the body, so the overlay is made one."""
     page.evaluate((package("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
     if overlay:
         overlay.tab.in_root("void Object.defineProperty(root.host, 'shadowRoot', {value: root, configurable: true})")
+        overlay.tab.in_root("document.body.moveBefore(root.host, null)")
     found = []
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)

@@ -57,8 +57,8 @@ class Firefox:
                 return handle
         return None
 
-    def open(self, url):
-        self.driver.switch_to_window(self.driver.open("tab", focus=True)["handle"])
+    def open(self, url, *, private=False):
+        self.driver.switch_to_window(self.driver.open("window" if private else "tab", True, private)["handle"])
         self.driver.navigate(url)
 
     def evaluate(self, expression):
@@ -72,6 +72,15 @@ class Firefox:
         """In the browser's own window, around the page."""
         with self.driver.using_context("chrome"):
             return self.driver.execute_script(script)
+
+    def allow_in_private(self):
+        """What "Run in Private Windows" does on the add-on's page."""
+        self.in_chrome(
+            """const {ExtensionPermissions} = ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs");
+            const {id} = WebExtensionPolicy.getActiveExtensions().find(({name}) => name === "Askance");
+            return ExtensionPermissions.add(id, {permissions: ["internal:privateBrowsingAllowed"], origins: []})
+              .then(() => AddonManager.getAddonByID(id)).then((addon) => addon.reload()).then(() => null)"""
+        )
 
     def move(self, x, y):
         self._mouse().pointer_move(round(x), round(y)).perform()

@@ -20,6 +20,10 @@ class Screen:
         command = ["xdotool", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, stdout=subprocess.PIPE, text=True).stdout.strip()
 
+    def enter(self, text):
+        self.xdotool("type", text)
+        self.xdotool("key", "Return")
+
     def title(self):
         return self.xdotool("getactivewindow", "getwindowname")
 

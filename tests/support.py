@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import pytest
+import simple_websocket
 
 from askance.claims import Claim, Request
 from askance.history.check import Check, now
@@ -75,6 +77,32 @@ class Served:
 
     def as_page(self, method, path, **options):
         return self.request(method, path, headers={"Authorization": f"Bearer {self.key}"}, **options)
+
+
+class Client:
+    def __init__(self, server):
+        self._socket = simple_websocket.Client.connect(
+            f"ws://127.0.0.1:{server.port}/socket",
+            subprotocols=["askance"],
+            headers={"Authorization": f"Bearer {server.key}"},
+        )
+        self.id = secrets.token_hex(6)
+
+    def send(self, kind, **fields):
+        self.send_raw(json.dumps({"v": 1, "type": kind, "id": self.id} | fields))
+
+    def send_raw(self, data):
+        self._socket.send(data)
+
+    def until(self, *kinds):
+        messages = []
+        while not messages or messages[-1]["type"] not in kinds:
+            messages.append(json.loads(self._socket.receive(PATIENCE_S)))
+        return messages
+
+    def close(self):
+        with contextlib.suppress(simple_websocket.ConnectionClosed):
+            self._socket.close()
 
 
 @contextlib.contextmanager

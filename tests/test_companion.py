@@ -1,5 +1,6 @@
 """What a reader does with marks and cards, in real Chromium."""
 
+import contextlib
 import json
 from urllib.parse import urlsplit
 
@@ -7,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from askance import wiring
-from tests.browser import violations
+from tests.browser import chromium, unwatched, violations
 from tests.servers import reply, stage
-from tests.support import RIGHT, WRONG, until
+from tests.support import RIGHT, WRONG, Client, until
 
 SCRIPT = "<script>document.title='run'</script>"
 
@@ -56,7 +57,7 @@ def test_a_claim_is_overruled_reworded_deepened_and_cited_from_its_card(paired, 
     cited = page.evaluate("navigator.clipboard.readText()")
     assert all(part in cited for part in (WRONG, page.url, f"“{RIGHT}” (notes.txt)", "My own ruling: true."))
 
-    other = paired.check(visit("recurs", "<p>It was in 1987 that the Orne dam was opened.</p>"), "p")
+    other = paired.check(visit("recurs", "<p>In 1987 the Orne dam was opened.</p>"), "p")
     assert "You ruled this true: It reopened that year." in other.wait(".panel .earlier", "You checked this before")
 
 
@@ -69,7 +70,7 @@ def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit)
     overlay = paired.press(page)
     until(overlay.marks, "the restored marks")
     assert {mark: " ".join("".join(parts).split()) for mark, parts in overlay.marks().items()} == {"supported": kept}
-    corrected, removed = overlay.shown(".panel .changed")
+    corrected, removed = overlay.shown(".panel .card.changed")
     assert "has changed since it was checked" in corrected and RIGHT in corrected
     assert gone in removed and "no longer on the page" in removed
     overlay.click(".panel .changed .primary")
@@ -79,7 +80,9 @@ def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit)
 
 
 def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, desk, visit):
-    filler = "".join(f"<p>The pier that they call number {n} was painted again by some of the people there.</p>" for n in range(80))
+    filler = "".join(
+        f"<p>The pier that they call number {n} was painted again by some of the people there.</p>" for n in range(80)
+    )
     furniture = "<nav><p>The menu of this site was redesigned in 2020 by a firm from the town of Oslo.</p></nav>"
     worthy = "The Orne dam near Harlow Bay opened in 1987."
     page = visit("whole", f"{furniture}<p>What a lovely day it is!</p>{filler}<p>{worthy}</p><aside>{RIGHT}</aside>")
@@ -98,7 +101,9 @@ def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, des
 
 
 def test_the_keyboard_reaches_everything_and_axe_finds_nothing_serious(paired, visit):
-    page = visit("keys", f"<p>{WRONG} Mount Everest is the highest mountain.</p><p>She founded Norvel.</p><a href=#>Home</a>")
+    page = visit(
+        "keys", f"<p>{WRONG} Mount Everest is the highest mountain.</p><p>She founded Norvel.</p><a href=#>Home</a>"
+    )
     overlay = paired.check(page, "article")
     overlay.status("waiting for your answer")
     assert "waiting for your answer" in overlay.texts(".check [role=status]")[0]
@@ -190,3 +195,23 @@ def test_markup_stays_text_and_a_script_address_is_no_link(paired, desk, visit, 
         assert shown.evaluate("[...document.links].every(link => link.protocol === 'http:')")
         assert shown.locator("body script").count() == 0 and shown.title() != "run"
     assert violations(report) == [] and report.evaluate("performance.getEntriesByType('resource').length") == 0
+
+
+def test_a_private_window_saves_nothing(desk, tmp_path):
+    address = desk.publish("scripted-private", f"<p>{WRONG}</p>", '<script src="witness.js"></script>')
+    count = desk.history.count()
+    with chromium(tmp_path / "profile") as browser:
+        browser.pair(desk.server)
+        allow = (
+            "extensionId => chrome.developerPrivate.updateExtensionConfiguration({extensionId, incognitoAccess: true})"
+        )
+        browser.open("chrome://extensions").evaluate(allow, urlsplit(browser.options.url).netloc)
+    with unwatched(tmp_path / "profile", "--incognito", address) as screen:
+        until(lambda: "marks ;" in screen.title(), "the page")
+        screen.xdotool("sleep", 1, "key", "alt+shift+k")
+        until(lambda: "marks contradicted:1;" in screen.title(), "the verdict")
+    # Checks end in turn, so the private one has ended when this one has.
+    with contextlib.closing(Client(desk.server)) as client:
+        client.send("check", text=RIGHT)
+        client.until("done")
+    assert desk.history.count() == count + 1

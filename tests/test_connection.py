@@ -67,7 +67,7 @@ def test_a_silent_step_and_a_late_answer_outlast_the_background_with_no_debugger
             for each in screens:
                 # Past Fold, Close, Check this page, History and the card's heading.
                 each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 6)
-                each.xdotool("type", "Ben Quill\n")
+                each.enter("Ben Quill")
             wait_for("supported:1")
     saved = [check["claims"] for check in json_lines(askance("history", "list", "--json").stdout)]
     assert [(asking["answer"], len(other["probes"])) for asking, other in saved] == [("Ben Quill", 1)] * 2

@@ -13,15 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 from markdown_it import MarkdownIt
-
 from sqlite_utils import Migrations
 
 from askance.claims import Evidence
 from askance.database import opened
-from askance.history.migrations import create_checks
 from askance.history import importing, recall
 from askance.history.export import export
 from askance.history.filters import Filter
+from askance.history.migrations import create_checks
 from askance.history.store import History
 from tests.support import RIGHT, WRONG, case_file, json_lines
 
@@ -42,7 +41,9 @@ def test_a_history_of_the_first_format_opens_whole_and_can_be_searched(askance, 
     request = {name: value for name, value in asdict(old.request).items() if name not in ("whole_page", "unmarked")}
     nested = {"request": request, "claims": asdict(old)["claims"], "models": old.models}
     with opened(history.path, first, write=True) as db:
-        db["checks"].insert({"id": old.id, "checked_at": old.checked_at} | {k: json.dumps(v) for k, v in nested.items()})
+        db["checks"].insert(
+            {"id": old.id, "checked_at": old.checked_at} | {k: json.dumps(v) for k, v in nested.items()}
+        )
     wanted = Filter.typed("dams", "contradicted", "news.example")
     assert history.page(wanted, 5) == ([old], None) and history.of_page(old.request.url, 5) == [old]
     with closing(sqlite3.connect(history.path)) as db:
@@ -154,7 +155,9 @@ def test_text_stays_text_in_every_export(askance, history, text):
     quote = Evidence(text, text, "javascript:alert(1)", None, "contradicts")
     check = case_file(text, "contradicted", [quote], title=text, url="javascript:alert(1)")
     history.save(replace(check, note=text).ruled("1", "true", text))
-    table, markdown, report = (askance("history", "export", "--format", name).stdout for name in ("csv", "markdown", "html"))
+    table, markdown, report = (
+        askance("history", "export", "--format", name).stdout for name in ("csv", "markdown", "html")
+    )
     [row] = csv.DictReader(io.StringIO(table))
     for column in ("title", "text", "claim", "quote", "source_title", "note", "ruling_note"):
         assert row[column] == "'" * (text.strip()[0] in "=@") + text
@@ -196,7 +199,15 @@ def test_checks_past_the_retention_period_are_deleted(askance, history, listed):
 
 
 def test_a_recheck_keeps_both_results_and_the_answers_and_shows_what_changed(askance, models, history, write):
-    arguments = ("check", "It opened in 1987. Tin is a metal.", "--means", "it=The Orne dam", "--depth", "quick", "--json")
+    arguments = (
+        "check",
+        "It opened in 1987. Tin is a metal.",
+        "--means",
+        "it=The Orne dam",
+        "--depth",
+        "quick",
+        "--json",
+    )
     [old] = json_lines(askance(*arguments).stdout)
     assert "No result changed" in askance("history", "recheck", old["id"]).stdout
     askance("library", "add", write("notes.txt", RIGHT))

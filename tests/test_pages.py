@@ -84,7 +84,7 @@ def test_words_are_neither_glued_nor_invented(paired, desk, visit):
     assert overlay.texts(".panel .wording") == [
         "🚨 Rents in Oslo rose",
         "Wages in Oslo fell",
-        "The dam opened in 1931 near Harlow Bay.",
+        "The Orne dam opened in 1931 near Harlow Bay.",
         "Orne 80 m",
         "Vesna 90 m",
         "It says <img src=x> on the Orne gate.",
@@ -115,7 +115,10 @@ def test_a_frame_of_the_same_origin_is_marked_in_that_frame(paired, visit):
         assert page.frames[1].evaluate(painted) == "underline"
         page.frames[1].locator("#framed").hover(position={"x": 30, "y": 8})
         assert RIGHT in overlay.wait(".popup .supported")
-        [badge], frame = overlay.each(".badge", "node.getBoundingClientRect().toJSON()"), page.locator("iframe").bounding_box()
+        [badge], frame = (
+            overlay.each(".badge", "node.getBoundingClientRect().toJSON()"),
+            page.locator("iframe").bounding_box(),
+        )
         assert 0 < badge["x"] - frame["x"] < frame["width"] and 0 < badge["y"] - frame["y"] < frame["height"]
         page.reload()
 
@@ -172,7 +175,7 @@ def test_the_pdf_viewer_gets_the_side_panel(paired, desk, visit):
     def checked():
         # The viewer gives no sign that it has drawn the page.
         paired.xdotool("sleep", 3, "mousemove", 640, 700, "click", 1, "sleep", 1, "key", "ctrl+a", "sleep", 1)
-        paired.use_menu(page, (260, 140))
+        paired.use_menu(page, (260, 167))
         page.wait_for_timeout(3000)
         return WRONG in paired.side_panel()
 

@@ -13,7 +13,7 @@ import simple_websocket
 from askance.claims import MAX_TEXT
 from askance.settings import load_settings
 from askance.web.server import Server
-from tests.support import DATA, PATIENCE_S, ROOT, json_lines, program, serving, until
+from tests.support import DATA, PATIENCE_S, ROOT, Client, json_lines, program, serving, until
 
 EXAMPLES = json.loads((DATA / "messages.json").read_text(encoding="utf-8"))
 EXTENSION = "chrome-extension://" + "a" * 32
@@ -30,32 +30,6 @@ LONG = " ".join(f"Pier {number} opened in {1900 + number}." for number in range(
 def server(home, models):
     with serving() as served:
         yield served
-
-
-class Client:
-    def __init__(self, server):
-        self._socket = simple_websocket.Client.connect(
-            f"ws://127.0.0.1:{server.port}/socket",
-            subprotocols=["askance"],
-            headers={"Authorization": f"Bearer {server.key}"},
-        )
-        self.id = secrets.token_hex(6)
-
-    def send(self, kind, **fields):
-        self.send_raw(json.dumps({"v": 1, "type": kind, "id": self.id} | fields))
-
-    def send_raw(self, data):
-        self._socket.send(data)
-
-    def until(self, *kinds):
-        messages = []
-        while not messages or messages[-1]["type"] not in kinds:
-            messages.append(json.loads(self._socket.receive(PATIENCE_S)))
-        return messages
-
-    def close(self):
-        with contextlib.suppress(simple_websocket.ConnectionClosed):
-            self._socket.close()
 
 
 @pytest.fixture
@@ -85,6 +59,9 @@ def test_a_check_sends_the_example_messages(server, connect):
         ("cancel", None),
         ("resume", "done"),
         ("answer", "error"),
+        ("rule", "done"),
+        ("recheck", "done"),
+        ("restore", "saved"),
     ):
         client.send_raw(json.dumps(EXAMPLES["in"][order]))
         seen += client.until(last) if last else []
@@ -103,10 +80,22 @@ def test_an_assumption_of_a_saved_check_can_be_corrected(server, connect):
     assert client.until("done")[-2]["claims"][0]["text"] == "Ada Quill was born in Basel."
 
 
-def test_the_extension_reads_the_same_examples():
-    tested = subprocess.run(
-        [program("node"), "--test", ROOT / "tests/js/protocol.test.js"], capture_output=True, text=True
-    )
+def test_a_private_check_can_be_answered_and_ruled_on_and_leaves_nothing(server, connect, home):
+    client = connect(server)
+    client.send("check", text="He hid the ledger of Qzarvik.", depth="quick", private=True)
+    assert client.until("done")[-1]["saved"] is False
+    client.send("answer", key="1", answer="Ben Qzarvik")
+    client.until("done")
+    client.send("rule", key="1", finding="true", note="Qzarvik told me")
+    assert client.until("done")[-2]["claims"][0]["ruling"]["note"] == "Qzarvik told me"
+    client.send("recheck", id="0" * 12, of=client.id)
+    assert client.until("done")[-1]["saved"] is False
+    assert [path for path in home.rglob("*") if path.is_file() and b"zarvik" in path.read_bytes()] == []
+
+
+def test_the_extensions_own_tests_pass():
+    tests = (ROOT / "tests" / "js").glob("*.test.js")
+    tested = subprocess.run([program("node"), "--test", *tests], capture_output=True, text=True)
     assert tested.returncode == 0, tested.stdout + tested.stderr
 
 
@@ -151,6 +140,12 @@ def test_pairing_needs_consent_and_opens_only_the_socket(server, home):
     assert (handshake(server, offer), handshake(server, offer | {"Origin": other})) == (101, 401)
     assert server.request("GET", "/api/state", headers=offer).status_code == 401
     assert token not in (home / "pairing.json").read_text()
+    address = f"ws://127.0.0.1:{server.port}/socket"
+    held = simple_websocket.Client.connect(address, ["askance", f"token.{token}"], headers={"Origin": EXTENSION})
+    server.as_page("DELETE", f"/api/browsers/{apply(server, token)['browser']}")
+    with pytest.raises(simple_websocket.ConnectionClosed):
+        held.receive(PATIENCE_S)
+    assert handshake(server, offer) == 401
 
 
 def test_bad_messages_get_an_error_and_the_socket_lives(server, connect):
@@ -163,7 +158,11 @@ def test_bad_messages_get_an_error_and_the_socket_lives(server, connect):
         ("check", {"text": "x" * (MAX_TEXT + 1)}, "bad_input"),
         ("check", {"text": "Some words.", "depth": []}, "bad_input"),
         ("check", {"text": "Some words.", "v": 2}, "other_version"),
+        ("check", {"text": "Some words.", "private": "yes"}, "bad_input"),
         ("resume", {}, "unknown_check"),
+        ("recheck", {"of": "0" * 12}, "unknown_check"),
+        ("deepen", {"key": "1"}, "unknown_check"),
+        ("restore", {}, "bad_input"),
     ]:
         client.send(kind, **fields)
         assert client.until("error")[0]["code"] == code

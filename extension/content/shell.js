@@ -1,6 +1,7 @@
 /** The one element that the overlay adds to a page, and the floating frame of its panel. */
 
 import { element, focused } from "../shared/dom.js";
+import { adopt } from "./styles.js";
 
 // A page that removes foreign nodes would remove it for ever.
 const MAX_RETURNS = 2;
@@ -26,7 +27,8 @@ export class Shell {
     // Outside the body and behind a closed root: the article is untouched, and the page can neither style nor read it.
     const root = this.host.attachShadow({ mode: "closed" });
     const all = element("div", { className: "overlay", lang: "en" }, this.panel, marks);
-    root.append(element("style", {}, css), all);
+    adopt(root, css);
+    root.append(all);
     all.addEventListener("keydown", (event) => event.key === "Escape" && this.leave());
     // Typing an answer must not set off the page's own keyboard shortcuts.
     for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, (event) => event.stopPropagation());

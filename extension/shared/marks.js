@@ -21,7 +21,7 @@ export class Marks {
     for (const { entry, ranges } of this.drawn) {
       const view = viewOf(ranges[0]);
       if (!view) continue;
-      const [registry, name] = [view.CSS.highlights, PREFIX + markOf(entry)];
+      const [registry, name] = [registryOf(view), PREFIX + markOf(entry)];
       if (!this.#registered.some((known) => known[0] === registry && known[1] === name)) {
         registry.set(name, new view.Highlight());
         this.#registered.push([registry, name]);
@@ -44,6 +44,15 @@ export class Marks {
     });
     return hits.sort((a, b) => a.length - b.length).at(0);
   }
+}
+
+/**
+ * In Firefox a content script's `CSS` is the top page's, whichever frame it is asked of, so the frame's own is taken.
+ *
+ * @param {View & {wrappedJSObject?: View}} view
+ */
+function registryOf(view) {
+  return (view === window ? view : (view.wrappedJSObject ?? view)).CSS.highlights;
 }
 
 /** @param {Mark} mark */

@@ -18,6 +18,10 @@ test("orders are the example messages", () => {
       answer: orders.answer(id, "1", "Ben Quill"),
       cancel: orders.cancel(id),
       resume: orders.resume(id),
+      rule: orders.rule(id, "1", "true", "See the court's list."),
+      deepen: orders.deepen(id, "1"),
+      recheck: { ...orders.recheck(id, { key: "1", text: "Ben Quill was arrested." }), id: examples.in.recheck.id },
+      restore: { ...orders.restore("https://news.example/unread"), id: examples.in.restore.id },
     },
     examples.in,
   );

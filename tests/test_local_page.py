@@ -1,0 +1,165 @@
+"""The page that the server itself shows, in real Chromium."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from askance.history.store import History
+from askance.settings import load_settings
+from tests.browser import chromium, violations
+from tests.documents import pdf
+from tests.servers import reply, stage
+from tests.support import DATA, RIGHT, WRONG, case_file, serving
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("profile")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def server(home, models):
+    with serving() as served:
+        yield served
+
+
+@pytest.fixture
+def local(browser, server):
+    """It fails the test if it throws, or asks anything of another host."""
+    page, faults = browser.context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda asked: server.origin in asked.url or faults.append(asked.url))
+    page.goto(server.link)
+    yield page
+    page.close()
+    assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def go(page, view):
+    page.get_by_role("navigation").get_by_role("link", name=view).click()
+
+
+def paste(page, text):
+    page.get_by_label("Paste text to check").fill(text)
+    press(page, "Check")
+
+
+def test_the_paste_box(local, server, askance):
+    askance("library", "add", DATA / "notes.txt")
+    expect(local.locator("#folder")).to_contain_text("extension")
+    assert server.key not in local.url
+    paste(local, f"😀 {WRONG}\n\nShe founded Norvel.")
+    press(local, "I don’t know")
+    expect(local.locator(".check .status")).to_have_text("2 claims, saved to your history.")
+    expect(local.locator(".card").last).to_contain_text("Checked without knowing what “She” refers to.")
+    assert local.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)") == [f"😀 {WRONG}"]
+    assert violations(local) == []
+
+    local.get_by_text("Is this a chatbot's answer?").click()
+    local.locator("#samples").fill("Lena Roth was born in Basel.\n---\nLena Roth was born in Lima.")
+    paste(local, "Lena Roth was born in Basel.")
+    expect(local.locator(".card")).to_contain_text("bear this out: 1 of 2")
+    expect(local.locator(".card")).to_contain_text("Uncertainty from this questioning")
+
+
+def test_the_first_run_offers_sources_one_click_each(local, configure, write):
+    with stage() as wiki:
+        configure(wikipedia_api=f"{wiki.url}/api.php")
+        wiki.routes["/api.php"] = reply("<h1>Too many requests</h1>", 429, Retry_After=600)
+        expect(local.locator("#choice-wikipedia")).to_contain_text("The passage never does.")
+        press(local, "Use live Wikipedia")
+        expect(local.locator("#sources-on")).to_contain_text("Live Wikipedia")
+        files = [write("report.pdf", pdf(["Tin is soft."], [RIGHT])), write("scan.pdf", pdf(None))]
+        local.locator("#sources input[type=file]").set_input_files(files)
+        expect(local.locator("#source-report")).to_contain_text("Added report.pdf.Skipped: scan.pdf is scanned")
+        paste(local, WRONG)
+        expect(local.locator(".card.contradicted")).to_contain_text("page 2")
+        expect(local.locator(".card")).to_contain_text("it asked for fewer requests")
+
+
+def test_the_history_is_searched_noted_rechecked_exported_and_deleted(local, home, askance, tmp_path):
+    history, rows, count = History(home / "history.db"), local.locator("#checks li"), local.locator("#history-count")
+    piers = [case_file(f"Pier {number} is long.", "supported", at="2026-03-20T12:00") for number in range(30)]
+    history.add_all([*piers, case_file(WRONG, at="2026-03-10T12:00", url="https://news.example/dam", depth="quick")])
+    go(local, "History")
+    expect(rows).to_have_count(25)
+    assert violations(local) == []
+    press(local, "Older")
+    expect(rows).to_have_count(6)
+    for label, typed in {"Search the history": "dams", "Site": "news.example", "To": "2026-03-10"}.items():
+        local.get_by_label(label, exact=True).fill(typed)
+        expect(count).to_have_text("1 check found")
+        press(local, "Reset")
+        expect(count).to_have_text("31 checks, page 1")
+    local.get_by_label("Verdict").select_option("unverified")
+    local.get_by_role("link", name=WRONG).click()
+    local.get_by_label("Your note").fill("Ask the council")
+    press(local, "Save the note")
+    expect(local.locator("#note-report")).to_have_text("The note is saved.")
+
+    askance("library", "add", DATA / "notes.txt")
+    press(local, "Recheck")
+    expect(local.locator("#changes")).to_contain_text(re.compile(f"Now: Contradicted by a source.*{RIGHT}"))
+    expect(local.locator("#related-checks")).to_contain_text("Note: Ask the council")
+    expect(local.locator("#particulars")).to_contain_text("deberta-base@")
+    assert violations(local) == []
+    press(local, "Delete…")
+    press(local, "Delete")
+    press(local, "Reset")
+    expect(count).to_have_text("31 checks, page 1")
+
+    before = history.recent()
+    with local.expect_download() as download:
+        press(local, "Export all")
+    download.value.save_as(tmp_path / "all.json")
+    assert len(json.loads((tmp_path / "all.json").read_text())) == 31
+    press(local, "Delete all…")
+    press(local, "Cancel")
+    assert history.count() == 31
+    press(local, "Delete all…")
+    press(local, "Delete all")
+    expect(count).to_have_text("Nothing has been checked yet.")
+    local.locator("#import-file").set_input_files(tmp_path / "all.json")
+    expect(local.locator("#history-report")).to_have_text("Imported 31 checks.")
+    assert history.recent() == before
+
+
+def test_the_library_models_browsers_and_settings_are_managed(local, browser, server, home):
+    go(local, "Library")
+    local.locator("#library-add input").set_input_files(DATA / "notes.txt")
+    expect(local.locator("#library-count")).to_have_text("1 file")
+    assert violations(local) == []
+    press(local, "Remove notes.txt")
+    press(local, "Remove")
+    expect(local.locator("#library-count")).to_have_text("The library is empty.")
+
+    go(local, "Models")
+    expect(local.locator("#catalog li", has_text="in use")).to_contain_text(["minilm", "deberta-base", "135m"])
+    assert violations(local) == []
+
+    History(home / "history.db").save(case_file(WRONG, at="2020-01-01"))
+    go(local, "Settings")
+    expect(local.locator("#home")).to_have_text(str(home))
+    local.get_by_label("Depth of a highlight").select_option("deep")
+    local.get_by_label("Days to keep").fill("30")
+    press(local, "Save")
+    assert violations(local) == []
+    press(local, "Delete older checks")
+    expect(local.locator("#settings-report")).to_have_text("The settings are saved.")
+    assert (load_settings().highlight_depth, History(home / "history.db").count()) == ("deep", 0)
+
+    browser.pair(server).close()
+    go(local, "Browsers")
+    local.get_by_role("button", name="Unpair").click()
+    press(local, "Unpair")
+    expect(local.locator("#no-browser")).to_be_visible()
+    assert violations(local) == []
+    browser.options.bring_to_front()
+    expect(browser.options.get_by_role("status")).to_contain_text("not paired")
