@@ -134,7 +134,7 @@ class Tab:
 
 
 def violations(page, overlay=None):
-    """What axe-core finds serious, in light and dark. It sees only open roots in the body, so the overlay is made one."""
+    """Serious ones by axe-core, in light and dark. It sees only open roots in the body, so the overlay becomes one."""
     page.evaluate((package("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
     if overlay:
         overlay.tab.in_root("void Object.defineProperty(root.host, 'shadowRoot', {value: root, configurable: true})")

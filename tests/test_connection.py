@@ -55,8 +55,12 @@ def test_a_silent_step_and_a_late_answer_outlast_the_background_with_no_debugger
             screens = (screen, fox.screen)
 
             def wait_for(words):
-                until(lambda: all(re.search(words, each.title()) for each in screens), f"{words} in both titles")
+                for each in screens:
+                    until(lambda each=each: re.search(words, each.title()), f"{words} in {each.title()}")
 
+            # The options open in front of the page, since an unpacked extension is installed at each start.
+            until(lambda: "Askance extension" in screen.title(), "the options")
+            screen.xdotool("key", "ctrl+w")
             wait_for("marks ;")
             for each in screens:
                 each.xdotool("sleep", 1, "key", "alt+shift+k")

@@ -58,6 +58,7 @@ export async function showCase(id) {
     attempt(report, async () => {
       const others = part("related").hidden ? "" : " The related checks stay, with their own copy of the text.";
       if (!(await confirmed("Delete this check?", `Its note and rulings go too, and it cannot be undone.${others}`, "Delete"))) return;
+      report.replaceChildren("Deleting…");
       await remove(path);
       location.hash = "history";
     });

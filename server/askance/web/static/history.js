@@ -75,6 +75,7 @@ part("clear").onclick = () =>
   attempt(report, async () => {
     const { count } = await call("/api/history");
     if (!(await confirmed(`Delete all of your history, ${counted(count, "check")}?`, "Your notes and rulings go too, and it cannot be undone.", "Delete all"))) return;
+    report.replaceChildren("Deleting…");
     const { deleted } = await remove("/api/history");
     await turn([""]);
     return `Deleted ${counted(deleted, "check")}.`;
