@@ -9,6 +9,7 @@ from askance.evidence import addresses
 from askance.evidence.net import fetch
 from tests.documents import pdf
 from tests.servers import reply, stage
+from tests.support import json_lines
 
 FACT = "The Vesna tunnel opened in 1968."
 PAGE = reply(f"<title>Tunnels</title><p>{FACT}</p>")
@@ -115,6 +116,18 @@ def test_web_search_reads_the_results_and_falls_back_on_whole_sentences(configur
     assert claim["sources"][0]["status"] == "partial" and "404" in claim["sources"][0]["reason"]
     assert site.seen[0].query == {"q": "vesna tunnel opened", "format": "json", "language": "en"}
     assert checked("Arlo built the Vesna tunnel.")["verdict"] == "supported"
+
+
+def test_a_recheck_searches_anew_and_deleting_erases_the_kept_search(configure, askance, models, home, site):
+    configure(searxng=site.url)
+    site.routes["/search"] = lambda request: reply({"query": request.query["q"], "results": []})
+    for _ in range(2):
+        [line] = json_lines(askance("check", FACT, "--depth", "quick", "--json").stdout)
+    assert len(site.seen) == 1 and b"vesna" in (home / "replies.db").read_bytes()
+    askance("history", "recheck", line["id"])
+    assert len(site.seen) == 2
+    askance("history", "delete", line["id"])
+    assert b"vesna" not in (home / "replies.db").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from askance.claims import Claim
 from askance.database import opened
 from askance.errors import BadInput
+from askance.evidence.replies import forget
 from askance.history import index, rows
 from askance.history.check import Check, checked_note
 from askance.history.filters import Filter
@@ -37,6 +38,8 @@ class History:
     path: Path
     # Checks older than this are deleted; 0 keeps all.
     days: int = 0
+    # The cache of online sources' replies, which is emptied whenever a check is deleted.
+    replies: Path | None = None
 
     def save(self, check: Check) -> None:
         """Add the check, or update what it found if it is here. Notes and rulings that are here stay."""
@@ -157,6 +160,8 @@ class History:
         with self._opened() as db:
             # Moving a row between pages can leave a copy of it behind, which only rewriting the file removes.
             db.execute("vacuum")
+        if self.replies:
+            forget(self.replies)
         return len(found)
 
     @contextmanager

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database, Migrations
-
 from askance.database import opened
 from askance.errors import StorageError
 from askance.evidence.net.fetch import Fetcher, Refused
+from askance.evidence.replies import migrations
 from askance.evidence.source import Unavailable
 
 # After a failure that names no pause, so that a dead service does not hold up every claim.
@@ -21,14 +20,6 @@ _REST_S = 30
 _LONGEST_PAUSE_S = 24 * 3600
 _KEPT_REPLIES = 500
 _ONE_AT_A_TIME = threading.Lock()
-
-_migrations = Migrations("replies")
-
-
-@_migrations()
-def create_replies_and_pauses(db: Database) -> None:
-    db.execute("create table replies (key blob primary key, expires real not null, body blob not null)")
-    db.execute("create table pauses (url text primary key, until real not null, cause text not null)")
 
 
 @dataclass(frozen=True)
@@ -55,7 +46,7 @@ class Service:
 
     def _kept(self, key: bytes) -> dict[str, Any] | None:
         now = time.time()
-        with opened(self.cache, _migrations) as db:
+        with opened(self.cache, migrations) as db:
             kept = db.execute("select body from replies where key = ? and expires > ?", [key, now]).fetchone()
             if kept and self.remember:
                 return _object(kept[0])
@@ -78,12 +69,12 @@ class Service:
             if isinstance(error, Refused):
                 cause, pause_s = self.causes.get(error.status, cause), error.retry_after_s
             until = time.time() + min(_REST_S if pause_s is None else pause_s, _LONGEST_PAUSE_S)
-            with opened(self.cache, _migrations, write=True) as db:
+            with opened(self.cache, migrations, write=True) as db:
                 db.execute("insert or replace into pauses values (?, ?, ?)", [self.url, until, cause])
             raise Unavailable(cause) from error
         if not self.remember:
             return answer
-        with opened(self.cache, _migrations, write=True) as db:
+        with opened(self.cache, migrations, write=True) as db:
             db.execute("insert or replace into replies values (?, ?, ?)", [key, time.time() + self.keep_s, reply.body])
             db.execute(
                 "delete from replies where expires < ? or rowid <= (select max(rowid) from replies) - ?",

@@ -1,0 +1,31 @@
+"""The file of what online services answered, and of the pauses that they asked for."""
+
+import contextlib
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from askance.database import opened
+from askance.errors import StorageError
+
+migrations = Migrations("replies")
+
+
+@migrations()
+def create_replies_and_pauses(db: Database) -> None:
+    db.execute("create table replies (key blob primary key, expires real not null, body blob not null)")
+    db.execute("create table pauses (url text primary key, until real not null, cause text not null)")
+
+
+def forget(path: Path) -> None:
+    """Erase every reply, since one can repeat the words that were searched for. Pauses stay."""
+    if not path.exists():
+        return
+    try:
+        with opened(path, migrations, write=True) as db:
+            db.execute("delete from replies")
+        with opened(path, migrations) as db:
+            db.execute("vacuum")
+    except StorageError:
+        with contextlib.suppress(OSError):
+            path.unlink()
