@@ -1,6 +1,6 @@
 """How much slower the history gets from 1,000 checks to 100,000.
 
-python benchmarks/history.py
+python -m benchmarks.history
 
 The checks are made up, with two claims and two quotes each, on 200 sites. It needs about 1.5 GB in the temporary
 folder.
@@ -14,12 +14,11 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
-from search import VOCABULARY, sentences
-
 from askance.claims import Claim, Evidence, Request, Verdict
 from askance.history.check import Check
 from askance.history.filters import Filter
 from askance.history.store import History
+from benchmarks.search import VOCABULARY, sentences
 
 SIZES = (1_000, 100_000)
 PAGE, REPEATS = 25, 9
