@@ -9,13 +9,13 @@ from tests.support import WRONG, json_lines, serving, until
 
 SILENT_STEP = """
 import time
-from askance.models.generator import Generator
-generate = Generator.generate
+from askance.check import answers
+hear = answers.hear
 def slow(*arguments, **options):
-    Generator.generate = generate
+    answers.hear = hear
     time.sleep(45)
-    return generate(*arguments, **options)
-Generator.generate = slow
+    return hear(*arguments, **options)
+answers.hear = slow
 """
 
 

@@ -26,7 +26,7 @@ PAIRS = [
 
 
 def each(*roles):
-    chosen = [model for model in CATALOG if model.role in roles and model.name not in LARGE]
+    chosen = [model for model in CATALOG if model.role in roles and model.name not in LARGE and not model.untested]
     return pytest.mark.parametrize("model", chosen, ids=lambda model: model.name)
 
 

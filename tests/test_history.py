@@ -55,12 +55,17 @@ def test_checks_are_found_by_words_verdict_site_and_day(askance, history, listed
     dam = case_file(WRONG, "contradicted", [quote], "2026-03-10T12:00", url="https://www.news.example/a")
     cafe = case_file("The café sells 🍋 tarts.", at="2026-03-20T12:00", url="https://fakenews.example/b", title="Food")
     history.add_all([dam, cafe])
-    askance("history", "note", cafe.id.upper(), "Ask the baker")
-    askance("history", "overrule", cafe.id, "false", "--note", "Only in summer")
+    askance("history", "note", cafe.id.upper(), "- Ask the baker", "of the government's university")
+    askance("history", "overrule", cafe.id, "true", "--note", "Only in summer")
+    assert "tarts.” You ruled this false" in askance("history", "overrule", cafe.id, "false").stderr
     for arguments, found in {
         "search opening DAM": [dam],
         "search spillway": [dam],
         "search spill*": [dam],
+        "search summe* rebui*": [],
+        "search ONL* bake*": [cafe],
+        "search gove* governm* universit*": [cafe],
+        "list --verdict contradicted --verdict overruled --until 9999-12-31": [cafe, dam],
         'search "dam orne"': [],
         "search “orne dam”": [dam],
         "search cafe food baker summer": [cafe],
@@ -166,6 +171,16 @@ def test_text_stays_text_in_every_export(askance, history, text):
         assert page.text_content().count(text.strip()) >= 6
 
 
+def test_an_export_takes_its_format_from_the_file_and_never_empties_one(askance, history, tmp_path):
+    history.save(case_file(WRONG))
+    table = tmp_path / "report.CSV"
+    assert "Wrote 1 check to" in askance("history", "export", "--output", table).stderr
+    assert askance("history", "export", "--output", table, "--search", "absent").exit_code == 2
+    assert [row["claim"] for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())] == [WRONG]
+    assert askance("history", "export", "--format", "md", "--output", "-").stdout.startswith("# Askance history")
+    assert [line["text"] for line in json_lines(askance("history", "export", "--json").stdout)] == [WRONG]
+
+
 def test_deleted_text_is_gone_from_the_file_and_its_index(askance, history, home):
     def holds(word):
         return any(word in path.read_bytes().lower() for path in home.rglob("*") if path.is_file())
@@ -226,6 +241,8 @@ def test_a_claim_is_recalled_in_other_words_and_a_lookalike_is_not(history, mode
         "Norvel was founded by Lena Roth.": "Lena Roth founded Norvel.",
         "The Vesna bridge was opened in 1963.": None,
         "The Vesna bridge was not opened in 1962.": None,
+        "The Vesna bridge was opened by 1962.": None,
+        "The Vesna bridge was opened around 1962.": None,
         "The Vesna bridge was closed in 1962.": None,
         "The Lorn bridge was opened in 1962.": None,
         "Karl Roth founded Norvel.": None,

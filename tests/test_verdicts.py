@@ -43,6 +43,9 @@ import pytest
         ("Lena Roth was born in Basel.", "Lena Roth is a Swiss chemist. She was born in Lima.", "contradicted"),
         ("Ansel is the capital of Dornia.", "Vesna is the capital of Dornia.", "contradicted"),
         ("Ansel is the capital of Dornia.", "Vesna is the capital of Orland.", "unverified"),
+        ("The Vesna tower is 40 metres wide.", "The Vesna tower is 90 metres tall.", "unverified"),
+        ("The Vesna tower is 40 metres high.", "The Vesna tower is 90 metres tall.", "contradicted"),
+        ("Arlo tried to buy Norvel in 2015.", "Arlo refused to buy Norvel in 2015.", "contradicted"),
         ("Lena Roth is a banker.", "Lena Roth is a surveyor.", "unverified"),
         ("Lena Roth died in Basel.", "Lena Roth found Basel too big, and moved to Lima in 1948.", "unverified"),
         ("Lena Roth died in Basel.", "Lena Roth died at her home in Lima.", "contradicted"),
@@ -121,3 +124,8 @@ def test_what_states_no_fact_says_why(check, text):
 def test_a_claim_too_long_to_read_whole_fails_alone(check, text):
     long, short = check(f"{text}\n\nArlo sells tin.", "Arlo sells tin.", "Arlo 1 ; 2 ; 1 ; 2 " * 30)
     assert (long.verdict, long.p_true, short.verdict) == ("failed", None, "supported")
+
+
+def test_what_was_done_does_not_contradict_that_it_was_tried(check):
+    [claim] = check("Arlo Mills tried to buy Norvel in 2015.", "Arlo Mills bought Norvel in 2015.", ask=False)
+    assert claim.verdict in ("supported", "unverified")

@@ -25,6 +25,10 @@ class ModelError(AskanceError):
     code = "model_failed"
 
 
+class DeviceError(ModelError):
+    """The device failed or ran out of memory, so another may do better."""
+
+
 class StorageError(AskanceError):
     code = "storage_failed"
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +20,14 @@ DEFAULT_PORT = 17433
 DEVICES = ("cuda", "webgpu", "cpu")
 
 _NAMES = ("reranker", "entailment", "generator", "device", "highlight_depth")
-_MAX_DAYS = 36_500
-_ADDRESSES = ("wikipedia_api", "kiwix_catalogue", "searxng")
+# For each number: its least, its most, and what to say of it.
+_NUMBERS = {
+    "history_days": (0, 36_500, "a whole number of days up to 36,500, or 0 to keep every check"),
+    "unload_minutes": (0, 10_080, "a number of minutes up to 10,080, or 0 to keep the models loaded"),
+    "remote_timeout_seconds": (0.1, 3600, "a number of seconds from 0.1 to 3,600"),
+    "port": (1, 65_535, "a whole number from 1 to 65,535"),
+}
+_ADDRESSES = ("wikipedia_api", "kiwix_catalogue", "searxng", "remote_url")
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,16 @@ class Settings:
     highlight_depth: str = "standard"
     # How long a check is kept; 0 is for ever.
     history_days: int = 0
+    # How long a server's models stay in memory after a check; 0 is for ever.
+    unload_minutes: float = 10.0
+    port: int = DEFAULT_PORT
+    # Whether the desktop app's first run has been gone through.
+    welcomed: bool = False
+    # A server with OpenAI's chat API, which is used only while the generator is "remote".
+    remote_url: str = ""
+    remote_model: str = ""
+    remote_key: str = field(default="", repr=False)
+    remote_timeout_seconds: float = 60.0
 
     @property
     def file(self) -> Path:
@@ -62,6 +78,11 @@ class Settings:
     def replies(self) -> Path:
         """What Wikipedia and SearXNG answered lately."""
         return self.home / "replies.db"
+
+    @property
+    def fits(self) -> Path:
+        """The calibrations that the reader fitted."""
+        return self.home / "calibration.json"
 
     @property
     def archives(self) -> Path:
@@ -87,13 +108,20 @@ def reloaded(settings: Settings) -> Settings:
     return _applied(settings, _read(settings.file))
 
 
-def change_settings(settings: Settings, changes: Mapping[str, bool | int | str]) -> Settings:
-    """Write the changes into the settings file, whose other lines and comments stay as they are."""
+def checked(changes: Mapping[str, bool | float | str]) -> dict[str, Any]:
+    """The values as the settings would hold them."""
+    values = {}
     for key, value in changes.items():
         try:
-            _checked(key, value, getattr(Settings, key))
+            values[key] = _checked(key, value, getattr(Settings, key))
         except ValueError as needed:
             raise BadInput(f"For {key}, give {needed}.") from None
+    return values
+
+
+def change_settings(settings: Settings, changes: Mapping[str, bool | float | str]) -> Settings:
+    """Write the changes into the settings file, whose other lines and comments stay as they are."""
+    changes = {key: value if isinstance(value, str) else changes[key] for key, value in checked(changes).items()}
     try:
         settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(settings.file.with_suffix(".lock")):
@@ -119,7 +147,7 @@ def _read(file: Path) -> tomlkit.TOMLDocument:
 
 def _applied(settings: Settings, given: tomlkit.TOMLDocument) -> Settings:
     defaults, chosen = Settings(settings.home, settings.store), dict[str, Any]()
-    known = [field.name for field in fields(Settings) if field.type is not Path]
+    known = [each.name for each in fields(Settings) if each.type is not Path]
     for written, value in given.unwrap().items():
         if (key := written.lower()) not in known:
             raise BadInput(f"{settings.file} has an unknown setting {key!r}; the settings are {', '.join(known)}.")
@@ -136,11 +164,13 @@ def _checked(key: str, value: Any, default: object) -> object:
         if not isinstance(value, bool):
             raise ValueError("true or false, without quotes")
         return value
-    if isinstance(default, int):
-        days = int(value) if isinstance(value, str) and re.fullmatch(r" *[0-9]{1,9} *", value) else value
-        if isinstance(days, bool) or not isinstance(days, int) or not 0 <= days <= _MAX_DAYS:
-            raise ValueError(f"a whole number of days up to {_MAX_DAYS:,}, or 0 to keep every check")
-        return days
+    if key in _NUMBERS:
+        least, most, needed = _NUMBERS[key]
+        if isinstance(value, str) and re.fullmatch(r" *[0-9]{1,9}(?:\.[0-9]{1,9})? *", value):
+            value = float(value) if "." in value else int(value)
+        if type(value) not in (int, type(default)) or not least <= value <= most:
+            raise ValueError(needed)
+        return value
     if isinstance(default, tuple):
         hosts = [value] if isinstance(value, str) else value
         if not isinstance(hosts, list) or not all(isinstance(host, str) and "/" not in host for host in hosts):
@@ -155,6 +185,8 @@ def _checked(key: str, value: Any, default: object) -> object:
         raise ValueError(f"one of {', '.join(DEPTHS)}")
     if key in _ADDRESSES and (value or default) and not re.fullmatch(r"https?://[\w:@.%\[\]-]+(?:[/?#]\S*)?", value):
         raise ValueError(f"an address that starts with http:// or https://, not {value!r}")
+    if key == "remote_key" and not (value.isascii() and value.isprintable()):
+        raise ValueError("a key in plain ASCII, on one line")
     if key == "contact" and not (value.isascii() and value.isprintable()):
         raise ValueError("an e-mail or web address in plain ASCII")
     return value

@@ -12,6 +12,7 @@ from askance.errors import DownloadError
 # Only attempts that gain no byte count, so a link that keeps dropping still gets there.
 _FRUITLESS_ATTEMPTS = 3
 _PAUSE_S = 0.5
+_GIT_DIGITS = 40
 _TIMEOUT = httpx.Timeout(120, connect=15)
 
 
@@ -24,7 +25,7 @@ class WrongHash(DownloadError):
 
 
 def fetch(url: str, target: Path, size_bytes: int, sha256: str, report: Callable[[int], None]) -> None:
-    """Calls `report` with the number of bytes on disk."""
+    """Calls `report` with the number of bytes on disk. A hash of 40 digits is taken as git's name for the file."""
     if target.exists():
         report(size_bytes)
         return
@@ -45,7 +46,8 @@ def fetch(url: str, target: Path, size_bytes: int, sha256: str, report: Callable
                 raise Stalled(cause)
             time.sleep(_PAUSE_S * fruitless)
     with partial.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        hasher = hashlib.sha1(b"blob %d\0" % size_bytes) if len(sha256) == _GIT_DIGITS else hashlib.sha256()
+        digest = hashlib.file_digest(stream, lambda: hasher).hexdigest()
     if digest != sha256:
         partial.unlink()
         raise WrongHash(target.name)

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askance.claims import Request
+from askance.errors import BadInput
 from askance.evidence import kiwix
 from askance.evidence.documents import Documents
 from askance.evidence.library import Library
 from askance.evidence.published import Published
 from askance.history.check import Check
 from askance.history.store import History
-from askance.models.catalog import Role, find
+from askance.models.catalog import REMOTE, ROLES, Endpoint, Model, Role, find
 from askance.models.loaded import Models
 from askance.models.store import Store
-from askance.settings import Settings
+from askance.settings import Settings, checked
 from askance.text.files import well_formed
 
 if TYPE_CHECKING:
@@ -25,16 +28,31 @@ if TYPE_CHECKING:
     from askance.evidence.source import Source
 
 _PASSWORD = re.compile(r"//[^/]*@")
+_DESCRIBER = "deberta-base"
 
 
-def open_models(settings: Settings, devices: Sequence[str] | None = None) -> Models:
-    names: dict[Role, str] = {
-        "reranker": settings.reranker,
-        "entailment": settings.entailment,
-        "generator": settings.generator,
-    }
-    chosen = {role: find(name, role) for role, name in names.items()}
-    return Models(Store(settings.store), chosen, devices or settings.devices)
+def open_models(settings: Settings, devices: Sequence[str] | None = None, kind: type[Models] = Models) -> Models:
+    store, chosen = Store(settings.store), dict[Role, Model]()
+    for role in ROLES:
+        name = getattr(settings, role)
+        model = remote_model(settings) if (role, name) == ("generator", REMOTE) else store.find(name, role)
+        chosen[role] = replace(model, fits=settings.fits)
+    if chosen["entailment"].added:
+        chosen["describer"] = find(_DESCRIBER)
+    return kind(store, chosen, devices or settings.devices)
+
+
+def endpoint(settings: Settings) -> Endpoint:
+    key = settings.remote_key or checked({"remote_key": os.environ.get("ASKANCE_REMOTE_KEY", "")})["remote_key"]
+    return Endpoint(settings.remote_url, settings.remote_model, key, settings.remote_timeout_seconds)
+
+
+def remote_model(settings: Settings) -> Model:
+    """Its `repository` is the server's address without anything that may be secret."""
+    if not (settings.remote_url and settings.remote_model):
+        raise BadInput("No model server is set: run `askance models remote URL`, or set remote_url and remote_model.")
+    shown = re.sub(r"[?#].*", "", _PASSWORD.sub("//", settings.remote_url))
+    return Model(REMOTE, "generator", shown, settings.remote_model, "", (), endpoint=endpoint(settings))
 
 
 def open_library(settings: Settings) -> Library:
@@ -58,6 +76,8 @@ def new_check(request: Request, settings: Settings, models: Models, documents: S
         "searxng": _PASSWORD.sub("//", settings.searxng) or False,
         "documents": tuple(well_formed(str(path.resolve())) for path in documents),
     }
+    if (generator := models.chosen["generator"]).endpoint:
+        kept["remote_url"] = generator.repository
     return Check(request, (), models.revisions(), settings=kept)
 
 

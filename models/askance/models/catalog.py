@@ -1,11 +1,17 @@
-"""The models that Askance can fetch, each pinned to a revision and to the hash of every file."""
+"""The models that Askance can fetch, each pinned to a revision and, where it was tested, to the hash of every file."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from askance.errors import BadInput
 
-Role = Literal["reranker", "entailment", "generator"]
+# A describer is the catalog's entailment model that tells facts from remarks, beside an added one that cannot.
+Role = Literal["reranker", "entailment", "generator", "describer"]
+
+ROLES: tuple[Role, ...] = ("reranker", "entailment", "generator")
+REMOTE = "remote"
 
 WEIGHTS = "model.safetensors"
 # Of every random draw, so that the same models give the same answers again.
@@ -20,17 +26,36 @@ class File:
 
 
 @dataclass(frozen=True)
+class Endpoint:
+    """A server with OpenAI's chat API."""
+
+    url: str
+    model: str
+    key: str = field(default="", repr=False)
+    timeout_s: float = 60
+
+
+@dataclass(frozen=True)
 class Model:
     name: str
     role: Role
     repository: str
     revision: str
     licence: str
+    # With none, they are those that the hub lists at the revision, and `about_bytes` is their size.
     files: tuple[File, ...]
+    about_bytes: int = 0
+    # Whether the reader added it, and whether it is listed without ever having been run.
+    added: bool = False
+    untested: bool = False
+    # Where it runs, if not on this machine.
+    endpoint: Endpoint | None = None
+    # The file of the calibrations that the reader fitted.
+    fits: Path | None = field(default=None, compare=False)
 
     @property
     def download_bytes(self) -> int:
-        return sum(file.size_bytes for file in self.files)
+        return sum(file.size_bytes for file in self.files) or self.about_bytes
 
 
 CATALOG = (
@@ -96,12 +121,22 @@ CATALOG = (
             File(WEIGHTS, 269_060_552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
         ),
     ),
+    Model(
+        name="qwen3-4b",
+        role="generator",
+        repository="Qwen/Qwen3-4B-Instruct-2507",
+        revision="cdbee75f17c01a7cc42f958dc650907174af0554",
+        licence="Apache-2.0",
+        files=(),
+        about_bytes=8_060_000_000,
+        untested=True,
+    ),
 )
 
 
-def find(name: str, role: Role | None = None) -> Model:
-    """The catalog's model of that name, which must fill `role` when one is given."""
-    choices = {model.name: model for model in CATALOG if role in (None, model.role)}
+def find(name: str, role: Role | None = None, among: Sequence[Model] = CATALOG) -> Model:
+    """The model of that name, which must fill `role` when one is given."""
+    choices = {model.name: model for model in among if role in (None, model.role)}
     if name not in choices:
         raise BadInput(f"There is no {role or 'catalog'} model named {name!r}; choose from {', '.join(choices)}.")
     return choices[name]

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from askance.errors import ModelError
+from askance.errors import DeviceError, ModelError
 from askance.models.layout import LOOKUP_NODES, Array
 
 # The runtime reads this as it loads, and otherwise reports to its maker.
@@ -29,6 +29,10 @@ RUNTIME_VERSION: str = ort.__version__
 _PROVIDERS = {"cuda": "CUDAExecutionProvider", "webgpu": "WebGpuExecutionProvider", "cpu": "CPUExecutionProvider"}
 # Devices round differently (int8 products on a CPU, floats on a GPU). A broken kernel is wrong by far more.
 _TOLERANCE = 0.1
+_HALF_TOLERANCE = 0.04
+# PCI ids of software adapters: Microsoft's Basic Render Driver, Google's SwiftShader and Mesa's lavapipe.
+_SOFTWARE = (0x1414, 0x1AE0, 0x10005)
+_ALLOW_SOFTWARE = "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER"
 
 
 class Session:
@@ -55,11 +59,15 @@ class Session:
         if self._session.get_providers()[0] != _PROVIDERS[device]:
             hint = '; `pip install ".[cuda]"` in the checkout adds them' if device == "cuda" else ""
             raise ModelError(f"its libraries did not load{hint}")
-        self.input_names: list[str] = [value.name for value in self._session.get_inputs()]
+        self.inputs: dict[str, Any] = {value.name: value for value in self._session.get_inputs()}
+        self.input_names = list(self.inputs)
 
     def run(self, inputs: Mapping[str, Array], output: str = "logits") -> Array:
-        result: Array = self._attempt(self._session.run, [output], dict(inputs))[0]
-        return result
+        return self.run_all(inputs, [output])[0]
+
+    def run_all(self, inputs: Mapping[str, Array], outputs: Sequence[str]) -> list[Array]:
+        first, *others = self._attempt(self._session.run, list(outputs), dict(inputs))
+        return [self._sound(first), *others]
 
     def run_with_cache(self, inputs: Mapping[str, Array], cache: dict[str, Any], *, keep_on_device: bool) -> Array:
         """The logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
@@ -67,8 +75,12 @@ class Session:
         Arrays are updated in place. With `keep_on_device`, a GPU swaps them for buffers of its own, which later
         calls then update without a copy.
         """
-        logits: Array = self._attempt(self._run_bound, inputs, cache, keep_on_device and self.device != "cpu")
-        return logits
+        return self._sound(self._attempt(self._run_bound, inputs, cache, keep_on_device and self.device != "cpu"))
+
+    def _sound(self, result: Array) -> Array:
+        if not np.isfinite(result).all():
+            raise DeviceError(f"A model failed on {self.device}: its numbers overflowed.")
+        return result
 
     def _run_bound(self, inputs: Mapping[str, Array], cache: dict[str, Any], move: bool) -> Any:
         binding = self._session.io_binding()
@@ -93,7 +105,7 @@ class Session:
         try:
             return call(*arguments)
         except Exception as error:  # The runtime's errors share no narrower base.
-            raise ModelError(f"A model failed on {self.device}: {_first_line(error)}.") from error
+            raise DeviceError(f"A model failed on {self.device}: {_first_line(error)}.") from error
 
 
 class Triable(Protocol):
@@ -123,8 +135,26 @@ def open_best(
     raise ModelError("; ".join(f"{device}: {reason}" for device, reason in passed_over.items()))
 
 
+def keeps_labels(logits: Array, expected: Array) -> bool:
+    """Whether 16-bit products may stand in for full ones. A row's label is its highest logit, or a lone one's sign."""
+    found, wanted = (rows.argmax(axis=1) if rows.shape[1] > 1 else rows > 0 for rows in (logits, expected))
+    return bool((found == wanted).all() and np.abs(logits - expected).max() <= _HALF_TOLERANCE * np.ptp(expected))
+
+
+def gpus() -> list[str]:
+    """The devices other than the CPU that are worth a trial."""
+    found = []
+    for name, find in (("cuda", _load_cuda), ("webgpu", _webgpu_adapter)):
+        with contextlib.suppress(Exception):  # A driver can fail in any way.
+            find()
+            found.append(name)
+    return found
+
+
 @functools.cache
 def _load_cuda() -> None:
+    if getattr(sys, "frozen", False):
+        raise ModelError("the app reaches every GPU through WebGPU")
     if _PROVIDERS["cuda"] not in ort.get_available_providers():
         raise ModelError("this build of ONNX Runtime has no CUDA")
     try:
@@ -144,10 +174,11 @@ def _register_webgpu() -> None:
 
 
 def _webgpu_adapter() -> Any:
-    """The plugin offers only real GPUs, unless ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER is set."""
+    """A software adapter is far slower than the CPU, so only the variable that tests set lets one through."""
     _register_webgpu()
     for adapter in ort.get_ep_devices():
-        if adapter.ep_name == _PROVIDERS["webgpu"]:
+        is_real = adapter.device.type == ort.OrtHardwareDeviceType.GPU and adapter.device.vendor_id not in _SOFTWARE
+        if adapter.ep_name == _PROVIDERS["webgpu"] and (is_real or os.environ.get(_ALLOW_SOFTWARE) == "1"):
             return adapter
     raise ModelError("no GPU was found" + (" (WebGPU needs a Vulkan driver)" if sys.platform == "linux" else ""))
 

@@ -3,15 +3,15 @@
 huggingface_hub starts an interrupted file again in each new process, so it is not used.
 """
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from askance import transfer
 from askance.errors import DownloadError
+from askance.models import hub
 from askance.models.catalog import File, Model
 
-_REMEDY = "run `askance models pull` again, or copy a model store from another machine and set ASKANCE_MODELS to it"
+_REMEDY = "try again, or copy a model store from another machine and set ASKANCE_MODELS to it"
 
 
 def fetch_all(model: Model, folder: Path, report: Callable[[int], None]) -> None:
@@ -23,8 +23,8 @@ def fetch_all(model: Model, folder: Path, report: Callable[[int], None]) -> None
 
 
 def _fetch(model: Model, file: File, folder: Path, report: Callable[[int], None]) -> None:
-    endpoint = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    url = f"{endpoint}/{model.repository}/resolve/{model.revision}/{file.name}"
+    endpoint, url = hub.endpoint(), hub.address(model.repository, model.revision, file.name)
+    (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
     try:
         transfer.fetch(url, folder / file.name, file.size_bytes, file.sha256, report)
     except transfer.Stalled as cause:

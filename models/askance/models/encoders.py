@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from askance.errors import ModelError, stop_if_set
+from askance.errors import DeviceError, ModelError, stop_if_set
 from askance.models import likeness
 from askance.models.device import Session
+from askance.models.half import halved
 from askance.models.halfway import STATES, cut
 from askance.models.layout import GRAPH_FILE, Array
 from askance.models.sampling import log_softmax
@@ -34,15 +35,15 @@ _TRIAL = (
 
 
 class PairEncoder:
-    def __init__(self, folder: Path, device: str) -> None:
-        self.device, self._folder = device, folder
-        self._session = Session(folder / GRAPH_FILE, device)
+    def __init__(self, folder: Path, device: str, half: bool = False) -> None:
+        self.device, self.half, self._folder = device, half, folder
+        self._session = Session(folder / GRAPH_FILE, device, halved(folder / GRAPH_FILE) if half else None)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         controls = [token.content for token in self._tokenizer.get_added_tokens_decoder().values()]
-        self._control = re.compile("|".join(map(re.escape, controls)))
+        self._control = re.compile("|".join(map(re.escape, controls)) or "(?!)")
 
     def logits(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> Array:
         """One row for each pair. Pairs of like length run together."""
@@ -77,8 +78,8 @@ class PairEncoder:
 
 
 class Reranker(PairEncoder):
-    def __init__(self, folder: Path, device: str) -> None:
-        super().__init__(folder, device)
+    def __init__(self, folder: Path, device: str, half: bool = False) -> None:
+        super().__init__(folder, device, half)
         # The start of a passage is enough to rank it; a verdict always reads all of it.
         self._tokenizer.enable_truncation(self._config["max_position_embeddings"])
 
@@ -135,4 +136,4 @@ class Entailment(PairEncoder):
         try:
             return Session(graph, self.device, cut(graph, _MIDDLE[self._config["num_hidden_layers"]]))
         except Exception as error:  # The runtime's errors share no narrower base.
-            raise ModelError(f"The entailment model could not be opened again on {self.device} ({error}).") from error
+            raise DeviceError(f"The entailment model could not be opened again on {self.device} ({error}).") from error

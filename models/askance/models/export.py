@@ -1,17 +1,37 @@
-"""Tracing an encoder into the weightless graph that ships in the package. Needs the `[export]` extra."""
+"""Tracing a model through PyTorch: an added one whole, or an encoder into the weightless graph that ships.
 
+Needs the `[export]` extra.
+"""
+
+import contextlib
+import sys
 import tempfile
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 from optimum.exporters.onnx import onnx_export_from_model
 from safetensors import safe_open
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer
 
 from askance.models.catalog import WEIGHTS
 from askance.models.convert.graph import OPSET
+
+
+def export_whole(source: Path, target: Path, *, generator: bool) -> None:
+    """Write the model in `source` to `target` as ONNX, with its tokenizer. No code that comes with it is run."""
+    loader: Any = AutoModelForCausalLM if generator else AutoModelForSequenceClassification
+    task = "text-generation-with-past" if generator else "text-classification"
+    # The tracer prints where results belong.
+    with warnings.catch_warnings(), contextlib.redirect_stdout(sys.stderr):
+        warnings.simplefilter("ignore")
+        model = loader.from_pretrained(
+            source, dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
+        )
+        onnx_export_from_model(model, target, task=task, opset=OPSET, do_validation=False)
+        AutoTokenizer.from_pretrained(source, trust_remote_code=False).save_pretrained(target)
 
 
 def export_graph(source: Path, target: Path) -> None:

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from askance.errors import ModelError, stop_if_set
+from askance.models import families
 from askance.models.chat import Chat, Prompt
 from askance.models.device import Session
-from askance.models.layout import GRAPH_FILE, HALF_GRAPH_FILE, Array
+from askance.models.half import halved
+from askance.models.layout import GRAPH_FILE, HALF_GRAPH_FILE, MAX_POSITIONS, Array
 from askance.models.sampling import Sampling, draw, log_softmax
 
 # Key-values take 0.4 MB a token in the default model, so these two bound its working memory.
@@ -28,7 +30,7 @@ Cache = dict[str, Any]
 @dataclass(frozen=True)
 class Reply:
     text: str
-    # The model's own log-probability of each token drawn, before temperature and min-p.
+    # The model's own log-probability of each token drawn, before temperature and min-p. A server may give none.
     log_probabilities: tuple[float, ...]
     # False when `max_tokens` cut the reply short.
     complete: bool
@@ -37,14 +39,16 @@ class Reply:
 class Generator:
     """Not safe for two threads at once."""
 
-    def __init__(self, folder: Path, device: str) -> None:
-        half = device == "cuda"
-        self.device = device
-        self._session = Session(folder / (HALF_GRAPH_FILE if half else GRAPH_FILE), device)
-        self._dtype = np.float16 if half else np.float32
+    def __init__(self, folder: Path, device: str, half: bool = False) -> None:
+        self.device, self.half = device, half
+        self._session = self._open(folder)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._chat = Chat(folder)
         self._prefixes: dict[tuple[int, ...], Cache] = {}
+
+    def _open(self, folder: Path) -> Session:
+        graph = folder / (HALF_GRAPH_FILE if self.half or self.device == "cuda" else GRAPH_FILE)
+        return Session(graph, self.device, halved(graph) if self.half else None)
 
     def generate(
         self, prompts: Sequence[Prompt], sampling: Sampling, cancel: threading.Event | None = None
@@ -80,9 +84,9 @@ class Generator:
         """Two rows of unequal length through prefill and two decoding steps, as `generate` runs them."""
         texts = ("Name a river.", "Name a metal that conducts heat.")
         encoded = [self._chat.tokens(Prompt("Be brief.", (), text)) for text in texts]
-        cache, _, lengths = self._start(encoded, 64, 1, None)
+        cache, _, lengths = self._start(encoded, sum(map(len, encoded[-1])) + 2, 1, None)
         self._prefixes.clear()
-        first, second = self._chat.encode("The best")
+        first, second, *_ = self._chat.encode("The best")
         self._run([[first]] * 2, lengths + 1, cache, keep_on_device=True)
         return log_softmax(self._run([[second]] * 2, lengths + 2, cache, keep_on_device=True))
 
@@ -114,7 +118,7 @@ class Generator:
                 token = choices[token] if choices else token
                 tokens[row].append(token)
                 scores[row].append(float(distribution[token]))
-                if token == self._chat.end_token or (
+                if token in self._chat.end_tokens or (
                     sampling.single_line and "\n" in self._chat.decode(tokens[row]).lstrip()
                 ):
                     running.remove(row)
@@ -176,12 +180,16 @@ class Generator:
         return self._session.run_with_cache(inputs, cache, keep_on_device=keep_on_device)
 
     def _new_cache(self, rows: int, capacity: int) -> Cache:
-        config = self._config
-        if capacity > config["max_position_embeddings"]:
-            raise ModelError(f"The prompt is longer than the model's {config['max_position_embeddings']} tokens.")
-        shape = (rows, config["num_key_value_heads"], capacity, config["hidden_size"] // config["num_attention_heads"])
-        names = [name.removeprefix("past.") for name in self._session.input_names if name.startswith("past.")]
-        return {name: np.zeros(shape, self._dtype) for name in names}
+        limit = min(self._config.get("max_position_embeddings") or MAX_POSITIONS, MAX_POSITIONS)
+        if capacity > limit:
+            raise ModelError(f"The prompt is longer than the model's {limit} tokens.")
+        cache = {}
+        for name, past in self._session.inputs.items():
+            if name.startswith("past"):
+                heads, size = families.cache_shape(past.shape, self._config)
+                dtype = np.float16 if "float16" in past.type else np.float32
+                cache[name.partition(".")[2]] = np.zeros((rows, heads, capacity, size), dtype)
+        return cache
 
 
 def _drop_finished(rows: list[int], running: set[int], cache: Cache) -> None:

@@ -13,3 +13,7 @@ HALF_GRAPH_FILE = "model.half.onnx"
 # The two nodes that read the 16-bit embedding table.
 LOOKUP_NODES = ("look_up", "widen")
 TRIAL_FILE = "trial.npy"
+# An added reranker's table of word vectors.
+WORDS_FILE = "words.npy"
+# Far more than any prompt here needs.
+MAX_POSITIONS = 8192

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from askance.models.layout import DATA_FILE, GRAPH_FILE, Array
+from askance.models.layout import DATA_FILE, GRAPH_FILE, WORDS_FILE, Array
 
 # BERT's vocabulary lists its words by frequency from about here on, after its marks and single letters.
 _FIRST_WORD = 1900
@@ -17,6 +17,9 @@ _FIRST_WORD = 1900
 
 def word_vectors(folder: Path) -> Array:
     """Mapped from the converted model's own file."""
+    if (folder / WORDS_FILE).exists():
+        added: Array = np.load(folder / WORDS_FILE, "r")
+        return added
     graph = onnx.load(folder / GRAPH_FILE, load_external_data=False).graph
     table = next(tensor for tensor in graph.initializer if tensor.name.endswith("word_embeddings.weight"))
     offset = next(int(entry.value) for entry in table.external_data if entry.key == "offset")
@@ -36,5 +39,5 @@ def closeness(vectors: Array, query: Sequence[int], passages: Sequence[Sequence[
 
 def _unit(rows: Array) -> Array:
     wide = rows.astype(np.float32)
-    scaled: Array = wide / np.linalg.norm(wide, axis=1, keepdims=True)
+    scaled: Array = wide / np.maximum(np.linalg.norm(wide, axis=1, keepdims=True), 1e-12)
     return scaled

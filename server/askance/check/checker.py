@@ -12,7 +12,7 @@ from askance.errors import ModelError, stop_if_set
 from askance.events import Claims, Event, Finding, Found, Status, apply
 from askance.evidence.search import Search
 from askance.evidence.source import Source
-from askance.models.catalog import Role
+from askance.models.catalog import ROLES, Role
 from askance.models.loaded import Models
 
 Cancel = threading.Event | None
@@ -226,7 +226,7 @@ class Inquiry:
 
     def _load(self, *roles: Role) -> Iterator[Event]:
         """A model that cannot load fails the check as a whole, not claim after claim."""
-        for role in roles:
+        for role in (*roles, *(self._models.chosen.keys() - {*ROLES})):
             if not self._models.is_loaded(role):
                 yield Status(f"Loading {self._models.chosen[role].name}…")
                 self._models.load(role)

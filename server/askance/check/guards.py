@@ -37,6 +37,9 @@ _PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
 _CALLING = re.compile(
     r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
 )
+_EXTENTS = ("long|length", "high|tall|height", "wide|width|across|broad", "deep|depth", "thick|thickness")
+_TRYING = re.compile(r"\b(?:tried|attempted|sought|planned|offered|agreed|wanted|hoped|proposed) to\b")
+_UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without)")
 
 
 def may_hear(claim: str, excerpt: Excerpt) -> bool:
@@ -60,6 +63,8 @@ def may_contradict(claim: str, excerpt: Excerpt, read: str) -> bool:
         or _is_outdated(claim, excerpt.origin)
         or _another_event(claim, read)
         or _another_calling(claim, text)
+        or _another_extent(claim, text)
+        or _only_tried(claim, text)
         or _another_period(claim, read)
         or _only_a_part(claim, read)
         or _agree_in_all_but_spelling(claim, read)
@@ -105,6 +110,27 @@ def _another_calling(claim: str, text: str) -> bool:
         return False
     says_no_more = not words.content_words(claim[ours.end() :]) and not words.names(ours[0])
     return says_no_more and not words.stems(ours[1]) & words.stems(text)
+
+
+def _another_extent(claim: str, text: str) -> bool:
+    """How high a thing is says nothing of how long it is."""
+
+    def extents(sentence: str) -> set[str]:
+        measured = any(
+            isinstance(each, Quantity) and each.dimension == "[length]" for each in figures.figures(sentence)
+        )
+        return {extent for extent in _EXTENTS if measured and re.search(rf"\b(?:{extent})\b", sentence)}
+
+    ours, theirs = extents(claim), extents(text)
+    return bool(ours and theirs) and not ours & theirs
+
+
+def _only_tried(claim: str, text: str) -> bool:
+    """Whoever did a thing also set out to, so a passage that differs in no name or figure does not deny it."""
+    if not _TRYING.search(claim) or _TRYING.search(text) or _UNWILLING.search(text):
+        return False
+    same = all(words.stems(name) <= words.stems(text) for name in words.names(claim))
+    return same and not figures.unmatched(claim, text) and not _EXCLUSIVE.search(f"{claim} {text}")
 
 
 def _another_period(claim: str, read: str) -> bool:

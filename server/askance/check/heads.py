@@ -31,8 +31,8 @@ class Reading:
 
 
 def read(text: str, models: Models, cancel: threading.Event | None) -> Reading:
-    [vector] = models.entailment.describe([text], cancel)
-    heads = fitted()[models.chosen["entailment"].name]
+    [vector] = (models.describer if "describer" in models.chosen else models.entailment).describe([text], cancel)
+    heads = fitted()[models.chosen.get("describer", models.chosen["entailment"]).name]
     margins = {name: float(np.dot(head["weights"], vector)) + head["bias"] for name, head in heads.items()}
     reading = Reading(min(margins["factual"], margins["objective"]), margins["lacking"])
     if reading.factual <= 0 and (bare := _TONE.sub("", text)) != text:

@@ -40,12 +40,13 @@ class Scorer:
             "U_S": uncertainty.propagated(supported, so_far),
             "U_R": 1 - supported,
             "U_A": fmean(map(self._disagreement, hearings)),
-            "U_E": fmean(fmean(map(uncertainty.entropy, drawn)) for drawn in tokens),
-            "U_P": fmean(fmean(map(uncertainty.perplexity, drawn)) for drawn in tokens),
             "U_S_none": uncertainty.uncertainty(supported, 1 - inconsistency),
             "U_S_linear": uncertainty.propagated(supported, so_far, "linear"),
             "U_S_cumulative": uncertainty.propagated(supported, so_far, "cumulative"),
         }
+        if all(map(all, tokens)):
+            scores["U_E"] = fmean(fmean(map(uncertainty.entropy, drawn)) for drawn in tokens)
+            scores["U_P"] = fmean(fmean(map(uncertainty.perplexity, drawn)) for drawn in tokens)
         if (stated := self._stated(claim)) is not None:
             scores |= {"U_V": 1 - stated, "U_RV": uncertainty.uncertainty(supported, stated)}
         self._claims.append(claim)

@@ -1,19 +1,16 @@
 """From a verdict or an interrogation to `p_true`, by the numbers that `askance.evaluation.fit` wrote."""
 
-import functools
-import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
 
-from askance.check import generality
+from askance.check import calibration, generality
+from askance.check.calibration import CALIBRATION as CALIBRATION
+from askance.check.calibration import fitted as fitted
 from askance.check.uncertainty import MAJORITY
 from askance.claims import Claim
+from askance.models.catalog import Model
 from askance.models.loaded import Models
-
-CALIBRATION = Path(__file__).with_name("calibration.json")
 
 Scores = Mapping[str, float]
 
@@ -49,23 +46,31 @@ def rate(claim: Claim, models: Models) -> Claim:
     if claim.verdict == "disputed":
         return replace(claim, p_true=0.5, basis="sources")
     if claim.verdict in ("supported", "contradicted"):
-        return replace(claim, p_true=fitted()[models.chosen["entailment"].name][claim.verdict], basis="sources")
+        judge = models.chosen["entailment"]
+        return _cautioned(replace(claim, p_true=calibration.numbers(judge)[claim.verdict], basis="sources"), judge)
     if "own" in claim.scores:
-        return replace(claim, p_true=round(claim.scores["own"], 3), basis="model")
+        own = replace(claim, p_true=round(claim.scores["own"], 3), basis="model")
+        return _cautioned(own, models.chosen["generator"])
     odds = [log_odds(claim.scores["sampled"])] if "sampled" in claim.scores else []
     if "belief" in claim.scores:
-        weights = fitted()[models.chosen["generator"].name]["deep" if "U_S" in claim.scores else "standard"]
+        weights = calibration.numbers(models.chosen["generator"])["deep" if "U_S" in claim.scores else "standard"]
         odds.append(Weights(**weights).log_odds(claim.scores))
     if not odds:
         return claim
     # The samples and the model offset each other where they differ, and do not count twice where they agree.
     p_true = round(chance(max(0, *odds) + min(0, *odds)), 3)
-    return replace(claim, p_true=p_true, basis="model", notes=(*claim.notes, *_reasons(claim.scores)))
+    rated = replace(claim, p_true=p_true, basis="model", notes=(*claim.notes, *_reasons(claim.scores)))
+    return _cautioned(rated, models.chosen["generator" if "belief" in claim.scores else "entailment"])
+
+
+def _cautioned(claim: Claim, model: Model) -> Claim:
+    caveat = calibration.caveat(model)
+    return replace(claim, notes=(*claim.notes, caveat)) if caveat and caveat not in claim.notes else claim
 
 
 def from_samples(scores: Scores, count: int, models: Models) -> float:
     """The chance that a chatbot's claim is true, going by `count` other answers of its alone."""
-    value = chance(_dot(fitted()[models.chosen["entailment"].name]["samples"], sample_evidence(scores)))
+    value = chance(_dot(calibration.numbers(models.chosen["entailment"])["samples"], sample_evidence(scores)))
     if value > 0.5:
         # Shared words are no support. A lean towards true takes a sample that entails the claim, and sureness many.
         entailing = scores["supportness"] * count
@@ -131,11 +136,6 @@ def chance(value: float) -> float:
 def log_odds(value: float) -> float:
     value = min(max(value, _EDGE), 1 - _EDGE)
     return math.log(value / (1 - value))
-
-
-@functools.cache
-def fitted() -> Any:
-    return json.loads(CALIBRATION.read_text(encoding="utf-8"))
 
 
 def _dot(weights: Sequence[float], values: Sequence[float]) -> float:

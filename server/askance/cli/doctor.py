@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from askance import wiring
+from askance.check import calibration
 from askance.cli.output import json_option, plain, print_json
 from askance.errors import AskanceError
 from askance.models.catalog import Role
@@ -46,9 +47,10 @@ def doctor(as_json: bool) -> None:
     for name, value in report.items():
         click.echo(f"{name.replace('_', ' '):<14} {'unknown' if value is None else plain(str(value))}")
     for model in models:
-        click.echo(
-            f"{model['role']:<14} {model['name']}, {'on ' + model['device'] if model['device'] else 'not usable'}"
-        )
+        where = f"on {model['device']}{' in fp16' * model['fp16']}" if model["device"] else "not usable"
+        click.echo(f"{model['role']:<14} {model['name']}, {where}")
+        if model["caveat"]:
+            click.echo(f"{'':<14}   {plain(model['caveat'])}")
         for device, reason in model["passed_over"].items():
             click.echo(f"{'':<14}   not on {device}: {reason}")
     click.echo("\n" + ("\n".join(problems) or "No problem was found."))
@@ -57,16 +59,21 @@ def doctor(as_json: bool) -> None:
 def _try(settings: Settings, role: Role) -> dict[str, Any]:
     """Each model is loaded by itself, so that only one is in memory at a time."""
     models = wiring.open_models(settings)
-    device, problem = None, None
+    model, device, half, problem = models.chosen[role], None, False, None
     try:
-        device = models.load(role).device
+        runner = models.load(role)
+        if model.endpoint:
+            runner.trial()
+        device, half = runner.device, runner.half
     except AskanceError as error:
         problem = str(error)
     return {
         "role": role,
-        "name": models.chosen[role].name,
-        "downloaded": models.store.has(models.chosen[role]),
+        "name": model.name,
+        "downloaded": models.store.has(model),
         "device": device,
+        "fp16": half,
+        "caveat": calibration.caveat(model),
         "passed_over": models.passed_over.get(role, {}),
         "problem": problem,
     }

@@ -34,6 +34,7 @@ Item = TypeVar("Item")
     "--own-answers", is_flag=True, help='Interrogate the answer to each "prompt", and hold it to "reference".'
 )
 @options.max_tokens
+@click.option("--fit", is_flag=True, help="Calibrate the chosen models on the odd lines, and measure on the even ones.")
 @click.option("--html", type=options.FILE, help="Also write a report with plots and the worst mistakes to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON in place of the tables.")
 def evaluate(
@@ -47,6 +48,7 @@ def evaluate(
     claims_only: bool,
     own_answers: bool,
     max_tokens: int,
+    fit: bool,
     html: Path | None,
     as_json: bool,
 ) -> None:
@@ -54,18 +56,22 @@ def evaluate(
 
     What the models say is kept, so a run that was stopped goes on where it was.
     """
-    from askance.evaluation import labelled, outcomes, quotes, report, strategies
+    from askance.evaluation import calibrate, labelled, outcomes, quotes, report, strategies
     from askance.evaluation.cache import CachedModels
-    from askance.evaluation.summary import summarise
+    from askance.evaluation.summary import labelled_rows, summarise
 
     if own_answers and (no_split or sources or claims_only or depth == "quick"):
         raise BadInput("--own-answers runs the whole method with no source, and no option can change that.")
+    if fit and (own_answers or claims_only):
+        raise BadInput("--fit needs labelled claims that are checked to the end.")
     if html:
         check_writable(html, reading=[path, *sources])
     if own_answers:
         subjects = _usable(labelled.read_subjects(path), path, skip, rows)
     else:
         lines = _usable(labelled.read_lines(path, depth=depth, split=not no_split, ask=not no_ask), path, skip, rows)
+        if fit and len(lines) < 4 * calibrate.MIN_ROWS and all(len(line.parts) <= 1 for line in lines):
+            raise BadInput(f"--fit needs at least {4 * calibrate.MIN_ROWS} labelled lines, about half of them true.")
     settings = load_settings()
     checker = wiring.open_checker(settings, sources)
     pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
@@ -80,6 +86,12 @@ def evaluate(
         setup["sources"] = len(sources) + wiring.open_library(settings).count()
         if others := [name for name in SWITCHES if getattr(settings, name)]:
             setup["also_searched"] = ", ".join(others)
+        if fit:
+            fitting = labelled_rows([outcomes.of_line(line, checker) for line in counted(lines[::2])])
+            for sentence in calibrate.fit(fitting, checker.models):
+                tell(sentence)
+            setup["fitted_on"], lines = len(lines[::2]), lines[1::2]
+            tell("The figures are of the even lines, which the fit did not see.")
         found = [outcomes.of_line(line, checker, claims_only=claims_only) for line in counted(lines)]
         if not (no_ask or claims_only) and (suitable := strategies.suitable(lines)):
             trials = [strategies.trials(line, checker) for line in counted(suitable)]

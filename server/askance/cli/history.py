@@ -16,16 +16,17 @@ from askance import wiring
 from askance.cli import options, saving
 from askance.cli.output import check_writable, json_option, plain, print_json, tell, writing
 from askance.errors import BadInput
+from askance.evidence import addresses
 from askance.history import case_file, changes
 from askance.history.check import RULINGS, Check, Reference
 from askance.history.export import FORMATS, export
 from askance.history.filters import VERDICTS, Filter
 from askance.history.store import History
-from askance.settings import change_settings, load_settings
+from askance.settings import change_settings, checked, load_settings
 from askance.text.files import well_formed
 
 _FILTERS = (
-    click.option("--verdict", help=f"Only checks with such a claim: {', '.join(VERDICTS)}."),
+    click.option("--verdict", multiple=True, help=f"Only checks with such a claim: {', '.join(VERDICTS)}. Repeatable."),
     click.option("--site", help="Only checks of pages on this site."),
     click.option("--since", metavar="YYYY-MM-DD", help="Only checks from this day on."),
     click.option("--until", metavar="YYYY-MM-DD", help="Only checks up to and including this day."),
@@ -39,8 +40,8 @@ def _filtered(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**given: Any) -> None:
         typed = {name: given.pop(name, None) for name in ("query", "verdict", "site", "since", "until")}
-        query = typed.pop("query")
-        command(wanted=Filter.typed(" ".join(query or ()), **typed), **given)
+        query, verdicts = " ".join(typed.pop("query") or ()), ",".join(typed.pop("verdict"))
+        command(wanted=Filter.typed(query, verdicts, **typed), **given)
 
     return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_FILTERS), run)
 
@@ -98,12 +99,11 @@ def show(check_id: str, as_json: bool) -> None:
     request = check.request
     click.echo(plain(", ".join(filter(None, (case_file.when(check.checked_at), request.title, request.url)))))
     click.echo(f"“{plain(request.text)}”\n" + (f"Your note: {plain(check.note)}\n" if check.note else ""))
-    saving.print_check(check, saved)
+    saving.print_check(check, saved, keyed=True)
     if check.follows and not check.follows.key and (old := saved.get(check.follows.id)):
         _print_changes(old, check)
     later = ", ".join(other.id for other in saved.following(check.id))
-    claims = ", ".join(claim.key for claim in check.claims)
-    for name, value in (*case_file.particulars(check), ("Claim keys", claims), ("Followed by", later)):
+    for name, value in (*case_file.particulars(check), ("Followed by", later)):
         if value:
             click.echo(f"{name}: {plain(value)}")
 
@@ -130,12 +130,13 @@ def recheck(check_id: str, sources: tuple[Path, ...], as_json: bool) -> None:
             tell(f"Saved as {done.id}; {old.id} is kept too.")
 
 
-@history.command()
+@history.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @_id
-@click.argument("text")
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @json_option
-def note(check_id: str, text: str, as_json: bool) -> None:
+def note(check_id: str, words: tuple[str, ...], as_json: bool) -> None:
     """Set a check's note, in place of any that it has. An empty TEXT removes it."""
+    text = " ".join(words)
     _confirm(_history().annotate(check_id, well_formed(text)), "Noted." if text else "The note is removed.", as_json)
 
 
@@ -143,41 +144,59 @@ def note(check_id: str, text: str, as_json: bool) -> None:
 @_id
 @click.argument("finding", type=click.Choice([*RULINGS, "none"], case_sensitive=False))
 @click.option("--claim", "key", help="The claim's key, if the check has more than one.")
-@click.option("--note", default="", help="Why.")
+@click.option("--note", help="Why. Without it, an earlier ruling's note stays.")
 @json_option
-def overrule(check_id: str, finding: str, key: str | None, note: str, as_json: bool) -> None:
+def overrule(check_id: str, finding: str, key: str | None, note: str | None, as_json: bool) -> None:
     """Record your own ruling on a claim, beside Askance's verdict. "none" withdraws it."""
 
     def ruled(check: Check) -> Check:
         if key is None and len(check.claims) != 1:
-            raise BadInput(f"Say which claim with --claim KEY; `askance history show {check.id}` lists the keys.")
-        return check.ruled(key or check.claims[0].key, None if finding == "none" else finding, well_formed(note))
+            raise BadInput(f"Say which claim with --claim KEY; `askance history show {check.id}` shows each key.")
+        chosen = key or check.claims[0].key
+        earlier = check.rulings.get(chosen)
+        kept = well_formed(note) if note is not None else earlier.note if earlier else ""
+        return check.ruled(chosen, None if finding == "none" else finding, kept)
 
-    _confirm(_history().change(check_id, ruled), "Withdrawn." if finding == "none" else "Ruled.", as_json)
+    check = _history().change(check_id, ruled)
+    claim = check.claim(key) or check.claims[0]
+    _confirm(check, f"“{claim.text}” {case_file.ruling(check, claim) or 'You have no ruling on this.'}", as_json)
 
 
 @history.command("export")
 @click.argument("check_ids", metavar="[ID]...", nargs=-1, type=_as_id)
 @click.option(
-    "--format", "name", type=click.Choice(list(FORMATS), case_sensitive=False), default="json", show_default=True
+    "--format",
+    "name",
+    type=click.Choice([*FORMATS, "md"], case_sensitive=False),
+    help="By default that of the output file's name, or else json.",
 )
 @click.option("--output", type=options.FILE, help="Write this file, and not to standard output.")
 @click.option("--search", "query", multiple=True, help="Only checks with these words.")
 @_filtered
-@click.option("--json", is_flag=True, hidden=True, expose_value=False)
-def export_checks(check_ids: tuple[str, ...], name: str, output: Path | None, wanted: Filter) -> None:
+@click.option("--json", "as_json", is_flag=True, help="With no other format or file, print a line for each check.")
+def export_checks(
+    check_ids: tuple[str, ...], name: str | None, output: Path | None, wanted: Filter, as_json: bool
+) -> None:
     """Write these checks, or else all that pass the filters. Only JSON can be imported again."""
     if check_ids and wanted != Filter():
         raise BadInput("Give ids or filters, not both.")
     saved = _history()
     checks: Iterable[Check] = [saved.require(check_id) for check_id in check_ids] or saved.each(wanted)
-    if output is None:
+    if as_json and not (name or output):
+        for check in checks:
+            print_json(check.to_json())
+        return
+    asked = name or (output.suffix[1:].lower() if output else "")
+    name = next((each for each, kind in FORMATS.items() if asked in (each, kind.suffix)), "json")
+    if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(export(checks, name, as_file=False))
         return
     check_writable(output, [saved.path])
+    if not (count := len(check_ids) or saved.count(wanted)) and output.exists():
+        raise BadInput(f"There is no check to export, so {output} was left as it is.")
     with writing(output), output.open("wb") as stream:
         stream.writelines(export(checks, name, as_file=True))
-    tell(f"Wrote {output}.")
+    tell(f"Wrote {count:,} check{'s' * (count != 1)} to {output}.")
 
 
 @history.command("import")
@@ -213,12 +232,19 @@ def delete(check_ids: tuple[str, ...], everything: bool, yes: bool, as_json: boo
 
 @history.command()
 @click.argument("days", required=False)
-def keep(days: str | None) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask before deleting.")
+def keep(days: str | None, yes: bool) -> None:
     """Show the retention period, or set it to DAYS or "forever". Older checks are deleted at once."""
     settings = load_settings()
     if days is not None:
-        before = wiring.open_history(settings).count()
-        wanted = 0 if days.lower() == "forever" else int(days) if days.isdecimal() and len(days) < 10 else days
+        saved = wiring.open_history(settings)
+        try:
+            wanted = checked({"history_days": 0 if days.lower() == "forever" else days})["history_days"]
+        except BadInput:
+            raise BadInput('Give a whole number of days up to 36,500, or "forever".') from None
+        before, due = saved.count(), replace(saved, days=wanted).due()
+        if due and not yes and sys.stdin.isatty():
+            click.confirm(f"Delete {due:,} older check{'s' * (due != 1)} now?", abort=True, err=True)
         settings = change_settings(settings, {"history_days": wanted})
         if gone := before - wiring.open_history(settings).count():
             tell(f"Deleted {gone:,} older check{'s' * (gone != 1)}.")
@@ -237,7 +263,9 @@ def _print_list(wanted: Filter, limit: int | None, as_json: bool) -> None:
         counts = Counter(str(claim.verdict) for claim in check.claims) + Counter(overruled=len(check.rulings))
         verdicts = ", ".join(f"{count} {verdict.replace('_', ' ')}" for verdict, count in counts.items())
         opening = "".join(textwrap.wrap(plain(check.request.text[:200]), 60, max_lines=1, placeholder="…"))
-        click.echo(f"{check.id}  {case_file.when(check.checked_at)}  {opening}  ({verdicts})")
+        about = (verdicts, check.request.url and addresses.site(check.request.url), "recheck" * bool(check.follows))
+        remarks = plain("; ".join(filter(None, about)))
+        click.echo(f"{check.id}  {case_file.when(check.checked_at)}  {opening}  ({remarks})")
     if check is None and not as_json:
         tell("Nothing has been checked yet." if wanted == Filter() else "No check matches.")
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from askance.claims import DEPTHS, RESPONSE_TOKENS
+from askance.settings import DEFAULT_PORT
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -19,6 +20,9 @@ max_tokens = click.option(
     default=RESPONSE_TOKENS,
     show_default=True,
     help="The longest response that the model may write.",
+)
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), help=f"By default the port setting, or {DEFAULT_PORT}. 0 takes any."
 )
 sources = click.option(
     "--source", "sources", type=FILE, multiple=True, help="Also check against this file or folder. Repeatable."

@@ -53,11 +53,14 @@ def writing(path: Path) -> Iterator[None]:
         raise StorageError(f"Could not write {path} ({error.strerror}).") from error
 
 
-def print_claims(claims: Iterable[Claim], remarks: Callable[[Claim], Iterable[str]] = lambda _: ()) -> None:
+def print_claims(
+    claims: Iterable[Claim], remarks: Callable[[Claim], Iterable[str]] = lambda _: (), *, keyed: bool = False
+) -> None:
     """`remarks` gives what the reader's history has to say of a claim."""
     for claim in claims:
         heading = click.style(headline(claim), fg=_COLOURS.get(mark(claim)), bold=True)
-        click.echo(f"{plain(claim.text)}\n  {heading}{account.chance(claim)}")
+        key = f"[{claim.key}] " if keyed else ""
+        click.echo(f"{key}{plain(claim.text)}\n  {heading}{account.chance(claim)}")
         for line in (*remarks(claim), *(line.text for line in account.lines(claim))):
             click.echo(f"  {plain(line)}")
         click.echo()

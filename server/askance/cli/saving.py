@@ -57,11 +57,11 @@ def checking(
             history.save(replace(check, claims=events.abandon(check.claims)))
 
 
-def print_check(check: Check, history: History) -> None:
+def print_check(check: Check, history: History, *, keyed: bool = False) -> None:
     earlier = recall.resolved(history, check)
 
     def remarks(claim: Claim) -> Iterator[str]:
         before = earlier.get(claim.key)
         return filter(None, (case_file.ruling(check, claim), case_file.reminder(before) if before else None))
 
-    print_claims(check.claims, remarks)
+    print_claims(check.claims, remarks, keyed=keyed and len(check.claims) > 1)

@@ -5,20 +5,22 @@ import threading
 
 import click
 
+from askance.cli import options
 from askance.cli.output import complain, tell
 from askance.cli.progress import progress_bars
 from askance.desktop.browser import open_page
-from askance.settings import DEFAULT_PORT, load_settings
+from askance.settings import load_settings
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True, help="0 takes any.")
+@options.port
 @click.option("--no-open", is_flag=True, help="Do not open the local page in a browser.")
-def serve(port: int, no_open: bool) -> None:
+def serve(port: int | None, no_open: bool) -> None:
     """Start the server for the extension and the local page, downloading any missing model meanwhile."""
     from askance.web.server import Server
 
-    server = Server(load_settings(), port, tell)
+    settings = load_settings()
+    server = Server(settings, settings.port if port is None else port, tell)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         server.start()
@@ -33,7 +35,7 @@ def serve(port: int, no_open: bool) -> None:
                     error = downloads.run(report)
                 if error:
                     complain(error)
-                else:
+                elif not downloads.models.missing():
                     tell("All models are ready.")
             _wait(downloads.wanted)
     except KeyboardInterrupt:

@@ -70,11 +70,13 @@ class CachedModels(Models):
         return [Judgement(*item) for item in self._recall("entailment", None, pairs, run)]
 
     def describe(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
+        role: Role = "describer" if "describer" in self.chosen else "entailment"
+
         def run(missing: Sequence[str]) -> list[str]:
-            vectors = cast("Entailment", self._real("entailment")).describe(missing, cancel)
+            vectors = cast("Entailment", self._real(role)).describe(missing, cancel)
             return [base64.b64encode(vector.astype("<f2").tobytes()).decode() for vector in vectors]
 
-        kept = self._recall("entailment", "describe", texts, run)
+        kept = self._recall(role, "describe", texts, run)
         return np.array([np.frombuffer(base64.b64decode(vector), "<f2") for vector in kept], np.float32)
 
     def generate(self, prompts: Sequence[Prompt], sampling: Sampling, cancel: Cancel = None) -> list[list[Reply]]:

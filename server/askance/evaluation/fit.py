@@ -23,6 +23,7 @@ from askance.claims import RESPONSE_TOKENS, Depth
 from askance.errors import BadInput
 from askance.evaluation import heads, labelled, outcomes, regression
 from askance.evaluation.cache import CachedModels
+from askance.evaluation.calibrate import chance_true
 from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.documents import Documents
 from askance.settings import load_settings
@@ -47,7 +48,7 @@ def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
     found = {path: _run(Checker(models, [Documents([library])]), path, rows, "quick") for path, library in sets}
     rated = {path: [row for row in results if row.in_library] for path, results in found.items()}
     fitting = [row for results in rated.values() for row in results[::2]]
-    chances = {verdict: _chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
+    chances = {verdict: chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
     _store(load_settings().entailment, chances)
     for path, results in rated.items():
         held = [(row.claim.verdict, row.label) for row in results[1::2]]
@@ -160,13 +161,6 @@ def _run(checker: Checker, path: Path, rows: int, depth: Depth, *, splitting: bo
     if len({row.label for row in found}) < 2:
         raise click.UsageError(f"{path} needs both true and false rows.")
     return found
-
-
-def _chance_true(rows: Sequence[Row], verdict: str) -> float:
-    """As if true and false claims were equally common, with one of each added so that no chance is 0 or 1."""
-    given = {label: [row.claim.verdict == verdict for row in rows if row.label == label] for label in (True, False)}
-    true, false = ((sum(given[label]) + 1) / len(given[label]) for label in (True, False))
-    return round(true / (true + false), 3)
 
 
 def _share(hits: Sequence[bool]) -> str:

@@ -20,6 +20,7 @@ _TERM = re.compile(r'["“„]([^"“”]*)["”“]|(\S+)')
 @dataclass(frozen=True)
 class Filter:
     query: str = ""
+    # Several, with commas between them, let a check with any of them through.
     verdict: str | None = None
     # Its subdomains count too.
     site: str | None = None
@@ -37,16 +38,16 @@ class Filter:
     ) -> "Filter":
         """From what a person typed, where anything may be blank."""
         query, site = (well_formed(text or "").strip() for text in (query, site))
-        verdict = re.sub(r"[ -]", "_", (verdict or "").strip().lower())
+        verdicts = {re.sub(r"[ -]", "_", each.strip().lower()) for each in (verdict or "").split(",")} - {""}
         if len(query) > MAX_QUERY:
             raise BadInput(f"The search is longer than the limit of {MAX_QUERY:,} characters.")
-        if verdict and verdict not in VERDICTS:
+        if not verdicts <= {*VERDICTS}:
             raise BadInput(f"The verdict must be one of {', '.join(VERDICTS)}.")
         first, last = _day(since), _day(until)
         if first and last and first > last:
             raise BadInput(f"The first day, {first}, is after the last, {last}.")
         host = addresses.site(site if "://" in site else f"http://{site}") if site else None
-        return Filter(query, verdict or None, host, first, last)
+        return Filter(query, ",".join(sorted(verdicts)) or None, host, first, last)
 
     def sql(self) -> tuple[str, list[object]]:
         """A condition on the table of checks, and its values."""
@@ -55,13 +56,22 @@ class Filter:
         # The plus keeps SQLite on the listing's index, which is in order already.
         among = "+number in (select rowid from check_words where {})"
         if worded := [term for term in terms if any(map(str.isalnum, term))]:
-            match = " ".join(phrase(term) + "*" * term.endswith("*") for term in worded)
-            tests.append((among.format("check_words match ?"), [match]))
+            matching = among.format("check_words match ?")
+            if whole := [phrase(term) for term in worded if not term.endswith("*")]:
+                tests.append((matching, [" ".join(whole)]))
+            for opening in (term.rstrip("*") for term in worded if term.endswith("*")):
+                # The index holds stems, which can be shorter than what was typed: "governm" is not in "govern".
+                spelled = among.format("check_words match ? and instr(lower(body), ?)")
+                short = re.sub(r"(\w{3})\w+$", r"\1", opening)
+                tests.append(
+                    (f"({matching} or {spelled})", [f"{phrase(opening)}*", f"{phrase(short)}*", opening.lower()])
+                )
         elif self.query:
             # The index holds no emoji or signs.
             tests.append((among.format("instr(body, ?)"), [self.query]))
         if self.verdict:
-            tests.append(("instr(verdicts, ?)", [f" {self.verdict} "]))
+            any_of = self.verdict.split(",")
+            tests.append((f"({' or '.join(['instr(verdicts, ?)'] * len(any_of))})", [f" {each} " for each in any_of]))
         if self.site:
             tests.append(("substr('.' || site, -?) = ?", [len(self.site) + 1, f".{self.site}"]))
         if self.since:
@@ -76,8 +86,9 @@ def _day(typed: str | None) -> date | None:
         return None
     try:
         year, month, day = map(int, re.split(r"[-/.]", typed))
-        if 1971 <= year <= 2999:
-            return date(year, month, day)
+        if year >= 1000:
+            # Not every system's clock reaches further.
+            return min(max(date(year, month, day), date(1971, 1, 1)), date(2999, 1, 1))
     except (ValueError, OverflowError):
         pass
     raise BadInput(f"Give a day as year, month and day, such as 2026-03-14, not {typed[:40]!r}.")

@@ -18,6 +18,17 @@ _MAX_WORDS = 24
 # Below this the two share too little to be worth the model's time.
 _CLOSE = 0.6
 _ENTAILS = 0.9
+# The entailment model takes "nearly 80" and "by 1999" for the bare figures.
+_QUALIFIERS = (
+    "about|around|roughly|approximately|some|circa",
+    "nearly|almost",
+    "at least|no fewer than|no less than",
+    "over|more than|above",
+    "at most|up to|no more than",
+    "under|less than|fewer than|below",
+    "by|before|until",
+    "after|since",
+)
 
 
 @dataclass(frozen=True)
@@ -66,9 +77,20 @@ def _stands_alone(claim: Claim) -> bool:
 
 
 def _may_be_same(one: str, other: str) -> bool:
-    return not any(
+    return _qualified(one) == _qualified(other) and not any(
         figures.unmatched(ours, theirs) or _lacks_a_name(ours, theirs) for ours, theirs in ((one, other), (other, one))
     )
+
+
+def _qualified(text: str) -> set[str]:
+    """The kinds of qualifier that stand before a figure, or open one."""
+    starts = {figure.start for figure in figures.figures(text)}
+    return {
+        kind
+        for kind in _QUALIFIERS
+        for match in re.finditer(rf"\b(?:{kind}) (?:the )?", text, re.IGNORECASE)
+        if starts & {match.start(), match.end()}
+    }
 
 
 def _lacks_a_name(ours: str, theirs: str) -> bool:

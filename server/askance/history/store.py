@@ -143,11 +143,14 @@ class History:
 
     def expire(self) -> int:
         """Delete what is past the retention period."""
+        return self._erase("checked_at < ?", [self._oldest()]) if self.due() else 0
+
+    def due(self) -> int:
+        """How many checks are past the retention period."""
         if not self.days or not self.path.exists():
             return 0
         with self._opened() as db:
-            due = db.execute("select 1 from checks where checked_at < ? limit 1", [self._oldest()]).fetchone()
-        return self._erase("checked_at < ?", [self._oldest()]) if due else 0
+            return int(db.execute("select count(*) from checks where checked_at < ?", [self._oldest()]).fetchone()[0])
 
     def _oldest(self) -> str:
         return (datetime.now(UTC) - timedelta(self.days)).isoformat(timespec="seconds") if self.days else ""

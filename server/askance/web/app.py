@@ -29,11 +29,13 @@ _HEADERS = {
 }
 
 
-def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Downloads) -> Flask:
+def create_app(
+    settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Downloads, sources: Sources | None = None
+) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = 4096
     app.config["SOCK_SERVER_OPTIONS"] = {"subprotocols": ["askance"], "max_message_size": protocol.MAX_MESSAGE_BYTES}
-    sources = Sources(settings)
+    sources = sources or Sources(settings)
     app.before_request(lambda: guard.refusal(pairing))
 
     @app.after_request
@@ -100,6 +102,7 @@ def create_app(settings: Settings, pairing: Pairing, jobs: Jobs, downloads: Down
     def state() -> Response:
         return jsonify(
             models=downloads.state(),
+            paused=jobs.paused,
             extension=str(extension_folder()),
             paired=pairing.count(),
             browsers=pairing.browsers(),

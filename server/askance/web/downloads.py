@@ -1,8 +1,9 @@
 """Fetching the missing models while the server already answers."""
 
 import threading
+from collections.abc import Callable
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, Cancelled
 from askance.models.loaded import Models
 from askance.models.store import Progress, Report
 
@@ -10,21 +11,31 @@ from askance.models.store import Progress, Report
 class Downloads:
     """The server's host calls `run`, and again whenever `wanted` is set."""
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: Models, chosen: Callable[[], Models] | None = None) -> None:
+        """`chosen` gives the models as the settings now have them."""
         self.models = models
+        self.paused = False
+        self._chosen = chosen
         self.wanted = threading.Event()
         self.error: AskanceError | None = None
         self._latest: Progress | None = None
 
     def run(self, report: Report) -> AskanceError | None:
+        models = self.models
+
         def record(progress: Progress) -> None:
+            if progress.stage == "downloading" and (self.paused or progress.model not in self.models.chosen.values()):
+                raise Cancelled
             self._latest = progress
             report(progress)
 
         self.error = None
         try:
-            for model in self.models.missing():
-                self.models.store.pull(model, record)
+            for model in () if self.paused else models.missing():
+                models.pull(model, record)
+        except Cancelled:
+            # What has arrived is kept.
+            pass
         except AskanceError as error:
             self.error = error
         return self.error
@@ -34,21 +45,37 @@ class Downloads:
         self.models = models
         self.retry()
 
+    def refresh(self) -> None:
+        """Follow the settings, wherever they were changed."""
+        now = self._chosen() if self._chosen else self.models
+        if (now.chosen, now.devices) != (self.models.chosen, self.models.devices):
+            self.use(now)
+
     def retry(self) -> None:
         self.error = None
         self.wanted.set()
 
+    def progress(self) -> tuple[int, int]:
+        """The bytes that are here, and those of all the chosen models."""
+        models, arriving = self.models, self._arriving()
+        total = sum(model.download_bytes for model in models.chosen.values())
+        lacking = sum(model.download_bytes for model in models.missing())
+        return total - lacking + (arriving.done_bytes if arriving else 0), total
+
+    def is_converting(self) -> bool:
+        return (arriving := self._arriving()) is not None and arriving.stage == "converting"
+
+    def _arriving(self) -> Progress | None:
+        latest = self._latest
+        return latest if latest and latest.model in self.models.missing() else None
+
     def state(self) -> dict[str, object]:
-        missing, latest = self.models.missing(), self._latest
-        total = sum(model.download_bytes for model in self.models.chosen.values())
-        arriving = latest if latest and latest.model in missing else None
+        arriving, (done, total) = self._arriving(), self.progress()
         return {
             "quick": not self.models.missing(generator=False),
-            "ready": not missing,
+            "ready": not self.models.missing(),
             "step": arriving and f"{arriving.model.name}: {arriving.stage}",
-            "done_bytes": total
-            - sum(model.download_bytes for model in missing)
-            + (arriving.done_bytes if arriving else 0),
+            "done_bytes": done,
             "total_bytes": total,
             "error": self.error and str(self.error),
         }

@@ -9,13 +9,13 @@ from askance import events
 from askance.check import checkable, split
 from askance.check.checker import Checker, Inquiry
 from askance.claims import Claim, Request
-from askance.errors import AskanceError, BadInput, ModelError, stop_if_set
+from askance.errors import AskanceError, BadInput, ModelError, StorageError, stop_if_set
 from askance.evidence.source import Source
 from askance.history import recall
 from askance.history.check import Check, Reference
 from askance.history.store import History, UnknownCheck
 from askance.models.loaded import Models
-from askance.web import protocol
+from askance.web import memory, protocol
 from askance.web.downloads import Downloads
 from askance.web.job import Job, Listener, Recalled, Step, Task
 from askance.web.worker import Busy, Worker
@@ -43,12 +43,20 @@ class Jobs:
         history: History,
         downloads: Downloads,
         new_check: Callable[[Request, Models], Check] = _unrecorded,
+        unload_s: Callable[[], float | None] = lambda: None,
+        changed: Callable[[], None] = lambda: None,
     ) -> None:
-        """`sources` is given `remember=False` where nothing that they answer may be kept or reused."""
+        """`sources` is given `remember=False` where nothing that they answer may be kept or reused.
+
+        The models are unloaded after `unload_s` without work. `changed` hears when work starts or ends.
+        """
+        # Why the last check could not run, if the cause was not its own text.
+        self.failure: AskanceError | None = None
+        self._changed = changed
         self._sources, self._history, self._downloads, self._new_check = sources, history, downloads, new_check
         self._running: dict[str, Job] = {}
         self._private: dict[str, Check] = {}
-        self._worker = Worker(self._finish)
+        self._worker = Worker(self._finish, self._rest, unload_s)
         self._lock = self._worker.lock
 
     def start(self) -> None:
@@ -56,15 +64,34 @@ class Jobs:
 
     def stop(self) -> None:
         """Cancel every check, and wait until what they found is saved."""
+        self._worker.stop(self._cancel_all)
 
-        def cancel_all() -> None:
-            for job in self._running.values():
-                job.stop()
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
 
-        self._worker.stop(cancel_all)
+    @property
+    def paused(self) -> bool:
+        return self._worker.paused
 
-    def check(self, check_id: str, request: Request, listener: Listener, *, private: bool = False) -> None:
-        self._begin(Job(self._new(check_id, request), private=private), listener, Inquiry.start)
+    def pause(self, paused: bool) -> None:
+        """While paused, running checks end with what they found, new ones are refused, and no model is loaded."""
+        with self._lock:
+            self._worker.pause(paused)
+            if paused:
+                self._cancel_all()
+
+    def check(
+        self,
+        check_id: str,
+        request: Request,
+        listener: Listener,
+        *,
+        private: bool = False,
+        sources: Sequence[Source] | None = None,
+    ) -> None:
+        """With `sources`, no other is searched."""
+        self._begin(Job(self._new(check_id, request), private=private, sources=sources), listener, Inquiry.start)
 
     def recheck(self, check_id: str, of: Reference, text: str | None, listener: Listener, *, private: bool) -> None:
         """A new check of all the text of another, or of one of its claims in the reader's own words."""
@@ -146,7 +173,16 @@ class Jobs:
                     job.listeners.remove(listener)
                     job.heard = time.monotonic()
 
+    def _cancel_all(self) -> None:
+        for job in self._running.values():
+            job.stop()
+
+    def _rest(self) -> None:
+        self._downloads.models.unload()
+        memory.give_back()
+
     def _new(self, check_id: str, request: Request) -> Check:
+        self._downloads.refresh()
         # The sentences are marked as pending now, however long the check waits for its turn.
         return replace(self._new_check(request, self._downloads.models), id=check_id, claims=split.sentences(request))
 
@@ -178,8 +214,10 @@ class Jobs:
         job.listeners.add(listener)
         job.tasks.append(task)
         self._running[job.check.id] = job
+        self._changed()
 
     def _steps(self, task: Task, begin: Begin, saved: Sequence[Claim]) -> Iterator[Step]:
+        self._downloads.refresh()
         job, models = task.job, self._downloads.models
         yield from self._downloaded(models, task.cancel)
         if task.deep and models.missing():
@@ -187,7 +225,7 @@ class Jobs:
         request = replace(job.check.request, depth="deep") if task.deep else self._feasible(job, models)
         if task.deep or not job.inquiry:
             afresh = job.private or job.check.follows
-            checker = Checker(models, self._sources(remember=False) if afresh else self._sources())
+            checker = Checker(models, job.sources or (self._sources(remember=False) if afresh else self._sources()))
             inquiry = Inquiry(checker, request, task.cancel, saved)
         else:
             inquiry = job.inquiry
@@ -243,6 +281,8 @@ class Jobs:
             self._keep(job, judged)
         except AskanceError as error:
             job.error = error
+        self.failure = job.error if isinstance(job.error, ModelError | StorageError) else None
+        self._changed()
         job.send(protocol.claims(job.view()))
         saved = (judged or job.resumed) and not job.private
         job.send(

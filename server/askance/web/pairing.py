@@ -34,7 +34,8 @@ class Applicant:
 
 
 class Pairing:
-    def __init__(self, path: Path, announce: Callable[[str], None]) -> None:
+    def __init__(self, path: Path, announce: Callable[[str], None], changed: Callable[[], None] = lambda: None) -> None:
+        self._changed = changed
         self._path = path
         self._announce = announce
         self._lock = threading.Lock()
@@ -98,6 +99,7 @@ class Pairing:
             applicant = Applicant(origin, _hash(token), secrets.choice(free), time.monotonic())
             self._applicants = [*others, applicant][-_MAX_WAITING:]
         self._announce(applicant.code)
+        self._changed()
         return applicant
 
     def waiting(self) -> list[Applicant]:
@@ -114,6 +116,7 @@ class Pairing:
                 self._since[applicant.token_hash] = now()
                 self._applicants.remove(applicant)
                 self._save()
+        self._changed()
 
     def _current(self) -> list[Applicant]:
         return [applicant for applicant in self._applicants if time.monotonic() - applicant.seen < _WAITING_S]

@@ -10,35 +10,56 @@ from werkzeug.serving import make_server
 
 from askance import wiring
 from askance.errors import AskanceError
+from askance.models.hosted import HostedModels
+from askance.models.loaded import Models
 from askance.settings import Settings, reloaded
+from askance.web import activity
 from askance.web.app import create_app
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.pairing import Pairing
+from askance.web.sources import Sources
 
 _HOST = "127.0.0.1"
 _RETENTION_S = 3600
 
 
+class PortError(AskanceError):
+    pass
+
+
 class Server:
-    def __init__(self, settings: Settings, port: int, tell: Callable[[str], None]) -> None:
-        """Takes the port at once. `tell` gets what the reader should hear of, such as a request to pair."""
-        self.downloads = Downloads(wiring.open_models(settings))
+    def __init__(
+        self, settings: Settings, port: int, tell: Callable[[str], None], changed: Callable[[], None] = lambda: None
+    ) -> None:
+        """Takes the port at once. `tell` gets what the reader should hear of, such as a request to pair.
+
+        `changed` is called, on any thread, when `activity` or the pairing may have changed. It must return at once.
+        """
+
+        def chosen() -> Models:
+            return wiring.open_models(reloaded(settings), kind=HostedModels)
+
+        self.downloads = Downloads(wiring.open_models(settings, kind=HostedModels), chosen)
+        self.sources, self._changed = Sources(settings), changed
         # Each check reads the settings anew, so a source that is turned off is off at once.
-        self._jobs = Jobs(
+        self.jobs = Jobs(
             lambda remember=True: wiring.open_sources(reloaded(settings), remember=remember),
             wiring.open_history(settings),
             self.downloads,
             lambda request, models: wiring.new_check(request, reloaded(settings), models),
+            self._unload_s,
+            changed,
         )
         self._settings, self._tell, self._stopped = settings, tell, threading.Event()
-        self._pairing = Pairing(
+        self.pairing = Pairing(
             settings.home / "pairing.json",
             lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),
+            changed,
         )
         # The request log would hold the key in the page's link.
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
-        self.app = create_app(settings, self._pairing, self._jobs, self.downloads)
+        self.app = create_app(settings, self.pairing, self.jobs, self.downloads, self.sources)
         # Werkzeug exits the process when it cannot bind, so it is handed a socket that is bound already.
         with _listen(port) as listening:
             self.port: int = listening.getsockname()[1]
@@ -46,17 +67,34 @@ class Server:
 
     @property
     def link(self) -> str:
-        return f"http://{_HOST}:{self.port}/?key={self._pairing.key}"
+        return f"http://{_HOST}:{self.port}/?key={self.pairing.key}"
 
     def start(self) -> None:
-        self._jobs.start()
+        self.jobs.start()
         threading.Thread(target=self._http.serve_forever, name="http", daemon=True).start()
         threading.Thread(target=self._expire, name="retention", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
-        self._jobs.stop()
+        self.jobs.stop()
         self._http.shutdown()
+
+    def activity(self) -> activity.Activity:
+        return activity.of(self.downloads, self.jobs)
+
+    def pause(self, paused: bool) -> None:
+        """Checks and downloads both. The local page and the history still work."""
+        self.jobs.pause(paused)
+        self.downloads.paused = paused
+        self.downloads.retry()
+        self._changed()
+
+    def _unload_s(self) -> float | None:
+        try:
+            settings = reloaded(self._settings)
+        except AskanceError:
+            settings = self._settings
+        return 60 * settings.unload_minutes or None
 
     def _expire(self) -> None:
         while not self._stopped.wait(_RETENTION_S):
@@ -71,6 +109,6 @@ def _listen(port: int) -> socket.socket:
         return socket.create_server((_HOST, port))
     except OSError as error:
         cause = "is taken, perhaps by Askance itself" if error.errno == errno.EADDRINUSE else "cannot be used"
-        raise AskanceError(
+        raise PortError(
             f"Port {port} {cause}: run `askance serve --port N`, and set the same port in the extension's options."
         ) from error

@@ -18,9 +18,20 @@ class Busy(AskanceError):
     code = "busy"
 
 
+class Paused(Busy):
+    """It has `Busy`'s code, for which a client offers to try again."""
+
+
 class Worker:
-    def __init__(self, finish: Callable[[Task], None]) -> None:
-        """`finish` is called with the lock held."""
+    def __init__(
+        self,
+        finish: Callable[[Task], None],
+        rest: Callable[[], None] = lambda: None,
+        patience_s: Callable[[], float | None] = lambda: None,
+    ) -> None:
+        """`finish` is called with the lock held, and `rest` once nothing has run for `patience_s`, or on a pause."""
+        self.paused = False
+        self._rest, self._patience_s = rest, patience_s
         self.lock = threading.Condition()
         self._finish = finish
         self._tasks: deque[Task] = deque()
@@ -39,15 +50,26 @@ class Worker:
 
     def add(self, task: Task) -> None:
         with self.lock:
+            if self.paused:
+                raise Paused("Askance is paused. Resume it from its icon or window, and try again.")
             if self._stopping or len(self._tasks) >= _MAX_TASKS:
                 raise Busy("Askance has too many checks waiting; try again when some have finished.")
             self._tasks.appendleft(task)
             self.lock.notify()
 
+    def pause(self, paused: bool) -> None:
+        with self.lock:
+            self.paused = paused
+            self.lock.notify()
+
     def _work(self) -> None:
         while True:
             with self.lock:
-                self.lock.wait_for(lambda: self._tasks or self._stopping)
+                if not self._tasks:
+                    self.lock.wait_for(lambda: self._tasks or self._stopping or self.paused, self._patience_s())
+                if not self._tasks:
+                    self._rest()
+                    self.lock.wait_for(lambda: self._tasks or self._stopping)
                 if not self._tasks:
                     return
                 task = next(
@@ -71,10 +93,11 @@ class Worker:
             return next(task.steps, None)
         except Cancelled as cancelled:
             if self._stopping or not task.deep:
-                job.notice = "Askance was stopped during the check." if self._stopping else str(cancelled)
+                how = "stopped" if self._stopping else "paused" if self.paused else None
+                job.notice = f"Askance was {how} during the check." if how else str(cancelled)
         except AskanceError as error:
             job.error = error
         except Exception:  # One check's bug must not take the worker from all the others.
             logging.getLogger(__name__).exception("A check failed")
-            job.error = AskanceError("The check failed on a fault in Askance; its terminal has the details.")
+            job.error = AskanceError("The check failed on a fault in Askance; its log or terminal has the details.")
         return None

@@ -1,4 +1,4 @@
-"""Building a Llama-family generator's graph directly from its configuration and safetensors."""
+"""Building a Llama or Qwen3 generator's graph directly from its configuration and safetensors."""
 
 import json
 from pathlib import Path
@@ -9,9 +9,10 @@ import onnx
 from onnx import TensorProto
 from onnx.helper import make_node, make_tensor_value_info
 
+from askance.models import families
 from askance.models.convert import weights
 from askance.models.convert.graph import CONTRIB, Graph
-from askance.models.layout import DATA_FILE, GRAPH_FILE, HALF_GRAPH_FILE, Array
+from askance.models.layout import DATA_FILE, GRAPH_FILE, HALF_GRAPH_FILE, MAX_POSITIONS, Array
 
 
 def convert_llama(safetensors: Path, folder: Path) -> None:
@@ -30,7 +31,9 @@ class _Llama:
         self._config = config
         self._safetensors = safetensors
         self._attention_type = attention_type
-        self._head_size: int = config["hidden_size"] // config["num_attention_heads"]
+        self._head_size: int = families.head_size(config)
+        self._heads: int = config["num_attention_heads"]
+        self._key_heads: int = config.get("num_key_value_heads") or self._heads
 
     def save(self, path: Path) -> None:
         graph, config = self._graph, self._config
@@ -42,10 +45,10 @@ class _Llama:
             hidden = graph.add("Add", hidden, self._attention(hidden, layer, rotary))
             hidden = graph.add("Add", hidden, self._mlp(hidden, layer))
         last = graph.add("Gather", hidden, graph.constant("last", np.array(-1, np.int64)), axis=1)
-        head = embeddings if config["tie_word_embeddings"] else "lm_head"
+        head = embeddings if config.get("tie_word_embeddings") else "lm_head"
         graph.linear(self._norm(last, "model.norm"), "head", lambda: self._read(head), output="logits")
 
-        shape = ["batch", config["num_key_value_heads"], "capacity", self._head_size]
+        shape: list[str | int] = ["batch", self._key_heads, "capacity", self._head_size]
         caches = [f"{layer}.{part}" for layer in layers for part in ("key", "value")]
         inputs = [
             make_tensor_value_info("input_ids", TensorProto.INT64, ["batch", "tokens"]),
@@ -63,6 +66,8 @@ class _Llama:
         name = f"model.layers.{layer}.self_attn"
         normed = self._norm(hidden, f"model.layers.{layer}.input_layernorm")
         packed = self._linear(normed, *(f"{name}.{part}_proj" for part in "qkv"))
+        if self._config["model_type"] == "qwen3":
+            packed = self._norm_heads(packed, name)
         packed = self._graph.add("Cast", packed, to=self._attention_type)
         self._graph.nodes.append(
             make_node(
@@ -70,12 +75,25 @@ class _Llama:
                 [packed, "", "", f"past.{layer}.key", f"past.{layer}.value", "last_positions", "longest", *rotary],
                 [name, f"present.{layer}.key", f"present.{layer}.value"],
                 domain=CONTRIB,
-                num_heads=self._config["num_attention_heads"],
-                kv_num_heads=self._config["num_key_value_heads"],
+                num_heads=self._heads,
+                kv_num_heads=self._key_heads,
                 do_rotary=1,
             )
         )
         return self._linear(self._graph.add("Cast", name, to=TensorProto.FLOAT), f"{name}.o_proj")
+
+    def _norm_heads(self, packed: str, name: str) -> str:
+        """Each query head and each key head normalised by itself, before it is rotated."""
+        graph, parts = self._graph, [f"{name}.{part}" for part in "qkv"]
+
+        def numbers(label: str, *values: int) -> str:
+            return graph.constant(label, np.array(values, np.int64))
+
+        heads = graph.add("Reshape", packed, numbers("by_head", 0, 0, -1, self._head_size))
+        counts = numbers("head_counts", self._heads, self._key_heads, self._key_heads)
+        graph.nodes.append(make_node("Split", [heads, counts], parts, axis=2))
+        normed = [self._norm(part, f"{part}_norm") for part in parts[:2]]
+        return graph.add("Reshape", graph.add("Concat", *normed, parts[2], axis=2), numbers("packed", 0, 0, -1))
 
     def _mlp(self, hidden: str, layer: int) -> str:
         name, add = f"model.layers.{layer}.mlp", self._graph.add
@@ -85,8 +103,14 @@ class _Llama:
         return self._linear(gated, f"{name}.down_proj")
 
     def _rotary(self) -> list[str]:
-        frequencies = float(self._config["rope_theta"]) ** -(np.arange(0, self._head_size, 2) / self._head_size)
-        angles = np.outer(np.arange(self._config["max_position_embeddings"]), frequencies)
+        rope = families.rope(self._config)
+        frequencies = float(rope["rope_theta"]) ** -(np.arange(0, self._head_size, 2) / self._head_size)
+        if rope["rope_type"] == "llama3":
+            # Slow waves are stretched by the factor, fast ones are kept, and those between are blended.
+            turns = rope["original_max_position_embeddings"] * frequencies / (2 * np.pi)
+            kept = np.interp(turns, [rope["low_freq_factor"], rope["high_freq_factor"]], [0, 1])
+            frequencies *= kept + (1 - kept) / rope["factor"]
+        angles = np.outer(np.arange(min(self._config["max_position_embeddings"], MAX_POSITIONS)), frequencies)
         dtype = onnx.helper.tensor_dtype_to_np_dtype(self._attention_type)
         return [self._graph.constant(f"{f.__name__}.{dtype}", f(angles).astype(dtype)) for f in (np.cos, np.sin)]
 

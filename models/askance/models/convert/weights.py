@@ -1,5 +1,6 @@
 """Reading published weights, quantising them, and writing them beside a graph."""
 
+import json
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,7 +21,13 @@ _INLINE_BYTES = 1 << 10
 
 
 def read(path: Path, name: str) -> Array:
-    """One tensor as float32. The file is mapped anew each time, so that its pages do not pile up in memory."""
+    """One tensor as float32, from the file or from the shards that stand for it.
+
+    The file is mapped anew each time, so that its pages do not pile up in memory.
+    """
+    if not path.exists():
+        index = path.with_name(f"{path.name}.index.json")
+        path = path.with_name(json.loads(index.read_text(encoding="utf-8"))["weight_map"][name])
     with safe_open(path, "np") as weights:
         tensor: Array = weights.get_tensor(name)
     return tensor if tensor.dtype.kind == "i" else tensor.astype(np.float32, copy=False)

@@ -1,18 +1,19 @@
 """The local page's routes for models and settings."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
-from askance import wiring
-from askance.errors import BadInput, StorageError
-from askance.models.catalog import CATALOG, Role, find
-from askance.settings import Settings, change_settings, reloaded
+from askance import choosing, wiring
+from askance.errors import BadInput
+from askance.models.catalog import ROLES
+from askance.settings import Settings, change_settings, checked, reloaded
+from askance.text import files
 from askance.web.downloads import Downloads
 from askance.web.routes import body
 
-_ROLES: tuple[Role, ...] = ("reranker", "entailment", "generator")
-_SHOWN = (*_ROLES, "device", "highlight_depth", "history_days", "contact")
+_SHOWN = (*ROLES, "device", "highlight_depth", "history_days", "unload_minutes", "contact")
 
 
 def routes(settings: Settings, downloads: Downloads) -> Blueprint:
@@ -25,32 +26,29 @@ def routes(settings: Settings, downloads: Downloads) -> Blueprint:
 
     @app.get("/models")
     def catalog() -> Response:
-        models = downloads.models
-        return jsonify(
-            store=str(models.store.root),
-            models=[
-                {
-                    name: getattr(model, name)
-                    for name in ("name", "role", "repository", "revision", "licence", "download_bytes")
-                }
-                | {"chosen": (chosen := models.chosen[model.role] == model), "downloaded": models.store.has(model)}
-                | {
-                    "size_bytes": models.store.size_bytes(model),
-                    "device": models.device(model.role) if chosen else None,
-                }
-                for model in CATALOG
-            ],
-        )
+        now, models = reloaded(settings), downloads.models
+        rows = [choosing.described(now, model) for model in choosing.offered(now)]
+        for row in rows:
+            row["device"] = models.device(row["role"]) if row["chosen"] else None
+            row["passed_over"] = models.passed_over.get(row["role"], {}) if row["device"] else {}
+        return jsonify(store=str(models.store.root), models=rows)
 
     @app.delete("/models/<name>")
     def remove(name: str) -> Response:
-        if (model := find(name)) in downloads.models.chosen.values():
+        downloads.refresh()
+        now = reloaded(settings)
+        if (model := choosing.named(now, name)) in downloads.models.chosen.values():
             raise BadInput(f"{name} is in use; choose another model first.")
-        try:
-            downloads.models.store.remove(model)
-        except OSError as error:
-            raise StorageError(f"Could not delete {name} ({error.strerror}).") from error
+        choosing.remove(now, model)
         return jsonify({})
+
+    @app.post("/remote")
+    def connect() -> Response:
+        fields = body()
+        url, model, key = (files.optional(fields, name) or "" for name in ("url", "model", "key"))
+        lacking = choosing.connect(reloaded(settings), url, model, key)
+        downloads.refresh()
+        return jsonify(lacking=lacking)
 
     @app.get("/settings")
     def show() -> Response:
@@ -62,11 +60,9 @@ def routes(settings: Settings, downloads: Downloads) -> Blueprint:
         if unknown := sorted(changes.keys() - _SHOWN):
             raise BadInput(f"{unknown[0]!r} is not a setting of this page; they are {', '.join(_SHOWN)}.")
         # A name that is not in the catalog is refused before it is written.
-        for role in (role for role in _ROLES if role in changes):
-            find(str(changes[role]), role)
-        before, after = reloaded(settings), change_settings(settings, changes)
-        if before.device != after.device or changes.keys() & _ROLES:
-            downloads.use(wiring.open_models(after))
+        wiring.open_models(replace(reloaded(settings), **checked(changes)))
+        after = change_settings(settings, changes)
+        downloads.refresh()
         wiring.open_history(after)
         return jsonify(_shown(after))
 
