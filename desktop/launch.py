@@ -1,5 +1,16 @@
-"""The script that PyInstaller freezes."""
+"""The script that PyInstaller freezes, as `askance` and as the windowed `askance-app`."""
 
-from askance.cli import main
+import sys
+from pathlib import Path
 
-main(prog_name="askance")
+from askance.models import hosted
+
+if sys.argv[1:] == [hosted.FLAG]:
+    from askance.models import host
+
+    host.main()
+else:
+    from askance.cli import main
+
+    is_app = Path(sys.executable).stem == "askance-app"
+    main(["tray", *sys.argv[1:]] if is_app else None, prog_name="askance")

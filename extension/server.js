@@ -35,7 +35,7 @@ export async function standing({ host, port, token }, ask = false) {
     // Another program's reply is hidden from us, but an opaque request shows that something answered.
     return response || (await request({ mode: "no-cors" }))
       ? { state: "port_taken", text: `Another program is on port ${port}. Set the port that Askance uses in the extension’s options.` }
-      : { state: "not_running", text: `Askance is not running on port ${port}. Start it with “askance serve”.` };
+      : { state: "not_running", text: `Askance is not running on port ${port}. Start the app, or run “askance serve”.` };
   }
   if (reply.v !== VERSION || !(reply.revision >= REVISION)) {
     return { state: "other_version", text: "The extension and Askance are different versions. Update both, then reload the extension." };

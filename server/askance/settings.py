@@ -12,7 +12,7 @@ import tomlkit
 import tomlkit.exceptions
 from filelock import FileLock
 
-from askance.claims import DEPTHS
+from askance.claims import DEPTHS, Depth
 from askance.errors import BadInput, StorageError
 from askance.text.files import read_text
 
@@ -51,7 +51,7 @@ class Settings:
     # Whether the reader has made the first run's choice, which may be no source at all.
     sources_chosen: bool = False
     # For a check from the browser that names no depth of its own.
-    highlight_depth: str = "standard"
+    highlight_depth: Depth = "standard"
     # How long a check is kept; 0 is for ever.
     history_days: int = 0
     # How long a server's models stay in memory after a check; 0 is for ever.
@@ -96,11 +96,15 @@ class Settings:
 
 def load_settings() -> Settings:
     """The defaults, moved by ASKANCE_HOME and ASKANCE_MODELS, then changed by the settings file if there is one."""
-    settings = Settings(
+    return reloaded(bare_settings())
+
+
+def bare_settings() -> Settings:
+    """Without the settings file, which may be broken."""
+    return Settings(
         home=_folder("ASKANCE_HOME", platformdirs.user_data_path("askance", appauthor=False)),
         store=_folder("ASKANCE_MODELS", platformdirs.user_cache_path("askance", appauthor=False) / "models"),
     )
-    return reloaded(settings)
 
 
 def reloaded(settings: Settings) -> Settings:

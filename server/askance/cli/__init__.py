@@ -1,17 +1,26 @@
 """The `askance` command. Results go to standard output, progress and errors to standard error."""
 
 import io
+import os
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from askance.cli import check, doctor, evaluate, extension, history, interrogate, library, models, serve, sources
+from askance.cli import check, doctor, evaluate, extension, history, interrogate, library, models, serve, sources, tray
 from askance.cli.output import complain
 from askance.errors import AskanceError
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # A windowed program has no streams, and libraries write to them all the same.
+        for name in ("stdin", "stdout", "stderr"):
+            if getattr(sys, name) is None:
+                setattr(sys, name, Path(os.devnull).open("r" if name == "stdin" else "w", encoding="utf-8"))  # noqa: SIM115
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -38,6 +47,7 @@ for _command in (
     history.history,
     models.models,
     serve.serve,
+    tray.tray,
     extension.extension,
     doctor.doctor,
 ):

@@ -1,6 +1,6 @@
 /** Calling the server from its own page. */
 
-export const NOT_RUNNING = "Askance is not running. Start it with “askance serve”.";
+export const NOT_RUNNING = "Askance is not running. Start the app, or run “askance serve”.";
 
 // The key leaves the address bar, so that a screenshot or a copied address does not give it away.
 const offered = new URLSearchParams(location.search).get("key");

@@ -1,0 +1,30 @@
+"""The desktop app's log. It tells of states and faults, and holds no checked text and no key."""
+
+import logging
+import sys
+import threading
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from askance.errors import StorageError
+
+_MAX_BYTES = 500_000
+
+
+def path(home: Path) -> Path:
+    return home / "askance.log"
+
+
+def start(home: Path) -> None:
+    try:
+        path(home).touch(0o600)
+        handler = RotatingFileHandler(path(home), maxBytes=_MAX_BYTES, backupCount=1, encoding="utf-8")
+    except OSError as error:
+        raise StorageError(f"Could not write {path(home)} ({error.strerror}).") from error
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    # Only our own, since libraries log the addresses that they fetch and the text that they parse.
+    ours = logging.getLogger("askance")
+    ours.addHandler(handler)
+    ours.setLevel(logging.INFO)
+    sys.excepthook = lambda _, error, __: ours.error("A fault in Askance", exc_info=error)
+    threading.excepthook = lambda raised: ours.error("A fault in Askance", exc_info=raised.exc_value)

@@ -1,0 +1,102 @@
+"""The app's own window: its state, the remedy for a failure, and a button for each item of the tray's menu."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QCloseEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QLabel, QProgressBar, QSpinBox, QWidget
+
+from askance.desktop import icons
+from askance.desktop.service import Service
+from askance.desktop.widgets import button, column, label, row, say
+from askance.errors import AskanceError
+from askance.web.server import PortError
+
+_STEPS = 1000
+_DEVICES = {"cuda": "CUDA", "webgpu": "WebGPU"}
+
+
+class Standing(QWidget):
+    """What the server is doing. It follows the service."""
+
+    def __init__(self, service: Service) -> None:
+        super().__init__()
+        self._service = service
+        self.text, self._bar = label(bold=True), QProgressBar(maximum=_STEPS, textVisible=False)
+        self._bar.setAccessibleName("Download")
+        self._retry, self._port = (
+            button("&Try again", self._again),
+            QSpinBox(minimum=1024, maximum=65535, prefix="Port "),
+        )
+        self._port.setValue(service.port or service.settings.port)
+        self._port_note = label("If you change it, set the same port in the extension's options.", tint="grey")
+        layout = column(self.text, self._bar, self._port_note, row(self._port, self._retry, None))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        service.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        activity = self._service.activity()
+        self.text.setText(activity.text)
+        self._bar.setVisible(activity.progress is not None)
+        self._bar.setValue(round(_STEPS * (activity.progress or 0)))
+        self._retry.setVisible(activity.state == "failed")
+        for part in (self._port, self._port_note):
+            part.setVisible(isinstance(self._service.error, PortError))
+
+    def _again(self) -> None:
+        try:
+            if self._port.isVisible():
+                self._service.port = None
+                self._service.choose({"port": self._port.value()})
+            else:
+                self._service.start()
+        except AskanceError as error:
+            self.text.setText(str(error))
+
+
+class Window(QWidget):
+    closed = Signal()
+
+    def __init__(self, service: Service, actions: Sequence[QAction]) -> None:
+        super().__init__()
+        self._service, self._icon = service, QLabel()
+        self.setWindowTitle("Askance")
+        self._reasons, self.hint = label(tint="grey"), label(tint="grey")
+        buttons = QGridLayout()
+        for place, action in enumerate(sorted(actions, key=QAction.isCheckable)):
+            buttons.addWidget(_control(action), *divmod(place, 2))
+        heading = row(self._icon, Standing(service))
+        heading.setStretch(1, 1)
+        heading.setSpacing(12)
+        layout = column(heading, self._reasons, None, buttons, self.hint)
+        layout.setSpacing(12)
+        self.setLayout(layout)
+        self.setMinimumWidth(400)
+        service.changed.connect(self._show)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _show(self) -> None:
+        self._icon.setPixmap(icons.of(self._service.activity()).pixmap(48))
+        server, gpus = self._service.server, self._service.gpus or ()
+        passed = list(server.downloads.models.passed_over.values()) if server else []
+        reasons = {f"Not on {_DEVICES[name]}: {why}." for each in passed for name, why in each.items() if name in gpus}
+        say(self._reasons, "\n".join(sorted(reasons)))
+
+
+def _control(action: QAction) -> QAbstractButton:
+    control = QCheckBox(action.text()) if action.isCheckable() else button(action.text(), action.trigger)
+
+    def follow() -> None:
+        control.setEnabled(action.isEnabled())
+        control.setChecked(action.isChecked())
+
+    if action.isCheckable():
+        control.clicked.connect(lambda: action.trigger())
+    action.changed.connect(follow)
+    follow()
+    return control
