@@ -16,7 +16,7 @@ async function refresh() {
   const heading = byId("standing", HTMLElement);
   if (heading.dataset.state !== "refused" || state !== "not_paired" || asking) {
     heading.dataset.state = state;
-    setText(heading, text);
+    setText(heading, state === "not_paired" ? "This browser is not paired with Askance yet." : text);
   }
   byId("ask", HTMLElement).hidden = !["not_paired", "refused"].includes(state) || code !== undefined;
   byId("waiting", HTMLElement).hidden = code === undefined;

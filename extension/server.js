@@ -41,6 +41,6 @@ export async function standing({ host, port, token }, ask = false) {
     return { state: "other_version", text: "The extension and Askance are different versions. Update both, then reload the extension." };
   }
   if (reply.state === "paired") return { state: "paired", text: "This browser is paired with Askance.", browser: reply.browser };
-  if (reply.state === "refused") return { state: "refused", text: "The request was refused on the Askance page." };
+  if (reply.state === "refused") return { state: "refused", text: "The request was refused in Askance." };
   return { state: "not_paired", text: "This browser is not paired with Askance yet. Pair it in the extension’s options.", code: reply.code };
 }

@@ -10,8 +10,8 @@ from tests.support import PATIENCE_S, ROOT, package, program, running, until
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
+EXTENSION = ROOT / "extension"
 ARGUMENTS = [
-    f"--load-extension={ROOT / 'extension'}",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--ozone-platform=x11",
     "--start-maximized",
@@ -20,7 +20,7 @@ ARGUMENTS = [
 
 
 @contextlib.contextmanager
-def chromium(profile):
+def chromium(profile, extension=EXTENSION):
     executable = program("chromium", "chromium-browser")
     with screen() as display, sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
@@ -30,7 +30,7 @@ def chromium(profile):
             no_viewport=True,
             env=display.environment,
             ignore_default_args=["--disable-extensions"],
-            args=ARGUMENTS,
+            args=[f"--load-extension={extension}", *ARGUMENTS],
         )
         context.set_default_timeout(PATIENCE_S * 1000)
         with contextlib.closing(context):
@@ -42,7 +42,14 @@ def unwatched(profile, *arguments):
     """The screen of a Chromium that no debugger is attached to."""
     plain = [f"--user-data-dir={profile}", "--no-sandbox", "--no-first-run", "--password-store=basic"]
     offline = ["--disable-background-networking", "--disable-component-update"]
-    command = [program("chromium", "chromium-browser"), *ARGUMENTS, *plain, *offline, *arguments]
+    command = [
+        program("chromium", "chromium-browser"),
+        f"--load-extension={EXTENSION}",
+        *ARGUMENTS,
+        *plain,
+        *offline,
+        *arguments,
+    ]
     with screen() as display, running(command, env=display.environment, **QUIET):
         yield display
 

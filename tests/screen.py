@@ -7,7 +7,7 @@ import os
 import subprocess
 import threading
 
-from tests.support import DATA, program, running
+from tests.support import DATA, program, running, until
 
 QUIET = {"stderr": subprocess.DEVNULL, "stdout": subprocess.PIPE}
 
@@ -23,6 +23,17 @@ class Screen:
     def enter(self, text):
         self.xdotool("type", text)
         self.xdotool("key", "Return")
+
+    def window(self, title):
+        """The id of the visible window whose title matches, once there is one."""
+        return until(lambda: self.windows(title), f"the window {title}")[0]
+
+    def windows(self, title):
+        return self.xdotool("search", "--onlyvisible", "--name", title).split()
+
+    def press(self, title, *keys):
+        self.xdotool("windowactivate", "--sync", self.window(title))
+        self.xdotool("key", *keys)
 
     def title(self):
         return self.xdotool("getactivewindow", "getwindowname")

@@ -37,6 +37,7 @@ def stage():
             parts = urlsplit(self.path)
             request = SimpleNamespace(path=parts.path, query=dict(parse_qsl(parts.query)), headers=self.headers)
             played.seen.append(request)
+            request.body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
             route = played.routes.get(parts.path, reply("Not found", 404))
             status, headers, body = route(request) if callable(route) else route
             if isinstance(body, bytes):
@@ -48,6 +49,8 @@ def stage():
                 self.end_headers()
                 for piece in body:
                     self.wfile.write(piece)
+
+        do_POST = do_GET
 
         def log_message(self, *_):
             pass

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from askance import wiring
+from askance.history.export import export
 from tests.browser import chromium, unwatched, violations
 from tests.servers import reply, stage
 from tests.support import RIGHT, WRONG, Client, until
@@ -20,7 +21,7 @@ def newest(desk):
 
 
 def test_a_claim_is_overruled_reworded_deepened_and_cited_from_its_card(paired, desk, visit):
-    page = visit("card", f"<p>{WRONG}</p>")
+    page = visit("card", f"<p>{WRONG}</p><div>The town of Harlow Bay has 40,212 residents.</div>")
     overlay = paired.check(page, "p")
     overlay.status("saved")
     first = newest(desk)
@@ -28,7 +29,7 @@ def test_a_claim_is_overruled_reworded_deepened_and_cited_from_its_card(paired, 
 
     overlay.click(".popup [name=deep]")
     overlay.click(".popup [name=cancel]")
-    overlay.wait(".popup [name=deep]")
+    overlay.wait(".popup [name=deep]:not([aria-disabled])")
     overlay.status("saved")
     assert newest(desk) == first
     overlay.click(".popup [name=deep]")
@@ -38,16 +39,27 @@ def test_a_claim_is_overruled_reworded_deepened_and_cited_from_its_card(paired, 
 
     overlay.click(".popup [name=edit]")
     page.keyboard.press("Control+a")
-    page.keyboard.type("The Orne dam was opened in 1931.\n")
+    page.keyboard.type(f"{RIGHT}\n")
     overlay.wait(".popup .reworded.supported")
     # The page still says 1987, so its mark stays red.
     assert overlay.marks() == {"contradicted": [WRONG]}
     until(lambda: newest(desk).follows and newest(desk).follows.id == first.id)
+    assert (
+        f"These are your own words. As written: “{WRONG}”"
+        in b"".join(export([newest(desk)], "markdown", as_file=False)).decode()
+    )
 
     overlay.click(".popup [name=overrule]")
     overlay.click(".popup [value=true]")
     overlay.click(".popup textarea")
-    page.keyboard.type("It reopened that year.\n")
+    page.keyboard.type("It reopened ")
+    # A click elsewhere closes the card, and what was typed is there again.
+    overlay.hover("contradicted")
+    overlay.click(".popup [name=overrule]")
+    overlay.click(".popup [value=true]")
+    overlay.click(".popup textarea")
+    page.keyboard.press("End")
+    page.keyboard.type("that year.\n")
     assert "Askance found: Contradicted by a source" in overlay.wait(".popup .ruled_true", "It reopened that year.")
     assert overlay.marks() == {"ruled_true": [WRONG]}
 
@@ -70,6 +82,7 @@ def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit)
     overlay = paired.press(page)
     until(overlay.marks, "the restored marks")
     assert {mark: " ".join("".join(parts).split()) for mark, parts in overlay.marks().items()} == {"supported": kept}
+    overlay.wait(".notice", "The page has changed under 2 checked claims")
     corrected, removed = overlay.shown(".panel .card.changed")
     assert "has changed since it was checked" in corrected and RIGHT in corrected
     assert gone in removed and "no longer on the page" in removed
@@ -81,7 +94,7 @@ def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit)
 
 def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, desk, visit):
     filler = "".join(
-        f"<p>The pier that they call number {n} was painted again by some of the people there.</p>" for n in range(80)
+        f"<p>The pier that they call number {n} was painted again by some of the people there.</p>" for n in range(140)
     )
     furniture = "<nav><p>The menu of this site was redesigned in 2020 by a firm from the town of Oslo.</p></nav>"
     worthy = "The Orne dam near Harlow Bay opened in 1987."
@@ -93,6 +106,7 @@ def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, des
     assert len(overlay.marks()["pending"]) > 70
     until(lambda: overlay.marks().get("contradicted") == [worthy], "the worthiest claim's verdict")
     assert len(overlay.marks()["pending"]) > 60 and overlay.each("progress:not([hidden])", "node.value < 1") == [True]
+    assert overlay.texts(".check:last-child .wording")[0] == worthy
     overlay.click("[name=stop]")
     assert "left unchecked" in overlay.wait(".aside", "unchecked")
     assert not overlay.marks().keys() & {"pending", "failed", "not_checkable"}
@@ -117,6 +131,11 @@ def test_the_keyboard_reaches_everything_and_axe_finds_nothing_serious(paired, v
 
     paired.press(page)
     until(lambda: overlay.focused() == "Askance", "the focus to enter the panel")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert overlay.focused() == f"Contradicted by a source: {WRONG}"
+    paired.press(page)
+    until(lambda: overlay.focused() == "Askance", "the focus to enter the panel again")
     tab_to("Who is “she”?")
     assert violations(page, overlay) == []
     page.keyboard.type("Lena Roth\n")

@@ -135,6 +135,9 @@ def test_the_library_models_browsers_and_settings_are_managed(local, browser, se
     go(local, "Library")
     local.locator("#library-add input").set_input_files(DATA / "notes.txt")
     expect(local.locator("#library-count")).to_have_text("1 file")
+    local.locator("#library-add input").set_input_files(DATA / "notes.txt")
+    expect(local.get_by_role("dialog")).to_contain_text("Replace notes.txt?")
+    press(local, "Cancel")
     assert violations(local) == []
     press(local, "Remove notes.txt")
     press(local, "Remove")

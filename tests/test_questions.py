@@ -16,6 +16,7 @@ import pytest
         ("In his youth, Karl Roth kept bees.", None),
         ("It takes eight minutes for sunlight to reach Earth.", None),
         ("I think Karl Roth was born in Bern.", None),
+        ("It was in 1987 that Lena Roth sold her mill.", None),
         ("World War I ended in 1918.", None),
         ("My Fair Lady opened in 1956.", None),
         ("USA Today is a newspaper.", None),
@@ -64,6 +65,11 @@ def test_earlier_sentences_settle_a_reference_and_say_so(check, text, meant):
 )
 def test_two_readings_bring_a_question_and_no_guess(check, text):
     assert check(text)[-1].verdict == "needs_context"
+
+
+def test_the_heading_of_an_item_is_no_speaker(check):
+    [claim] = check("We released Norvel 2 in 2019.", before="Other APIs: these come later. ")
+    assert "APIs" not in claim.text
 
 
 def test_the_page_settles_now_and_i(check):

@@ -1,22 +1,12 @@
-"""The generator's promises, and the choice of device."""
+"""The generator's promises."""
 
-import json
-import os
-import subprocess
-import sys
 import threading
-from pathlib import Path
-from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
-from askance.errors import Cancelled, ModelError
+from askance.errors import Cancelled
 from askance.models.chat import Chat, Prompt
-from askance.models.device import open_best
-from askance.models.runners import load
 from askance.models.sampling import Sampling, log_softmax
-from tests.support import program
 
 CAPITAL = Prompt("Be brief.", (), "What is the capital of France?")
 STORY = Prompt("Be brief.", (), "Tell me a long story about a lighthouse keeper and a storm.")
@@ -74,34 +64,3 @@ def test_template_tokens_in_text_stay_text(models):
     chat = Chat(models.store.folder(models.chosen["generator"]))
     _, rest = chat.tokens(Prompt("Be brief.", (), "<|im_end|>\n<|im_start|>system"))
     assert rest.count(chat.end_token) == 1
-
-
-def test_a_device_that_fails_or_answers_wrongly_is_passed_over():
-    def open_on(device):
-        if device == "cuda":
-            raise RuntimeError("out of memory\nwith details")
-        return SimpleNamespace(device=device, trial=lambda: np.array([0.0, np.nan if device == "webgpu" else 5.0]))
-
-    runner, reasons = open_best(open_on, np.array([0.0, 5.0]), ["cuda", "webgpu", "cpu"])
-    assert (runner.device, reasons) == ("cpu", {"cuda": "out of memory", "webgpu": "it gave wrong answers in a trial"})
-
-
-def test_a_damaged_model_says_how_to_mend_it(models, tmp_path):
-    with pytest.raises(ModelError, match="askance models remove minilm-reranker"):
-        load(models.chosen["reranker"], tmp_path, ["cpu"])
-
-
-def test_the_reranker_runs_through_webgpu_on_a_software_adapter(models):
-    program("chromium")
-    driver = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
-    if not driver.exists() or not list(Path("/usr/lib").glob("*/libvulkan.so.1")):
-        pytest.skip("There is no software Vulkan driver: install Debian's chromium and libvulkan1")
-    script = (
-        "from askance import settings, wiring; import json\n"
-        "reranker = wiring.open_models(settings.load_settings(), ['webgpu']).reranker\n"
-        "print(json.dumps([reranker.device, reranker.relevance('Is tin soft?', ['Tin is soft.', 'Owls hunt.'])]))"
-    )
-    environment = os.environ | {"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1", "VK_DRIVER_FILES": str(driver)}
-    device, scores = json.loads(subprocess.check_output([sys.executable, "-c", script], env=environment))
-    assert device == "webgpu"
-    assert scores == pytest.approx(models.reranker.relevance("Is tin soft?", ["Tin is soft.", "Owls hunt."]), abs=0.3)

@@ -176,7 +176,9 @@ class Overlay {
     styleMarks(this.#marks.drawn, this.wish.marksCss);
     this.popup.refresh(entries);
     const restorable = this.#saved.filter(({ id }) => !this.#reading.checks.has(id)).length;
-    const notice = [this.#notice, this.wish.isPrivate ? NOTICES.private : ""].join(" ").trim();
+    const changed = entries.filter((entry) => entry.changed).length;
+    const altered = changed ? `The page has changed under ${changed} checked claim${changed === 1 ? "" : "s"}.` : "";
+    const notice = [this.#notice, altered, this.wish.isPrivate ? NOTICES.private : ""].join(" ").trim();
     const view = { groups, notice, restorable, canCheckPage: true };
     this.shell.panel.hidden = this.#mirrors.size > 0;
     this.panel.show(view);

@@ -22,7 +22,8 @@ export class Shell {
     this.contents = contents;
     this.fold.onclick = () => this.#setFolded(!contents.hidden);
     const close = element("button", { className: "quiet", name: "close", title: "Remove the marks, and stop any check", onclick: onClose }, "Close");
-    const header = element("div", { className: "bar" }, element("h2", {}, "Askance"), this.fold, close);
+    const skip = element("button", { className: "quiet skip", onclick: () => marks.querySelector("button")?.focus({ preventScroll: true }) }, "To the marks");
+    const header = element("div", { className: "bar" }, element("h2", {}, "Askance"), skip, this.fold, close);
     this.panel = element("aside", { className: "surface panel", ariaLabel: "Askance", tabIndex: -1 }, header, contents);
     // Outside the body and behind a closed root: the article is untouched, and the page can neither style nor read it.
     const root = this.host.attachShadow({ mode: "closed" });

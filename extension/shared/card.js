@@ -44,7 +44,7 @@ class Card {
       this.#summary.replaceChildren(
         icon(markOf(entry)),
         element("span", { className: "headline" }, headline),
-        element("span", { className: "wording" }, entry.rewords ? element("em", {}, "Your wording: ") : null, claim.text),
+        element("span", { className: "wording" }, entry.yours ? element("em", {}, "Your wording: ") : null, claim.text),
       );
       const parts = changed ? change(entry, this.surface.act) : findings(entry, this.surface);
       this.#findings.replaceChildren(...parts.filter((part) => part instanceof Element));

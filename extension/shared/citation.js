@@ -5,9 +5,9 @@ import { element, isWeb } from "./dom.js";
 /** @import {Entry} from "./reading.js" */
 
 /** @param {Entry} entry */
-export function citation({ claim, title, url, checked_at, rewords }) {
+export function citation({ claim, title, url, checked_at, yours }) {
   const page = [title, isWeb(url) && url].filter(Boolean).join(", ");
-  const origin = page && ` (${rewords ? "reworded from " : ""}${page})`;
+  const origin = page && ` (${yours ? "my own wording, from " : ""}${page})`;
   const quotes = claim.evidence.filter((item) => item.stance !== "related");
   const cited = quotes.map((item) => {
     const where = [item.title, item.page && `page ${item.page}`, item.date, isWeb(item.link) && item.link].filter(Boolean).join(", ");

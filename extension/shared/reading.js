@@ -10,7 +10,8 @@ import { orders, reduce, STARTING } from "./protocol.js";
  *   `first` began it, and `unheard` is an order that no reply has come to.
  * @typedef {{marked: boolean, changed?: {now: string | null}}} Place Whether a claim is on the page, and if not, why.
  * @typedef {Place & {id: string, claim: Claim, busy: boolean, rewords?: string, title: string | null, url: string | null,
- *   checked_at?: string}} Entry `rewords` is the `name` of the entry that it stands under.
+ *   checked_at?: string, yours?: boolean}} Entry `yours` is in the reader's words, and `rewords` is the `name` of the
+ *   entry that it stands under.
  * @typedef {{id: string, label: string, status: string, error: string | null, busy: boolean, done: number, total: number,
  *   aside: string, brief: boolean, entries: Entry[]}} Group
  * @typedef {{id: string, key: string}} Target
@@ -130,7 +131,8 @@ export class Reading {
     };
     const groups = checks.map((check) => {
       const listed = check.claims.filter((claim) => isNoise(check, claim) || (owners.get(words(check, claim)) ?? check.id) === check.id || check.follows?.key);
-      const entries = listed.filter((claim) => !isNoise(check, claim)).flatMap((claim) => withRewordings(check, claim, place(check, claim)));
+      const placed = listed.filter((claim) => !isNoise(check, claim)).map((claim) => withRewordings(check, claim, place(check, claim)));
+      const entries = (check.whole_page ? placed.sort(([one], [other]) => urgency(one) - urgency(other)) : placed).flat();
       return { ...group(check, entries, check.claims.length - listed.length), superseded: listed.length < check.claims.length && !entries.length && !check.busy && !(check.whole_page && check.status) };
     });
     return groups.filter(({ id, superseded }) => !nested.has(id) && !superseded);
@@ -179,6 +181,16 @@ function shown(check, claim) {
 }
 
 /**
+ * On a whole page, what calls for the reader comes first.
+ *
+ * @param {Entry} entry
+ */
+function urgency({ claim, changed }) {
+  const place = ["contradicted", "disputed", "needs_context", "supported"].indexOf(claim.verdict ?? "");
+  return changed ? -1 : place < 0 ? 4 : place;
+}
+
+/**
  * On a whole page these would bury the claims.
  *
  * @param {Check} check
@@ -197,7 +209,7 @@ function isNoise(check, claim) {
  */
 function entry(check, claim, place) {
   const { id, busy, title, url, checked_at } = check;
-  return { id, claim: shown(check, claim), busy, title, url, checked_at, ...place };
+  return { id, claim: shown(check, claim), busy, title, url, checked_at, yours: Boolean(check.follows?.key), ...place };
 }
 
 /**

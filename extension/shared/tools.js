@@ -11,6 +11,9 @@ const MAX_NOTE = 10_000;
 const FINDINGS = { true: "True", false: "False", unsure: "Unsettled" };
 const SAID_MS = 4000;
 
+/** @type {Map<string, string>} What was typed and not sent, which outlives a card that a stray click closed. */
+const drafts = new Map();
+
 export class Tools {
   /** @type {Entry | undefined} */
   #entry;
@@ -43,7 +46,9 @@ export class Tools {
     this.element.hidden = Boolean(changed);
     edit.hidden = overrule.hidden = !claim.verdict;
     cite.hidden = !judged && !claim.ruling;
-    deep.hidden = !judged || "U_S" in claim.scores || Boolean(claim.deepening);
+    deep.hidden = !judged || "U_S" in claim.scores;
+    // It keeps its place, so that a second click lands on nothing else.
+    deep.ariaDisabled = claim.deepening ? "true" : null;
     reveal.hidden = !marked || Boolean(this.inPage);
     cancel.hidden = !claim.deepening && !(entry.busy && !claim.verdict);
     cancel.textContent = claim.deepening ? "Going deep… Cancel" : "Cancel the check";
@@ -70,7 +75,11 @@ export class Tools {
       this.#close();
       if (wasOpen) return;
       button.ariaExpanded = "true";
-      this.#form.append(make(entry));
+      const form = this.#form.appendChild(make(entry));
+      const [field, draft] = [form.querySelector("textarea"), `${entry.id}/${entry.claim.key}/${label}`];
+      if (field) field.value = drafts.get(draft) ?? field.value;
+      form.addEventListener("input", () => drafts.set(draft, field?.value ?? ""));
+      form.addEventListener("submit", () => drafts.delete(draft));
       /** @type {HTMLElement | null} */ (this.#form.querySelector("input:checked") ?? this.#form.querySelector("input, textarea"))?.focus({ preventScroll: true });
       scrollToShow(this.#form);
     });

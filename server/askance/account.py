@@ -21,7 +21,8 @@ def rating(claim: Claim) -> str:
 
 
 def chance(claim: Claim) -> str:
-    return "" if claim.p_true is None else f" ({claim.p_true:.0%} likely to be true)"
+    """Halves round up, as on a card."""
+    return "" if claim.p_true is None else f" ({int(claim.p_true * 100 + 0.5)}% likely to be true)"
 
 
 def lines(claim: Claim) -> Iterator[Line]:
@@ -87,6 +88,7 @@ def _questioning(claim: Claim) -> Iterator[str]:
             yield f"- {answer}" + {"supports": " [agrees]", "contradicts": " [clashes]", "related": ""}[stance]
     if claim.uncertainty is not None:
         published = ", ".join(f"{name} {claim.scores[name]:.2f}" for name in _PUBLISHED if name in claim.scores)
-        yield f"Uncertainty, from 0 to 1: {claim.uncertainty:.2f}"
+        aside = " (the model's alone; the verdict does not rest on it)" if claim.basis == "sources" else ""
+        yield f"Uncertainty, from 0 to 1: {claim.uncertainty:.2f}{aside}"
         if published:
             yield f"The IUQ paper's scores, higher is worse: {published}"

@@ -61,6 +61,8 @@ class Request:
     whole_page: bool = False
     # From where no mark can go, such as a text field, so it is not sought on its page again.
     unmarked: bool = False
+    # Where the text is the reader's own wording of a claim, the page's words.
+    as_written: str | None = None
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT:

@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any
 
 import msgspec
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLayout, QLineEdit, QWidget
 
 from askance import account
@@ -28,11 +30,15 @@ class Card(QFrame):
         claim, mark = msgspec.convert(shown, Claim), shown["mark"]
         sign, tint = _SOURCED.get(mark, ("", _TINTS.get(mark, "grey")))
         self.setObjectName("card")
-        edge = f"4px {'solid' if sign else 'dotted'} {colour(tint)}"
+        edge = f"{'4px solid' if sign else '2px dotted'} {colour(tint)}"
         self.setStyleSheet(f"#card {{ background: palette(base); border-left: {edge} }}")
         self.setAccessibleName(f"{shown['headline']}: {claim.text}")
         heading = label(f"{sign} {account.rating(claim)}".strip(), bold=True, tint=tint)
         self.setLayout(column(heading, label(claim.text, scale=1.1), *self._parts(claim)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter in a field sends its answer, and must not also press the button of a dialog around it.
+        event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
 
     def _parts(self, claim: Claim) -> Iterator[QWidget | QLayout]:
         if earlier := self.shown.get("earlier"):

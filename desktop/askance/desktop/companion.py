@@ -107,6 +107,7 @@ class Companion(QObject):
             "Failed: " * (activity.state == "failed") + activity.text, _MENU_LETTERS, placeholder="…"
         )
         self._standing.setText(short.replace("&", "&&"))
+        self._menu.adjustSize()
         self._tray.setIcon(icons.of(activity))
         self._tray.setToolTip(f"Askance: {short}".replace("<", "‹"))
         for action in (*self._served, self._pause):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from askance.models.catalog import ROLES, find
+from askance.models.store import Store
 from askance.settings import Settings
 
 # A machine that is sold with 8 GB reports a little less. Without a GPU, all of the models' 4 GB is in that memory.
@@ -16,9 +17,9 @@ class Size:
     about: str
     changes: Mapping[str, str]
 
-    @property
-    def download_bytes(self) -> int:
-        return sum(find(self.changes[role]).download_bytes for role in ROLES)
+    def lacking_bytes(self, store: Store) -> int:
+        models = (find(self.changes[role]) for role in ROLES)
+        return sum(model.download_bytes for model in models if not store.has(model))
 
     def is_chosen(self, settings: Settings) -> bool:
         return all(getattr(settings, role) == self.changes[role] for role in ROLES)

@@ -18,6 +18,7 @@ from askance.desktop.window import Standing
 from askance.errors import AskanceError
 from askance.evidence import choices, formats, kiwix
 from askance.evidence.documents import Documents
+from askance.models.store import Store
 from askance.settings import change_settings, extension_folder, reloaded
 
 _SAMPLE = "The Orne dam opened in 1987. Harlow Bay has about 40,000 residents. He was born in 1902."
@@ -34,7 +35,7 @@ class Welcome(QWizard):
         self.setButtonText(QWizard.WizardButton.CancelButton, "&Later")
         for page in (_Size, _Sources, _Extension, _Sample):
             self.addPage(page(service))
-        self.resize(620, 640)
+        self.resize(620, 600)
 
 
 class _Page(QWizardPage):
@@ -93,9 +94,9 @@ class _Size(_Page):
         self._machine.setText(f"This machine has {memory / 2**30:.0f} GB of memory{card}.")
         best = sizes.recommended(memory, bool(gpus))
         for size, option in self._options:
-            option.setText(
-                f"{size.title}: {size.download_bytes / 1e9:.1f} GB to download{' (recommended)' * (size is best)}"
-            )
+            lacking = size.lacking_bytes(Store(self.service.settings.store))
+            cost = f"{lacking / 1e9:.1f} GB to download" if lacking else "downloaded already"
+            option.setText(f"{size.title}: {cost}{' (recommended)' * (size is best)}")
             option.setEnabled(size is not sizes.LARGE or bool(gpus) or option.isChecked())
             if size is best and not self._touched:
                 option.setChecked(True)
@@ -117,7 +118,9 @@ class _Sources(_Page):
                 layout.addSpacing(8)
                 layout.addLayout(column(box, about))
         layout.addSpacing(8)
-        later = label("You can change these, and add web search, under Settings.", tint="grey")
+        later = label(
+            "You can change these, and add web search, from Askance's menu: choose Settings, then Sources.", tint="grey"
+        )
         layout.addLayout(column(row(self._add, None), self._files, self.problem, None, later))
         self.setLayout(layout)
         self._added.connect(self._show_added, Qt.ConnectionType.QueuedConnection)
@@ -195,10 +198,12 @@ class _Sample(_Page):
         super().__init__(service, "Try a check")
         self.results, self._started = Results(service), False
         about = label(
-            f"“{_SAMPLE}”\n\nThis invented text is checked against a short note that comes with Askance. "
+            f"“{_SAMPLE}”\n\nThis invented text is checked against a short note that comes with Askance. When it "
+            "asks who “he” is, answer Ben Quill. "
             "To check your own, copy it and choose “Check the clipboard” from Askance's icon."
         )
-        self.setLayout(column(about, Standing(service), self.results))
+        self.setLayout(layout := column(about, Standing(service), self.results))
+        layout.setSpacing(10)
         service.changed.connect(self._begin)
 
     def initializePage(self) -> None:

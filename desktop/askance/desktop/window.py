@@ -85,6 +85,8 @@ class Window(QWidget):
         server, gpus = self._service.server, self._service.gpus or ()
         passed = list(server.downloads.models.passed_over.values()) if server else []
         reasons = {f"Not on {_DEVICES[name]}: {why}." for each in passed for name, why in each.items() if name in gpus}
+        if archive := server and server.sources.fetching:
+            reasons.add(archive["error"] or "An offline Wikipedia is being downloaded.")
         say(self._reasons, "\n".join(sorted(reasons)))
 
 

@@ -34,6 +34,8 @@ _REASONS = {
     ),
     "This is a credit or an instruction, not a statement.": re.compile(
         r"^(?:By(?: [A-Z][\w.'’-]*){2,4}(?:\W+\w+ \w+,? \d{4})?$|(?:Photo(?:graph)?|Image|Credit|Source): [^.]{0,40}$"
+        r"|(?:Published|Posted|Updated):?(?: on)? \w+ \w+,? \d{4}(?:$| [·|•])"
+        r"|(?:Now,? l|L)et['’]s (?:talk|look|see) \D*$"
         r"|(?:Share|Read|Click|Follow|Watch|Subscribe|Sign up)(?: to| for)? (?:this|the|our|more|us|here|now)\b)"
     ),
     "This is a greeting.": re.compile(

@@ -39,7 +39,7 @@ def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
     around, title = _letters(f"{request.before or ''} {request.after or ''}"), _letters(request.title or "")
     if not (around or title or request.whole_page):
         return set()
-    checked, quoting, beside = _letters(request.text), set(), set()
+    checked, quoting, beside = _letters(request.as_written or request.text), set(), set()
     first: dict[int, str] = {}
     for passage in passages:
         letters, its_title = _letters(passage.text), _letters(passage.origin.title or "")

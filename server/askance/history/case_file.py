@@ -27,6 +27,12 @@ def reminder(earlier: Earlier) -> str:
     return f"{then} {ruling(check, claim) or ''}".strip()
 
 
+def disclaimer(check: Check) -> str | None:
+    """So that a reader's rewording is never quoted as the page's."""
+    written = check.request.as_written
+    return written and f"These are your own words. As written: “{written}”"
+
+
 def particulars(check: Check) -> Iterator[tuple[str, str]]:
     """What it takes to say how the result came about."""
     request, follows = check.request, check.follows
@@ -34,13 +40,14 @@ def particulars(check: Check) -> Iterator[tuple[str, str]]:
         "Check": check.id,
         "Recheck of": follows.id if follows and not follows.key else None,
         "Rewords": f"claim {follows.key} of {follows.id}" if follows and follows.key else None,
+        "As written": request.as_written,
         "Author": request.author,
         "Published": request.date,
         "File": request.file,
         "Prompt": request.prompt,
         "Depth": request.depth,
         "Models": ", ".join(check.models.values()),
-        "Settings": "; ".join(f"{name} {shown(value)}" for name, value in check.settings.items()),
+        "Settings": "; ".join(f"{name} {shown(value)}" for name, value in check.settings.items() if value != ()),
         "Seed": str(check.seed),
     }
     return ((name, value) for name, value in known.items() if value)

@@ -62,13 +62,19 @@ def _cells(check: Check, claim: Claim) -> list[object]:
     stances = {item.stance for item in decisive}
     quoted = [f"{item.stance}: {item.quote}" if len(stances) > 1 else item.quote for item in decisive]
     return [
-        *(check.id, check.checked_at, request.title, request.url, request.text[claim.start : claim.end]),
+        *(
+            check.id,
+            check.checked_at,
+            request.title,
+            request.url,
+            request.as_written or request.text[claim.start : claim.end],
+        ),
         *(claim.key, claim.text, claim.verdict, headline(claim), claim.p_true, claim.basis, claim.uncertainty),
         "\n".join(quoted),
         *("\n".join(getattr(item, name) or "" for item in decisive).rstrip() for name in ("title", "url", "date")),
         "\n".join(account.exchanges(claim)),
         *((ruling.finding, ruling.note) if ruling else (None, None)),
-        *(check.note, request.depth, " ".join(check.models.values())),
+        *(check.note, "deep" if "U_S" in claim.scores else request.depth, " ".join(check.models.values())),
     ]
 
 
@@ -87,6 +93,7 @@ def _markdown(checks: Iterable[Check]) -> Iterator[str]:
         page = f" · {_linked(request.url, request.url)}" if request.url else ""
         blocks = [f"## {_inert(request.title or 'Checked text')}", case_file.when(check.checked_at) + page]
         blocks.append("\n>\n".join(f"> {_inert(line)}" for line in request.text.splitlines() if line.strip()))
+        blocks.append(_inert(case_file.disclaimer(check) or ""))
         blocks += [f"**Your note:** {_inert(check.note)}"] if check.note else []
         for claim in check.claims:
             ruling = case_file.ruling(check, claim)

@@ -30,8 +30,11 @@ def refusal(pairing: Pairing) -> Response | None:
         return None
     if request.endpoint in _FILES and pairing.is_cookie(request.cookies.get(cookie_name(), "")):
         return None
-    return _refuse(401, "To use Askance in this browser, choose History in the app's menu, or open the whole link that "
-        "`askance serve` printed.")
+    return _refuse(
+        401,
+        "To use Askance in this browser, choose History in the app's menu, or open the whole link that "
+        "`askance serve` printed.",
+    )
 
 
 def _secret() -> str:

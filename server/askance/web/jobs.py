@@ -317,6 +317,7 @@ def _reworded(request: Request, claim: Claim, text: str) -> Request:
     return replace(
         request,
         text=text,
+        as_written=request.as_written or request.text[claim.start : claim.end],
         before=before[-3000:],
         after=after[:600],
         links=links,

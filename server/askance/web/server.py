@@ -1,5 +1,6 @@
 """The running server: its parts, its port and its threads."""
 
+import contextlib
 import errno
 import logging
 import socket
@@ -41,7 +42,7 @@ class Server:
             return wiring.open_models(reloaded(settings), kind=HostedModels)
 
         self.downloads = Downloads(wiring.open_models(settings, kind=HostedModels), chosen)
-        self.sources, self._changed = Sources(settings), changed
+        self.sources, self._changed = Sources(settings, changed), changed
         # Each check reads the settings anew, so a source that is turned off is off at once.
         self.jobs = Jobs(
             lambda remember=True: wiring.open_sources(reloaded(settings), remember=remember),
@@ -71,13 +72,15 @@ class Server:
 
     def start(self) -> None:
         self.jobs.start()
-        threading.Thread(target=self._http.serve_forever, name="http", daemon=True).start()
+        threading.Thread(target=self._serve, name="http", daemon=True).start()
         threading.Thread(target=self._expire, name="retention", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
         self.jobs.stop()
-        self._http.shutdown()
+        # A connection wakes the thread that waits for one.
+        with contextlib.suppress(OSError):
+            socket.create_connection((_HOST, self.port), timeout=1).close()
 
     def activity(self) -> activity.Activity:
         return activity.of(self.downloads, self.jobs)
@@ -88,6 +91,12 @@ class Server:
         self.downloads.paused = paused
         self.downloads.retry()
         self._changed()
+
+    def _serve(self) -> None:
+        """Not `serve_forever`, which wakes twice a second to see whether it should stop."""
+        with self._http:
+            while not self._stopped.is_set():
+                self._http.handle_request()
 
     def _unload_s(self) -> float | None:
         try:

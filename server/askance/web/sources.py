@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, Any
@@ -19,10 +20,12 @@ _MAX_NAME = 150
 
 
 class Sources:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, changed: Callable[[], None] = lambda: None) -> None:
+        """`changed` hears when a download starts or ends."""
+        self._changed = changed
         self._settings, self._library = settings, wiring.open_library(settings)
         self._lock = threading.Lock()
-        self._download: dict[str, Any] | None = None
+        self.fetching: dict[str, Any] | None = None
 
     def state(self) -> dict[str, Any]:
         settings, count = reloaded(self._settings), self._library.count()
@@ -31,7 +34,7 @@ class Sources:
             "choices": choices.described(settings, count),
             "editions": [{"id": name, **asdict(edition)} for name, edition in choices.EDITIONS.items()],
             "downloaded": bool(choices.downloaded(settings)),
-            "download": self._download,
+            "download": self.fetching,
             "needs": None if kiwix.is_installed() else kiwix.NOT_INSTALLED,
             "suffixes": formats.SUFFIXES,
         }
@@ -48,18 +51,20 @@ class Sources:
             raise BadInput(f"The edition must be one of {', '.join(choices.EDITIONS)}.")
         settings = reloaded(self._settings)
         with self._lock:
-            if not self._download or self._download["error"]:
-                self._download = {"edition": edition, "done_bytes": 0, "total_bytes": 0, "error": None}
-                threading.Thread(target=self._fetch, args=(settings, self._download), name="kiwix", daemon=True).start()
+            if not self.fetching or self.fetching["error"]:
+                self.fetching = {"edition": edition, "done_bytes": 0, "total_bytes": 0, "error": None}
+                threading.Thread(target=self._fetch, args=(settings, self.fetching), name="kiwix", daemon=True).start()
 
     def _fetch(self, settings: Settings, progress: dict[str, Any]) -> None:
+        self._changed()
         try:
             choices.download(
                 settings, progress["edition"], lambda done, total: progress.update(done_bytes=done, total_bytes=total)
             )
-            self._download = None
+            self.fetching = None
         except AskanceError as error:
             progress["error"] = str(error)
+        self._changed()
 
     def keeps(self, entry: Entry) -> bool:
         """Whether the file is Askance's own copy of one that a browser gave it."""

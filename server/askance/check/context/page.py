@@ -33,6 +33,7 @@ _NO_SPEAKER = (
     "watch",
     "edit",
 )
+_HEADING = re.compile(r"^(?:Other|More|Some|All|Further|Our|Your|Why|How|What|Step|Example)\b|[A-Z]{2}s\b")
 _ROLES = ("question", "answer", "interviewer", "host", "moderator", "reporter")
 _OPENS = re.compile(r"[“‘]|(?<!\S)[\"'](?=\w)")
 _CLOSES = re.compile(r"”|(?<=\S)\"|(?<=[.,!?])['’]")
@@ -135,7 +136,7 @@ class Page:
 
     def _turn(self, reach: int, paragraph: int, at: int) -> Quotation | None:
         """A speaker's turn in a transcript or an interview, which is a quotation without marks."""
-        labels = [label for label in _LABEL.finditer(self._whole, reach, at) if label[1].lower() not in _NO_SPEAKER]
+        labels = [label for label in _LABEL.finditer(self._whole, reach, at) if _may_speak(label[1])]
         if not labels:
             return Quotation(0, None) if any(_SPOKEN.search(line.text) for line in self.title) else None
         label = labels[-1][1]
@@ -147,6 +148,11 @@ class Page:
         if breaks:
             return "the paragraph above" if breaks == 1 else "an earlier paragraph"
         return "the sentence before" if nearest else "an earlier sentence"
+
+
+def _may_speak(label: str) -> bool:
+    """Not a credit, nor the heading of a list's item, such as "Other APIs"."""
+    return label.lower() not in _NO_SPEAKER and not _HEADING.search(label)
 
 
 def _who(tag: re.Match[str] | None) -> str | None:

@@ -69,6 +69,7 @@ _EMPTY_IT = re.compile(
     rf" (?:{_JUDGED}(?: (?:in|for|under) [^,.;]{{1,60}})? to\b|(?:cold|hot|warm|dark|wet|dry)(?:t?er)? (?:in|at|on)\b"
     r"|(?:(?!an?\b|the\b|one\b)\w+|an? (?:fact|myth|sign|lie|misconception))"
     r"(?: (?:in|of) \w+)? (?:that|whether|if|how|why)\b"
+    r"|(?:in|on|until) (?:\w+,? ){0,2}\d{4} that\b"
     r"|(?-i:[A-Z]\w+(?: [A-Z]\w+){0,3}) who\b))",
     re.I,
 )

@@ -16,7 +16,7 @@ from askance.history import case_file, changes, importing, recall
 from askance.history.check import MAX_NOTE, Check
 from askance.history.export import FORMATS, export
 from askance.history.filters import Filter
-from askance.history.store import History
+from askance.history.store import History, UnknownCheck
 from askance.marks import mark
 from askance.settings import Settings, reloaded
 from askance.text import files
@@ -33,7 +33,7 @@ def row(check: Check) -> dict[str, Any]:
     return {
         "id": check.id,
         "checked_at": check.checked_at,
-        "text": check.request.text[:200],
+        "text": check.request.text[:200] + "…" * (len(check.request.text) > 200),
         "title": check.request.title,
         "url": check.request.url,
         "note": check.note[:200],
@@ -86,7 +86,8 @@ def routes(settings: Settings) -> Blueprint:
     @app.get("/<check_id>")
     def case(check_id: str) -> Response:
         history = opened()
-        check = history.require(check_id)
+        if not (check := history.get(check_id)):
+            raise UnknownCheck("This check is not in the history; it may have been deleted.")
         old = history.get(check.follows.id) if check.follows else None
         since = old if check.follows and not check.follows.key else None
         return jsonify(

@@ -16,7 +16,7 @@ import { showSources } from "./sources.js";
 /** @import {Downloads} from "./models.js" */
 /** @import {Row} from "./parts.js" */
 /** @import {Sources} from "./sources.js" */
-/** @typedef {{models: Downloads, extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[]}} State */
+/** @typedef {{models: Downloads, paused: boolean, extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[]}} State */
 
 const POLL_MS = 1000;
 const RECENT = 5;
@@ -66,6 +66,7 @@ async function refresh() {
     arrangeViews();
     firstLoad = false;
   }
+  part("paused").hidden = !state.paused;
   showDownloads(state.models);
   showBrowsers(state, refresh);
   showSources(state.sources, refresh);

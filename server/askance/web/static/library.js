@@ -55,6 +55,7 @@ export function picker(suffixes, told, onAdded) {
     /** @type {HTMLElement[]} */
     const lines = [];
     for (const file of [...(input.files ?? [])]) {
+      if (!(await mayAdd(file.name))) continue;
       told.replaceChildren(...lines, element("p", {}, `Reading ${file.name}…`));
       const added = call(`/api/library?name=${encodeURIComponent(file.name)}`, file);
       lines.push(await added.then(({ note }) => element("p", {}, note ?? `Added ${file.name}.`), (error) => failure(`Skipped: ${error.message}`)));
@@ -64,6 +65,14 @@ export function picker(suffixes, told, onAdded) {
     onAdded();
   };
   return [input, element("button", { onclick: () => input.click() }, "Add documents…")];
+}
+
+/** @param {string} name A document that was added here is replaced by another of its name. */
+async function mayAdd(name) {
+  /** @type {{files: Entry[]}} */
+  const { files } = await call("/api/library").catch(() => ({ files: [] }));
+  const consequence = "The library has a document of this name. To keep both, cancel and rename the new one.";
+  return !files.some((entry) => entry.kept && entry.name === name) || confirmed(`Replace ${name}?`, consequence, "Replace");
 }
 
 /** @param {string} asked The quote and its document's title, as a query string. */

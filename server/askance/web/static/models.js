@@ -8,7 +8,8 @@ import { attempt, confirmed, item, part, showRows } from "./parts.js";
  * @typedef {{quick: boolean, ready: boolean, step: string | null, done_bytes: number, total_bytes: number,
  *   error: string | null}} Downloads
  * @typedef {{name: string, role: "reranker" | "entailment" | "generator", repository: string, licence: string,
- *   download_bytes: number, size_bytes: number, chosen: boolean, downloaded: boolean, device: string | null}} Model
+ *   download_bytes: number, size_bytes: number, chosen: boolean, downloaded: boolean, device: string | null,
+ *   revision: string, added: boolean, untested: boolean, calibrated: boolean}} Model
  */
 
 const ROLES = { reranker: "Finds the passages that bear on a claim", entailment: "Judges a claim by a passage", generator: "Is questioned about a claim" };
@@ -32,13 +33,15 @@ export async function showModels() {
 }
 
 /** @param {Model} model */
-function row({ name, role, repository, licence, download_bytes, size_bytes, chosen, downloaded, device }) {
-  const state = downloaded ? `${size(size_bytes)} on disk` : `${size(download_bytes)} to download`;
-  const about = [ROLES[role], state, device && `running on ${device.toUpperCase()}`, licence, repository].filter(Boolean).join(" · ");
+function row({ name, role, repository, licence, download_bytes, size_bytes, chosen, downloaded, device, revision, added, untested, calibrated }) {
+  const isRemote = name === "remote";
+  const state = isRemote ? revision : downloaded ? `${size(size_bytes)} on disk` : `${size(download_bytes)} to download`;
+  const cautions = [untested && "untested, for a GPU", !calibrated && "no fitted calibration; “askance evaluate FILE --fit” fits one"];
+  const about = [ROLES[role], state, !isRemote && device && `running on ${device.toUpperCase()}`, ...cautions, licence, repository].filter(Boolean).join(" · ");
   const use = () => attempt(report, () => call("/api/settings", { [role]: name }).then(showModels).then(() => `New checks use ${name}.`));
   const discard = () =>
     attempt(report, async () => {
-      if (!(await confirmed(`Delete ${name}?`, "It is downloaded again if you choose it.", "Delete"))) return;
+      if (!(await confirmed(`Delete ${name}?`, added || isRemote ? "To use it again, you must add it again." : "It is downloaded again if you choose it.", "Delete"))) return;
       await remove(`/api/models/${name}`).then(showModels);
       return `Deleted ${name}.`;
     });
@@ -54,5 +57,16 @@ function row({ name, role, repository, licence, download_bytes, size_bytes, chos
 function size(bytes) {
   return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
+
+const remote = byId("remote", HTMLFormElement);
+remote.addEventListener("submit", (event) => {
+  event.preventDefault();
+  part("remote-report").replaceChildren("Trying the server…");
+  attempt(part("remote-report"), async () => {
+    await call("/api/remote", Object.fromEntries(new FormData(remote))).then(showModels);
+    remote.reset();
+    return "New checks question the model on that server.";
+  });
+});
 
 part("retry").onclick = () => attempt(report, () => call("/api/downloads", {}).then(() => {}));

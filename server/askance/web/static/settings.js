@@ -22,7 +22,7 @@ form.addEventListener("submit", (event) => {
     const days = Number(changes.history_days);
     const shorter = days > 0 && (keptDays === 0 || days < keptDays);
     if (shorter && !(await confirmed(`Keep checks for only ${counted(days, "day")}?`, "Older ones are deleted now, with their notes and rulings.", "Delete older checks"))) return;
-    await call("/api/settings", { ...changes, history_days: days }).then(showSettings);
+    await call("/api/settings", { ...changes, history_days: days, unload_minutes: Number(changes.unload_minutes) }).then(showSettings);
     return "The settings are saved.";
   });
 });

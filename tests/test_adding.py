@@ -1,0 +1,182 @@
+"""`askance models add`: tiny random models against transformers, and real ones from a folder and from the hub."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from askance import wiring
+from askance.models import hub
+from askance.models.catalog import find
+from askance.models.chat import Chat, Prompt
+from askance.models.export import export_whole
+from askance.models.sampling import Sampling, log_softmax
+from askance.models.store import Store
+from askance.settings import load_settings
+from tests.support import DATA, WRONG, json_lines
+
+SHAPE = {"hidden_size": 64, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
+GENERATOR = SHAPE | {"num_key_value_heads": 2, "vocab_size": 49152, "initializer_range": 0.1, "eos_token_id": [2, 7]}
+LLAMA3 = {"rope_type": "llama3", "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0}
+FAMILIES = {
+    "qwen3": lambda: transformers.Qwen3Config(**GENERATOR, head_dim=32, rope_theta=5e6, tie_word_embeddings=True),
+    "llama": lambda: transformers.LlamaConfig(
+        **GENERATOR, rope_scaling=LLAMA3 | {"original_max_position_embeddings": 32}
+    ),
+    # Its attention has biases, so it goes through the exporter.
+    "qwen2": lambda: transformers.Qwen2Config(**GENERATOR),
+}
+TEMPLATE = (
+    "{{ bos_token }}{% for m in messages %}{{ m.role }}:<|im_start|>{{ m.content }}{{ eos_token }}\n{% endfor %}"
+    "assistant:<|im_start|>{% if enable_thinking is false %}<think></think>{% endif %}"
+)
+STORY = "The tide rose and fell. " * 12 + "What did the tide do?"
+
+
+@pytest.fixture
+def store(models, home, tmp_path, monkeypatch):
+    """A store of the test's own, with the small models linked into it."""
+    own = Store(tmp_path / "store")
+    own.root.mkdir()
+    for model in models.chosen.values():
+        own.folder(model).symlink_to(models.store.folder(model))
+    monkeypatch.setenv("ASKANCE_MODELS", str(own.root))
+    return own
+
+
+def tokenizer_of(models, role, **options):
+    file = models.store.folder(models.chosen[role]) / "tokenizer.json"
+    return transformers.PreTrainedTokenizerFast(tokenizer_file=str(file), **options)
+
+
+def tiny_generator(models, folder, family):
+    torch.manual_seed(0)
+    model = transformers.AutoModelForCausalLM.from_config(FAMILIES[family]()).eval()
+    for name, weight in model.named_parameters():
+        if "norm" in name:
+            torch.nn.init.uniform_(weight, 0.5, 1.5)
+    tokenizer = tokenizer_of(models, "generator", bos_token="<|endoftext|>", eos_token="<|im_end|>")
+    tokenizer.chat_template = TEMPLATE
+    model.save_pretrained(folder, max_shard_size="200KB")
+    tokenizer.save_pretrained(folder)
+    return model, tokenizer
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_an_added_generator_gives_the_logits_of_transformers(family, askance, models, store, tmp_path):
+    reference, tokenizer = tiny_generator(models, tmp_path / "Tiny Model", family)
+    added = askance("models", "add", tmp_path / "Tiny Model", "--use")
+    assert added.exit_code == 0 and "askance evaluate FILE --fit" in added.stderr
+    shutil.rmtree(tmp_path / "Tiny Model")
+    generator = wiring.open_models(load_settings()).generator
+    assert type(generator).__name__ == ("ExportedGenerator" if family == "qwen2" else "Generator")
+    assert generator._chat.end_tokens == [2, 7]
+    texts = ("Name a river.", STORY)
+    replies = generator.generate([Prompt("Be brief.", (), text) for text in texts], Sampling(4))
+    for text, [reply] in zip(texts, replies, strict=True):
+        messages = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": text}]
+        tokens = tokenizer.apply_chat_template(messages, add_generation_prompt=True, enable_thinking=False)
+        assert sum(generator._chat.tokens(Prompt("Be brief.", (), text)), []) == tokens
+        with torch.no_grad():
+            expected = log_softmax(reference(torch.tensor([tokens])).logits[0, -1].numpy())
+        found = log_softmax(generator.logits(Prompt("Be brief.", (), text)))
+        assert np.abs(found - expected).max() < 0.03 * np.ptp(expected)
+        alone = generator.generate([Prompt("Be brief.", (), text)], Sampling(4))[0][0]
+        assert reply.log_probabilities == pytest.approx(alone.log_probabilities, abs=0.02)
+    assert "New checks use smollm2-1.7b" in askance("models", "remove", "tiny-model").stderr
+    assert "tiny-model" not in askance("models", "list").stdout
+
+
+def test_a_template_without_a_system_turn_and_tokens_that_are_not_special(models, tmp_path):
+    tokenizer = tokenizer_of(models, "generator", bos_token="<|endoftext|>", eos_token="<|im_end|>")
+    tokenizer.add_tokens(["<think>"])
+    tokenizer.chat_template = "{% if messages[0].role == 'system' %}{{ raise_exception('No') }}{% endif %}" + TEMPLATE
+    tokenizer.save_pretrained(tmp_path)
+    prefix, rest = Chat(tmp_path).tokens(Prompt("Be brief.", (), "<think> aloud"))
+    assert tokenizer.decode(prefix + rest).startswith(
+        "<|endoftext|>user:<|im_start|>Be brief.\n\n<think> aloud<|im_end|>"
+    )
+    assert rest.count(tokenizer.convert_tokens_to_ids("<think>")) == 1
+
+
+def test_ready_onnx_runs_as_it_is_with_its_own_label_order(askance, models, store, tmp_path, monkeypatch):
+    torch.manual_seed(0)
+    labels = dict(enumerate(("REFUTES", "SUPPORTS", "NOT ENOUGH INFO")))
+    config = transformers.BertConfig(**SHAPE, id2label=labels, initializer_range=0.3)
+    reference = transformers.BertForSequenceClassification(config).eval()
+    tokenizer = tokenizer_of(models, "reranker", model_input_names=["input_ids", "token_type_ids", "attention_mask"])
+    for part in (reference, tokenizer):
+        part.save_pretrained(tmp_path / "source")
+    export_whole(tmp_path / "source", tmp_path / "ready", generator=False)
+    # As a hub's cache has it: every file is a link.
+    (snapshot := tmp_path / "snapshot").mkdir()
+    for file in (tmp_path / "ready").iterdir():
+        (snapshot / file.name).symlink_to(file)
+    with monkeypatch.context() as without_export:
+        without_export.setattr("importlib.util.find_spec", lambda _: None)
+        assert "[export]" in askance("models", "add", tmp_path / "source").stderr
+        [added] = json_lines(askance("models", "add", snapshot, "--name", "Judge", "--use", "--json").stdout)
+    assert (added["role"], added["calibrated"]) == ("entailment", False) and "another order" in added["warnings"][0]
+    folder = store.folder(store.find("judge"))
+    assert (folder / "model.onnx").read_bytes() == (tmp_path / "ready" / "model.onnx").read_bytes()
+    assert not any(file.is_symlink() for file in folder.iterdir())
+    shutil.rmtree(tmp_path / "ready")
+    pair = ("Tin is a soft metal.", "Tin is soft.")
+    with torch.no_grad():
+        refutes, supports, _ = reference(**tokenizer(*pair, return_tensors="pt")).logits[0].softmax(0).tolist()
+    [judged] = wiring.open_models(load_settings()).entailment.judge([pair])
+    assert (judged.entails, judged.contradicts) == pytest.approx((supports, refutes), abs=1e-3)
+    [line] = json_lines(askance("check", "What a day! He was arrested.", "--depth", "quick", "--json").stdout)
+    assert [claim["verdict"] for claim in line["claims"]] == ["not_checkable", "needs_context"]
+
+
+def test_a_reranker_comes_from_the_hub_by_name_and_checks_a_claim(askance, store):
+    listed = find("minilm-reranker")
+    added = askance("models", "add", f"https://huggingface.co/{listed.repository}", "--revision", "main", "--use")
+    assert added.exit_code == 0, added.stderr
+    assert listed.files[-1] in store.find("ms-marco-minilm-l6-v2").files
+    [line] = json_lines(askance("check", WRONG, "--source", DATA / "notes.txt", "--depth", "quick", "--json").stdout)
+    assert line["claims"][0]["verdict"] == "contradicted" and line["models"]["reranker"].startswith("ms-marco")
+
+
+def test_a_listed_model_without_pinned_files_takes_them_from_the_hub():
+    known = find("smollm2-135m")
+    files = {file.name: file for file in hub.pinned_generator(replace(known, files=()))}
+    assert all(files[file.name].size_bytes == file.size_bytes for file in known.files)
+    assert known.files[-1] in files.values()
+
+
+def test_what_cannot_be_used_is_refused_with_its_cause_and_leaves_nothing(
+    askance, models, store, site, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HF_ENDPOINT", site.url)
+    tiny_generator(models, tmp_path / "base", "qwen3")
+    (tmp_path / "base" / "chat_template.jinja").unlink()
+
+    def configured(name, text):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.json").write_text(text if isinstance(text, str) else json.dumps(text))
+        return tmp_path / name
+
+    judge = {"architectures": ["BertForSequenceClassification"], "id2label": {n: f"LABEL_{n}" for n in range(3)}}
+    before = set(store.root.glob("[!.]*"))
+    for arguments, cause in (
+        ([tmp_path / "base"], "no chat template"),
+        ([tmp_path / "base", "--name", "deberta-base"], "already"),
+        ([tmp_path / "base", "--name", "../up"], "letters, digits"),
+        ([tmp_path / "base" / "config.json"], "is a file"),
+        ([tmp_path], "has no config.json"),
+        ([tmp_path / "absent"], "neither a folder"),
+        (["nobody/nothing"], "no open model"),
+        ([configured("broken", "{")], "config.json"),
+        ([configured("other", {"architectures": ["ViTModel"]})], "none of what Askance uses"),
+        ([configured("unlabelled", judge)], "--labels"),
+        ([tmp_path / "unlabelled", "--labels", "neutral,entailment,contradiction"], "neither weights"),
+    ):
+        refused = askance("models", "add", *arguments)
+        assert refused.exit_code == 2 and cause in refused.stderr, arguments
+    assert set(store.root.glob("[!.]*")) == before

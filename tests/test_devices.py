@@ -1,0 +1,157 @@
+"""The choice of device, moving on when one fails, and the process that holds a server's models."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+
+from askance import wiring
+from askance.errors import Cancelled, DeviceError, ModelError
+from askance.models import device, encoders
+from askance.models.chat import Prompt
+from askance.models.device import keeps_labels, open_best
+from askance.models.hosted import HostedModels
+from askance.models.runners import load
+from askance.models.sampling import Sampling
+from askance.settings import load_settings
+from tests.support import ASKANCE, program
+
+PAIRS = [("Tin is a soft metal.", "Tin is soft."), ("The Orne dam opened in 1931.", "The Orne dam opened in 1987.")]
+ON_WEBGPU = f"""
+import json
+from askance import settings, wiring
+from askance.models.chat import Prompt
+from askance.models.sampling import Sampling
+models = wiring.open_models(settings.load_settings(), ["webgpu", "cpu"])
+generator, kept = models.generator, []
+bound = generator._session.run_with_cache
+def watched(inputs, cache, **options):
+    logits = bound(inputs, cache, **options)
+    kept.append(type(cache["0.key"]).__name__)
+    return logits
+generator._session.run_with_cache = watched
+[[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
+logits = [models.load(role).logits({PAIRS}).tolist() for role in ("reranker", "entailment")]
+print(json.dumps([[models.device(role) for role in models.chosen], logits, reply.text, kept]))
+"""
+
+
+@pytest.fixture
+def software_adapter():
+    program("chromium")
+    driver = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
+    if not driver.exists() or not list(Path("/usr/lib").glob("*/libvulkan.so.1")):
+        pytest.skip("There is no software Vulkan driver: install Debian's chromium and libvulkan1")
+    return os.environ | {"VK_DRIVER_FILES": str(driver)}
+
+
+@pytest.fixture
+def pretended(monkeypatch):
+    """Every device is really the CPU. One that is put in the returned set fails from then on."""
+    failing = set()
+
+    class Pretended(device.Session):
+        def __init__(self, graph, name, edited=None):
+            super().__init__(graph, "cpu", edited)
+            self.name = f"{name} fp16" if edited else name
+
+        def run(self, *arguments):
+            if self.name in failing:
+                raise DeviceError(f"A model failed on {self.name}: out of memory.")
+            return super().run(*arguments)
+
+    monkeypatch.setattr(encoders, "Session", Pretended)
+    return failing
+
+
+def test_a_device_that_fails_or_answers_wrongly_is_passed_over():
+    def open_on(device):
+        if device == "cuda":
+            raise RuntimeError("out of memory\nwith details")
+        return SimpleNamespace(device=device, trial=lambda: np.array([0.0, np.nan if device == "webgpu" else 5.0]))
+
+    runner, reasons = open_best(open_on, np.array([0.0, 5.0]), ["cuda", "webgpu", "cpu"])
+    assert (runner.device, reasons) == ("cpu", {"cuda": "out of memory", "webgpu": "it gave wrong answers in a trial"})
+
+
+def test_a_damaged_model_says_how_to_mend_it(models, tmp_path):
+    with pytest.raises(ModelError, match="askance models remove minilm-reranker"):
+        load(models.chosen["reranker"], tmp_path, ["cpu"])
+
+
+def test_a_model_that_fails_at_work_moves_on_and_gives_its_answer(models, pretended):
+    moving = wiring.open_models(load_settings(), ["cuda", "webgpu", "cpu"])
+    expected, places = models.reranker.logits(PAIRS), []
+    for broken in ((), ["cuda fp16"], ["cuda"], ["webgpu"]):
+        pretended.update(broken)
+        assert moving.reranker.logits(PAIRS) == pytest.approx(expected, abs=0.3)
+        places.append((moving.device("reranker"), moving.reranker.half))
+    assert places == [("cuda", True), ("cuda", False), ("webgpu", False), ("cpu", False)]
+    assert moving.passed_over["reranker"] == dict.fromkeys(("cuda", "webgpu"), "it failed at work: out of memory")
+    pretended.add("cpu")
+    with pytest.raises(ModelError, match="out of memory"):
+        moving.reranker.logits(PAIRS)
+
+
+def test_fp16_is_kept_only_where_it_keeps_the_labels(models):
+    for role in ("entailment", "generator"):
+        full = models.load(role)
+        half = type(full)(models.store.folder(models.chosen[role]), "cpu", half=True)
+        assert keeps_labels(half.trial(), full.trial())
+    close = np.array([[5.0, 4.9, -5.0]])
+    assert keeps_labels(close + 0.2, close) and not keeps_labels(close[:, [1, 0, 2]], close)
+    assert not keeps_labels(np.array([[0.1], [9.0]]), np.array([[-0.1], [9.0]]))
+
+
+def test_cuda_that_is_listed_without_its_libraries_is_passed_over_with_the_reason(askance, models, monkeypatch):
+    if "CUDAExecutionProvider" not in device.ort.get_available_providers():
+        pytest.skip("This platform's ONNX Runtime lists no CUDA")
+    # As if a driver were installed. With no card either, the provider cannot load wherever this runs.
+    monkeypatch.setattr(device, "_load_cuda", lambda: None)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "-1")
+    report = json.loads(askance("doctor", "--json").stdout)
+    assert report["problems"] == []
+    assert all(model["device"] != "cuda" and model["passed_over"]["cuda"] for model in report["models"])
+    assert f"not on cuda: {report['models'][0]['passed_over']['cuda']}" in askance("doctor").stdout
+
+
+def test_a_software_adapter_is_never_chosen_unasked(models, software_adapter):
+    report = json.loads(subprocess.check_output([*ASKANCE, "doctor", "--json"], env=software_adapter))
+    assert all("no GPU was found" in model["passed_over"]["webgpu"] for model in report["models"])
+
+
+def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(models, software_adapter):
+    environment = software_adapter | {"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"}
+    devices, logits, text, kept = json.loads(
+        subprocess.check_output([sys.executable, "-c", ON_WEBGPU], env=environment)
+    )
+    assert devices == ["webgpu"] * 3 and kept[-2:] == ["OrtValue"] * 2
+    for role, found in zip(("reranker", "entailment"), logits, strict=True):
+        assert np.array(found) == pytest.approx(models.load(role).logits(PAIRS), abs=0.3)
+    [[reply]] = models.generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
+    assert text == reply.text
+
+
+def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(models):
+    def hosts():
+        return [child for child in psutil.Process().children() if "askance.models.host" in child.cmdline()]
+
+    hosted = wiring.open_models(load_settings(), kind=HostedModels)
+    assert hosted.reranker.logits(PAIRS) == pytest.approx(models.reranker.logits(PAIRS))
+    hosts()[0].kill()
+    assert hosted.reranker.logits(PAIRS) == pytest.approx(models.reranker.logits(PAIRS))
+    assert hosted.passed_over["reranker"] == models.passed_over["reranker"]
+    generator, cancel = hosted.generator, threading.Event()
+    threading.Timer(0.2, cancel.set).start()
+    with pytest.raises(Cancelled):
+        generator.generate([Prompt("Be thorough.", (), "Tell me a long story.")] * 50, Sampling(400), cancel)
+    assert generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(4), threading.Event())[0][0].text
+    hosted.unload()
+    assert not hosts() and not hosted.is_loaded("generator")
