@@ -50,7 +50,9 @@ def archive(folder: Path) -> Path:
     if sys.platform == "win32":
         return Path(shutil.make_archive(str(stem), "zip", folder.parent, folder.name))
     with tarfile.open(file := Path(f"{stem}.tar.gz"), "w:gz", compresslevel=6) as packed:
-        packed.add(folder, folder.name, filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname=""))
+        packed.add(
+            folder, folder.name, filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
+        )
     return file
 
 

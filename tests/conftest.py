@@ -14,6 +14,7 @@ from askance.check.checker import Checker
 from askance.claims import Request
 from askance.cli import main
 from askance.evidence.documents import Documents
+from askance.models.store import Store
 from askance.settings import load_settings, reloaded
 from tests.browser import chromium
 from tests.screen import site as pages
@@ -59,6 +60,17 @@ def models():
     for model in small.missing():
         small.store.pull(model, lambda _: None)
     return small
+
+
+@pytest.fixture
+def store(models, home, tmp_path, monkeypatch):
+    """A store of the test's own, with the small models linked into it."""
+    own = Store(tmp_path / "store")
+    own.root.mkdir()
+    for model in models.chosen.values():
+        own.folder(model).symlink_to(models.store.folder(model))
+    monkeypatch.setenv("ASKANCE_MODELS", str(own.root))
+    return own
 
 
 @pytest.fixture

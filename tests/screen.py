@@ -18,7 +18,7 @@ class Screen:
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, stdout=subprocess.PIPE, text=True).stdout.strip()
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True).stdout.strip()
 
     def enter(self, text):
         self.xdotool("type", text)
@@ -47,6 +47,8 @@ def screen():
         environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
         environment["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
         with running([manager], env=environment, **QUIET):
+            # A window that opens while the manager is starting is never shown.
+            until(lambda: Screen(environment).xdotool("get_desktop"), "the window manager")
             yield Screen(environment)
 
 

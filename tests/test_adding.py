@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -15,55 +16,11 @@ from askance.models.catalog import find
 from askance.models.chat import Chat, Prompt
 from askance.models.export import export_whole
 from askance.models.sampling import Sampling, log_softmax
-from askance.models.store import Store
 from askance.settings import load_settings
 from tests.support import DATA, WRONG, json_lines
+from tests.tiny import FAMILIES, SHAPE, TEMPLATE, tiny_generator, tokenizer_of
 
-SHAPE = {"hidden_size": 64, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
-GENERATOR = SHAPE | {"num_key_value_heads": 2, "vocab_size": 49152, "initializer_range": 0.1, "eos_token_id": [2, 7]}
-LLAMA3 = {"rope_type": "llama3", "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0}
-FAMILIES = {
-    "qwen3": lambda: transformers.Qwen3Config(**GENERATOR, head_dim=32, rope_theta=5e6, tie_word_embeddings=True),
-    "llama": lambda: transformers.LlamaConfig(
-        **GENERATOR, rope_scaling=LLAMA3 | {"original_max_position_embeddings": 32}
-    ),
-    # Its attention has biases, so it goes through the exporter.
-    "qwen2": lambda: transformers.Qwen2Config(**GENERATOR),
-}
-TEMPLATE = (
-    "{{ bos_token }}{% for m in messages %}{{ m.role }}:<|im_start|>{{ m.content }}{{ eos_token }}\n{% endfor %}"
-    "assistant:<|im_start|>{% if enable_thinking is false %}<think></think>{% endif %}"
-)
 STORY = "The tide rose and fell. " * 12 + "What did the tide do?"
-
-
-@pytest.fixture
-def store(models, home, tmp_path, monkeypatch):
-    """A store of the test's own, with the small models linked into it."""
-    own = Store(tmp_path / "store")
-    own.root.mkdir()
-    for model in models.chosen.values():
-        own.folder(model).symlink_to(models.store.folder(model))
-    monkeypatch.setenv("ASKANCE_MODELS", str(own.root))
-    return own
-
-
-def tokenizer_of(models, role, **options):
-    file = models.store.folder(models.chosen[role]) / "tokenizer.json"
-    return transformers.PreTrainedTokenizerFast(tokenizer_file=str(file), **options)
-
-
-def tiny_generator(models, folder, family):
-    torch.manual_seed(0)
-    model = transformers.AutoModelForCausalLM.from_config(FAMILIES[family]()).eval()
-    for name, weight in model.named_parameters():
-        if "norm" in name:
-            torch.nn.init.uniform_(weight, 0.5, 1.5)
-    tokenizer = tokenizer_of(models, "generator", bos_token="<|endoftext|>", eos_token="<|im_end|>")
-    tokenizer.chat_template = TEMPLATE
-    model.save_pretrained(folder, max_shard_size="200KB")
-    tokenizer.save_pretrained(folder)
-    return model, tokenizer
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -80,7 +37,7 @@ def test_an_added_generator_gives_the_logits_of_transformers(family, askance, mo
     for text, [reply] in zip(texts, replies, strict=True):
         messages = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": text}]
         tokens = tokenizer.apply_chat_template(messages, add_generation_prompt=True, enable_thinking=False)
-        assert sum(generator._chat.tokens(Prompt("Be brief.", (), text)), []) == tokens
+        assert [*chain(*generator._chat.tokens(Prompt("Be brief.", (), text)))] == tokens
         with torch.no_grad():
             expected = log_softmax(reference(torch.tensor([tokens])).logits[0, -1].numpy())
         found = log_softmax(generator.logits(Prompt("Be brief.", (), text)))

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from desktop.bundle import MAX_BYTES, size_bytes
 from tests.browser import chromium
-from tests.documents import docx, pdf
+from tests.documents import pdf, word
 from tests.screen import site
 from tests.support import DATA, PATIENCE_S, RIGHT, ROOT, WRONG, json_lines, until
 from tests.tray import app
@@ -54,7 +54,13 @@ def test_it_pulls_the_models_checks_a_claim_and_talks_to_its_extension(bundle, h
         return subprocess.check_output([bundle / "askance", *arguments], env=bare, cwd=tmp_path, text=True)
 
     page = write("page.html", "<html><title>Tin</title><body><p>Tin melts at 232 degrees Celsius.</p></body></html>")
-    run("library", "add", page, write("a.pdf", pdf([RIGHT])), write("b.docx", docx("The Vesna tunnel is 3 km long.")))
+    run(
+        "library",
+        "add",
+        page,
+        write("a.pdf", pdf([RIGHT])),
+        write("b.docx", word("Tunnels", "The Vesna tunnel is 3 km long.")),
+    )
     [line] = json_lines(run("check", f"{WRONG} The Vesna tunnel is 3,000 m long.", "--depth", "quick", "--json"))
     assert [claim["verdict"] for claim in line["claims"]] == ["contradicted", "supported"]
     assert RIGHT in run("history", "export", "--format", "html")

@@ -22,6 +22,7 @@ from askance.models.runners import load
 from askance.models.sampling import Sampling
 from askance.settings import load_settings
 from tests.support import ASKANCE, program
+from tests.tiny import tiny_generator
 
 PAIRS = [("Tin is a soft metal.", "Tin is soft."), ("The Orne dam opened in 1931.", "The Orne dam opened in 1987.")]
 ON_WEBGPU = f"""
@@ -39,7 +40,7 @@ def watched(inputs, cache, **options):
 generator._session.run_with_cache = watched
 [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
 logits = [models.load(role).logits({PAIRS}).tolist() for role in ("reranker", "entailment")]
-print(json.dumps([[models.device(role) for role in models.chosen], logits, reply.text, kept]))
+print(json.dumps([[models.device(role) for role in models.chosen], logits, reply.log_probabilities, kept]))
 """
 
 
@@ -127,16 +128,22 @@ def test_a_software_adapter_is_never_chosen_unasked(models, software_adapter):
     assert all("no GPU was found" in model["passed_over"]["webgpu"] for model in report["models"])
 
 
-def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(models, software_adapter):
+def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
+    askance, models, store, software_adapter, tmp_path
+):
+    # The real generator takes a software adapter five minutes, so a tiny one with the same nodes usually stands in.
+    if not os.environ.get("ASKANCE_TEST_SLOW"):
+        tiny_generator(models, tmp_path / "tiny", "qwen3")
+        askance("models", "add", tmp_path / "tiny", "--use")
     environment = software_adapter | {"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"}
-    devices, logits, text, kept = json.loads(
-        subprocess.check_output([sys.executable, "-c", ON_WEBGPU], env=environment)
-    )
+    printed = subprocess.check_output([sys.executable, "-c", ON_WEBGPU], env=environment)
+    devices, logits, scores, kept = json.loads(printed)
     assert devices == ["webgpu"] * 3 and kept[-2:] == ["OrtValue"] * 2
     for role, found in zip(("reranker", "entailment"), logits, strict=True):
         assert np.array(found) == pytest.approx(models.load(role).logits(PAIRS), abs=0.3)
-    [[reply]] = models.generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
-    assert text == reply.text
+    generator = wiring.open_models(load_settings(), ["cpu"]).generator
+    [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
+    assert scores == pytest.approx(reply.log_probabilities, abs=0.15)
 
 
 def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(models):

@@ -38,7 +38,12 @@ class App:
 
     def open_menu(self):
         def menus():
-            return set(self.screen.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split())
+            """By their height, since the tray's balloon is a window too."""
+            xdotool = self.screen.xdotool
+            ours = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+            return {
+                window for window in ours if re.search(r"\dx(1[5-9]\d|2\d\d)$", xdotool("getwindowgeometry", window))
+            }
 
         def opened():
             before = menus()

@@ -116,6 +116,7 @@ class Results(QWidget):
                     card.field.setText(before.field.text())
             if self._list.indexOf(self.cards[key]) != place:
                 self._list.insertWidget(place, self.cards[key])
+                self.cards[key].show()
         for card in old.values():
             self._list.removeWidget(card)
             card.hide()

@@ -2,13 +2,12 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from askance import events
 from askance.check.checker import Inquiry
 from askance.errors import AskanceError
-from askance.evidence.source import Source
 from askance.history import recall
 from askance.history.check import Check
 from askance.web import protocol
@@ -44,8 +43,6 @@ class Job:
     # Whether it has run to an end before, and so is in the history unless it is private.
     resumed: bool = False
     private: bool = False
-    # In place of the reader's.
-    sources: Sequence[Source] | None = None
     earlier: dict[str, recall.Earlier] = field(default_factory=dict)
     listeners: set[Listener] = field(default_factory=set)
     cancel: threading.Event = field(default_factory=threading.Event)

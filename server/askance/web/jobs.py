@@ -56,6 +56,8 @@ class Jobs:
         self._sources, self._history, self._downloads, self._new_check = sources, history, downloads, new_check
         self._running: dict[str, Job] = {}
         self._private: dict[str, Check] = {}
+        # By a check's id, the sources that stand in for the reader's, also when its questions are answered.
+        self._confined: dict[str, Sequence[Source]] = {}
         self._worker = Worker(self._finish, self._rest, unload_s)
         self._lock = self._worker.lock
 
@@ -91,7 +93,9 @@ class Jobs:
         sources: Sequence[Source] | None = None,
     ) -> None:
         """With `sources`, no other is searched."""
-        self._begin(Job(self._new(check_id, request), private=private, sources=sources), listener, Inquiry.start)
+        if sources:
+            self._confined[check_id] = sources
+        self._begin(Job(self._new(check_id, request), private=private), listener, Inquiry.start)
 
     def recheck(self, check_id: str, of: Reference, text: str | None, listener: Listener, *, private: bool) -> None:
         """A new check of all the text of another, or of one of its claims in the reader's own words."""
@@ -225,7 +229,8 @@ class Jobs:
         request = replace(job.check.request, depth="deep") if task.deep else self._feasible(job, models)
         if task.deep or not job.inquiry:
             afresh = job.private or job.check.follows
-            checker = Checker(models, job.sources or (self._sources(remember=False) if afresh else self._sources()))
+            confined = self._confined.get(job.check.id)
+            checker = Checker(models, confined or (self._sources(remember=False) if afresh else self._sources()))
             inquiry = Inquiry(checker, request, task.cancel, saved)
         else:
             inquiry = job.inquiry
