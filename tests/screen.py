@@ -29,6 +29,8 @@ class Screen:
         return until(lambda: self.windows(title), f"the window {title}")[0]
 
     def windows(self, title):
+        # Openbox can leave a request that came while it started unread until its next event.
+        self.xdotool("set_desktop", 0)
         return self.xdotool("search", "--onlyvisible", "--name", title).split()
 
     def press(self, title, *keys):
@@ -43,7 +45,7 @@ class Screen:
 def screen():
     server, manager = program("Xvfb"), program("openbox")
     program("xdotool")
-    with running([server, "-displayfd", "1", "-screen", "0", "1280x900x24"], **QUIET) as xvfb:
+    with running([server, "-displayfd", "1", "-screen", "0", "1280x900x24", "-noreset"], **QUIET) as xvfb:
         environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
         environment["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
         with running([manager], env=environment, **QUIET):

@@ -64,15 +64,9 @@ def test_it_pulls_the_models_checks_a_claim_and_talks_to_its_extension(bundle, h
     [line] = json_lines(run("check", f"{WRONG} The Vesna tunnel is 3,000 m long.", "--depth", "quick", "--json"))
     assert [claim["verdict"] for claim in line["claims"]] == ["contradicted", "supported"]
     assert RIGHT in run("history", "export", "--format", "html")
-    run(
-        "evaluate",
-        write("one.jsonl", json.dumps({"text": RIGHT, "label": True})),
-        "--depth",
-        "quick",
-        "--html",
-        "r.html",
-    )
-    assert "<svg" in (tmp_path / "r.html").read_text()
+    lines = (json.dumps({"text": text, "label": text == RIGHT}) for text in (RIGHT, WRONG))
+    run("evaluate", write("two.jsonl", "\n".join(lines)), "--depth", "quick", "--html", "r.html")
+    assert "data:image/svg" in (tmp_path / "r.html").read_text()
 
     extension = bundle / "_internal" / "askance" / "extension"
     with site(DATA) as address, chromium(tmp_path / "profile", extension) as browser:

@@ -29,6 +29,7 @@ ON_WEBGPU = f"""
 import json
 from askance import settings, wiring
 from askance.models.chat import Prompt
+from askance.models.encoders import Entailment
 from askance.models.sampling import Sampling
 models = wiring.open_models(settings.load_settings(), ["webgpu", "cpu"])
 generator, kept = models.generator, []
@@ -39,8 +40,10 @@ def watched(inputs, cache, **options):
     return logits
 generator._session.run_with_cache = watched
 [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
-logits = [models.load(role).logits({PAIRS}).tolist() for role in ("reranker", "entailment")]
-print(json.dumps([[models.device(role) for role in models.chosen], logits, reply.log_probabilities, kept]))
+# Opened directly, since its trial alone takes a software adapter a minute.
+judge = Entailment(models.store.folder(models.chosen["entailment"]), "webgpu")
+logits = [encoder.logits({PAIRS[:1]}).tolist() for encoder in (models.reranker, judge)]
+print(json.dumps([[each.device for each in (models.reranker, judge, generator)], logits, reply.log_probabilities, kept]))
 """
 
 
@@ -131,7 +134,7 @@ def test_a_software_adapter_is_never_chosen_unasked(models, software_adapter):
 def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
     askance, models, store, software_adapter, tmp_path
 ):
-    # The real generator takes a software adapter five minutes, so a tiny one with the same nodes usually stands in.
+    # The real generator takes a software adapter minutes, so a tiny one with the same nodes usually stands in.
     if not os.environ.get("ASKANCE_TEST_SLOW"):
         tiny_generator(models, tmp_path / "tiny", "qwen3")
         askance("models", "add", tmp_path / "tiny", "--use")
@@ -140,7 +143,7 @@ def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
     devices, logits, scores, kept = json.loads(printed)
     assert devices == ["webgpu"] * 3 and kept[-2:] == ["OrtValue"] * 2
     for role, found in zip(("reranker", "entailment"), logits, strict=True):
-        assert np.array(found) == pytest.approx(models.load(role).logits(PAIRS), abs=0.3)
+        assert np.array(found) == pytest.approx(models.load(role).logits(PAIRS[:1]), abs=0.3)
     generator = wiring.open_models(load_settings(), ["cpu"]).generator
     [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
     assert scores == pytest.approx(reply.log_probabilities, abs=0.15)

@@ -38,7 +38,7 @@ class App:
 
     def open_menu(self):
         def menus():
-            """By their height, since the tray's balloon is a window too."""
+            """By their height, since the icon's tip is a window too."""
             xdotool = self.screen.xdotool
             ours = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
             return {

@@ -84,8 +84,6 @@ class Companion(QObject):
         server = self.service.server
         if not (server and QSystemTrayIcon.isSystemTrayAvailable()):
             self.show()
-        elif self.service.settings.welcomed and not background:
-            self._tray.showMessage("Askance is running", "Its icon has the menu.", icons.logo(), 4000)
         if server and not self.service.settings.welcomed and not background:
             self._greet()
 
