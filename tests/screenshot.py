@@ -1,13 +1,18 @@
-"""Make the README's picture from the real product and its default models: `python -m tests.screenshot`."""
+"""Make the manual's pictures from the real product and its default models: `python -m tests.screenshot`."""
 
 import os
 import subprocess
 import tempfile
 from pathlib import Path
 
+from PIL import ImageGrab
+
+from askance import wiring
+from askance.settings import load_settings
 from tests.browser import chromium
-from tests.screen import site
-from tests.support import ASKANCE, DATA, ROOT, serving
+from tests.screen import screen, site
+from tests.support import ASKANCE, DATA, ROOT, WRONG, serving, until
+from tests.tray import ICON, app, tray_host
 
 
 def main():
@@ -31,6 +36,25 @@ def main():
                 overlay.click(f".panel .card{card} > summary")
             overlay.hover("contradicted")
             page.screenshot(path=ROOT / "docs" / "screenshot.png")
+        desktop_app(Path(scratch))
+
+
+def desktop_app(home):
+    (home / "settings.toml").write_text("welcomed = true\n")
+    history = wiring.open_history(load_settings())
+    with screen() as display, tray_host(display), app(display, home) as tray:
+        tray.logged("Listening")
+        with tray.copying(f"{WRONG} He was arrested twice for fraud. Mount Everest is the highest mountain on Earth."):
+            tray.choose("c")
+            until(lambda: history.count() > 1, "the clipboard's check")
+        display.xdotool("mousemove", *ICON, "click", 1)
+        display.xdotool("windowmove", display.window("^Askance$"), 860, 335)
+        check = display.window("^Askance: check$")
+        display.xdotool("windowsize", check, 560, 520, "windowmove", check, 280, 335, "sleep", 1)
+        tray.open_menu()
+        picture = ImageGrab.grab((260, 310, 1280, 900), xdisplay=display.environment["DISPLAY"])
+        picture.save(ROOT / "docs" / "app.png", optimize=True)
+        display.xdotool("key", "Escape")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,8 @@ generator._session.run_with_cache = watched
 # Opened directly, since its trial alone takes a software adapter a minute.
 judge = Entailment(models.store.folder(models.chosen["entailment"]), "webgpu")
 logits = [encoder.logits({PAIRS[:1]}).tolist() for encoder in (models.reranker, judge)]
-print(json.dumps([[each.device for each in (models.reranker, judge, generator)], logits, reply.log_probabilities, kept]))
+devices = [each.device for each in (models.reranker, judge, generator)]
+print(json.dumps([devices, logits, reply.log_probabilities, kept]))
 """
 
 
