@@ -25,6 +25,12 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no process is left to end on one alone."""
+    longest = ("test_connection", "test_conversion", "test_bundle", "test_install", "test_devices")
+    items.sort(key=lambda item: item.path.stem not in longest)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """Where every system program is meant to be installed, a skip is a failure."""

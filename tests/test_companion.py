@@ -1,6 +1,5 @@
 """What a reader does with marks and cards, in real Chromium."""
 
-import contextlib
 import json
 from urllib.parse import urlsplit
 
@@ -9,9 +8,9 @@ from playwright.sync_api import expect
 
 from askance import wiring
 from askance.history.export import export
-from tests.browser import chromium, unwatched, violations
+from tests.browser import violations
 from tests.servers import reply, stage
-from tests.support import RIGHT, WRONG, Client, until
+from tests.support import RIGHT, WRONG, until
 
 SCRIPT = "<script>document.title='run'</script>"
 
@@ -214,23 +213,3 @@ def test_markup_stays_text_and_a_script_address_is_no_link(paired, desk, visit, 
         assert shown.evaluate("[...document.links].every(link => link.protocol === 'http:')")
         assert shown.locator("body script").count() == 0 and shown.title() != "run"
     assert violations(report) == [] and report.evaluate("performance.getEntriesByType('resource').length") == 0
-
-
-def test_a_private_window_saves_nothing(desk, tmp_path):
-    address = desk.publish("scripted-private", f"<p>{WRONG}</p>", '<script src="witness.js"></script>')
-    count = desk.history.count()
-    with chromium(tmp_path / "profile") as browser:
-        browser.pair(desk.server)
-        allow = (
-            "extensionId => chrome.developerPrivate.updateExtensionConfiguration({extensionId, incognitoAccess: true})"
-        )
-        browser.open("chrome://extensions").evaluate(allow, urlsplit(browser.options.url).netloc)
-    with unwatched(tmp_path / "profile", "--incognito", address) as screen:
-        until(lambda: "marks ;" in screen.title(), "the page")
-        screen.xdotool("sleep", 1, "key", "alt+shift+k")
-        until(lambda: "marks contradicted:1;" in screen.title(), "the verdict")
-    # Checks end in turn, so the private one has ended when this one has.
-    with contextlib.closing(Client(desk.server)) as client:
-        client.send("check", text=RIGHT)
-        client.until("done")
-    assert desk.history.count() == count + 1

@@ -1,11 +1,13 @@
 """The extension's connection: why there is none, and that it lasts while the browser puts the extension to sleep."""
 
+import contextlib
 import re
 import time
+from urllib.parse import urlsplit
 
 from tests.browser import chromium, unwatched
 from tests.firefox import firefox
-from tests.support import WRONG, json_lines, serving, until
+from tests.support import RIGHT, WRONG, Client, json_lines, serving, until
 
 SILENT_STEP = """
 import time
@@ -69,9 +71,29 @@ def test_a_silent_step_and_a_late_answer_outlast_the_background_with_no_debugger
             wait_for(r"marks (?!.*(pending|failed)).*:1 .*:1;")
             time.sleep(max(asked + 120 - time.monotonic(), 0))
             for each in screens:
-                # Past Fold, Close, Check this page, History and the card's heading.
-                each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 6)
+                # Past To the marks, Fold, Close, Check this page, History and the card's heading.
+                each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 7)
                 each.enter("Ben Quill")
             wait_for("supported:1")
     saved = [check["claims"] for check in json_lines(askance("history", "list", "--json").stdout)]
     assert [(asking["answer"], len(other["probes"])) for asking, other in saved] == [("Ben Quill", 1)] * 2
+
+
+def test_a_private_window_saves_nothing(desk, tmp_path):
+    address = desk.publish("scripted-private", f"<p>{WRONG}</p>", '<script src="witness.js"></script>')
+    count = desk.history.count()
+    with chromium(tmp_path / "profile") as browser:
+        browser.pair(desk.server)
+        allow = (
+            "extensionId => chrome.developerPrivate.updateExtensionConfiguration({extensionId, incognitoAccess: true})"
+        )
+        browser.open("chrome://extensions").evaluate(allow, urlsplit(browser.options.url).netloc)
+    with unwatched(tmp_path / "profile", "--incognito", address) as screen:
+        until(lambda: "marks ;" in screen.title(), "the page")
+        screen.xdotool("sleep", 1, "key", "alt+shift+k")
+        until(lambda: "marks contradicted:1;" in screen.title(), "the verdict")
+    # Checks end in turn, so the private one has ended when this one has.
+    with contextlib.closing(Client(desk.server)) as client:
+        client.send("check", text=RIGHT)
+        client.until("done")
+    assert desk.history.count() == count + 1

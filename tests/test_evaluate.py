@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from askance.check import rating
+from askance.check import calibration, rating
 from askance.evaluation import fit
 from askance.models.generator import Generator
 from askance.models.loaded import Models
@@ -64,7 +64,8 @@ def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write,
     monkeypatch.setattr(Models, "load", lambda *_: pytest.fail("A model was loaded"))
     assert askance("evaluate", batch, "--json").stdout == resumed.stdout
     before = rating.fitted()
-    monkeypatch.setattr(rating, "CALIBRATION", write("calibration.json", json.dumps(before)))
+    for module in (rating, calibration):
+        monkeypatch.setattr(module, "CALIBRATION", write("calibration.json", json.dumps(before)))
     try:
         assert CliRunner().invoke(fit.main, ["model", str(batch)], catch_exceptions=False).exit_code == 0
         assert [name for name in before if rating.fitted()[name] != before[name]] == ["smollm2-135m"]

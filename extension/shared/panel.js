@@ -15,7 +15,7 @@ export class Panel {
     const { act, home } = surface;
     this.checklist = new Checklist(surface);
     this.checkPage = element("button", { name: "check-page", onclick: () => act({ type: "check-page" }) }, "Check this page");
-    this.restore = element("button", { name: "restore", onclick: () => act({ type: "restore" }) });
+    this.restore = element("button", { name: "restore", hidden: true, onclick: () => act({ type: "restore" }) });
     const history = element("a", { href: `${home}#history`, target: "_blank" }, "History");
     const offers = element("div", { className: "offers" }, this.checkPage, this.restore, history);
     this.element = element("div", { className: "contents" }, offers, this.#notice, this.checklist.element);

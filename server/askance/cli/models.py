@@ -34,6 +34,8 @@ def models() -> None:
 def list_models(as_json: bool) -> None:
     """Show the catalog and what you added, and which of it is chosen and downloaded."""
     settings = load_settings()
+    # This refuses settings that choose a model which there is not.
+    open_models(settings)
     offered = choosing.offered(settings)
     width = max(len(model.name) for model in offered) + 1
     for model in offered:

@@ -39,6 +39,7 @@ function row({ name, role, repository, licence, download_bytes, size_bytes, chos
   const cautions = [untested && "untested, for a GPU", !calibrated && "no fitted calibration; “askance evaluate FILE --fit” fits one"];
   const about = [ROLES[role], state, !isRemote && device && `running on ${device.toUpperCase()}`, ...cautions, licence, repository].filter(Boolean).join(" · ");
   const use = () => attempt(report, () => call("/api/settings", { [role]: name }).then(showModels).then(() => `New checks use ${name}.`));
+  const verb = downloaded ? "Use" : "Download and use";
   const discard = () =>
     attempt(report, async () => {
       if (!(await confirmed(`Delete ${name}?`, added || isRemote ? "To use it again, you must add it again." : "It is downloaded again if you choose it.", "Delete"))) return;
@@ -48,7 +49,7 @@ function row({ name, role, repository, licence, download_bytes, size_bytes, chos
   return item(
     [name, chosen && element("small", {}, "✓ in use")],
     about,
-    !chosen && element("button", { onclick: use, ariaLabel: `Use ${name}` }, downloaded ? "Use" : "Download and use"),
+    !chosen && element("button", { onclick: use, ariaLabel: `${verb} ${name}` }, verb),
     !chosen && downloaded && element("button", { onclick: discard, ariaLabel: `Delete ${name}` }, "Delete"),
   );
 }
