@@ -30,7 +30,7 @@ def test_an_added_generator_gives_the_logits_of_transformers(family, askance, mo
     assert added.exit_code == 0 and "askance evaluate FILE --fit" in added.stderr
     shutil.rmtree(tmp_path / "Tiny Model")
     generator = wiring.open_models(load_settings()).generator
-    assert type(generator).__name__ == ("ExportedGenerator" if family == "qwen2" else "Generator")
+    assert type(generator).__name__ == ("ExportedGenerator" if family == "qwen2" else "PackedGenerator")
     assert generator._chat.end_tokens == [2, 7]
     texts = ("Name a river.", STORY)
     replies = generator.generate([Prompt("Be brief.", (), text) for text in texts], Sampling(4))

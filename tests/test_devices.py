@@ -17,6 +17,7 @@ from askance.errors import Cancelled, DeviceError, ModelError
 from askance.models import device, encoders
 from askance.models.chat import Prompt
 from askance.models.device import keeps_labels, open_best
+from askance.models.generator import Generator
 from askance.models.hosted import HostedModels
 from askance.models.runners import load
 from askance.models.sampling import Sampling
@@ -63,9 +64,9 @@ def pretended(monkeypatch):
     failing = set()
 
     class Pretended(device.Session):
-        def __init__(self, graph, name, edited=None):
-            super().__init__(graph, "cpu", edited)
-            self.name = f"{name} fp16" if edited else name
+        def __init__(self, graph, name, edited=None, half=False):
+            super().__init__(graph, "cpu", edited, half)
+            self.name = f"{name} fp16" if half else name
 
         def run(self, *arguments):
             if self.name in failing:
@@ -106,9 +107,9 @@ def test_a_model_that_fails_at_work_moves_on_and_gives_its_answer(models, preten
 
 
 def test_fp16_is_kept_only_where_it_keeps_the_labels(models):
-    for role in ("entailment", "generator"):
+    for role, kind in (("entailment", encoders.Entailment), ("generator", Generator)):
         full = models.load(role)
-        half = type(full)(models.store.folder(models.chosen[role]), "cpu", half=True)
+        half = kind(models.store.folder(models.chosen[role]), "cpu", half=True)
         assert keeps_labels(half.trial(), full.trial())
     close = np.array([[5.0, 4.9, -5.0]])
     assert keeps_labels(close + 0.2, close) and not keeps_labels(close[:, [1, 0, 2]], close)

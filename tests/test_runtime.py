@@ -1,63 +1,139 @@
 """The generator's promises."""
 
+import shutil
 import threading
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 
-from askance.errors import Cancelled
+from askance.check import prompts
+from askance.errors import Cancelled, ModelError
+from askance.models import packed
 from askance.models.chat import Chat, Prompt
+from askance.models.drawing import Drawing
+from askance.models.generator import Generator
+from askance.models.layout import PREFIX_FOLDER
 from askance.models.sampling import Sampling, log_softmax
 
 CAPITAL = Prompt("Be brief.", (), "What is the capital of France?")
 STORY = Prompt("Be brief.", (), "Tell me a long story about a lighthouse keeper and a storm.")
 
 
-def test_a_batch_gives_each_prompt_its_own_reply_with_probabilities(models):
-    [capital], [story] = models.generator.generate([CAPITAL, STORY], Sampling(12))
+@pytest.fixture(scope="module")
+def folder(models):
+    return models.store.folder(models.chosen["generator"])
+
+
+@pytest.fixture(scope="module", params=["packed", "rows"])
+def generator(request, models, folder):
+    """As a CPU runs it, and as a GPU does."""
+    return models.generator if request.param == "packed" else Generator(folder, "cpu")
+
+
+def passes(generator, monkeypatch, then=lambda: None):
+    """A list that gains the width of each run of the model."""
+    widths, real = [], generator._session.run_with_cache
+
+    def spy(inputs, *arguments, **options):
+        widths.append(inputs["input_ids"].shape[1])
+        then()
+        return real(inputs, *arguments, **options)
+
+    monkeypatch.setattr(generator._session, "run_with_cache", spy)
+    return widths
+
+
+def test_a_batch_gives_each_prompt_its_own_reply_with_probabilities(generator):
+    [capital], [story] = generator.generate([CAPITAL, STORY], Sampling(12))
     assert "Paris" in capital.text and capital.complete
     assert not story.complete and len(story.log_probabilities) == 12
-    assert capital.log_probabilities[0] == pytest.approx(log_softmax(models.generator.logits(CAPITAL)).max(), abs=0.05)
+    assert capital.log_probabilities[0] == pytest.approx(log_softmax(generator.logits(CAPITAL)).max(), abs=0.05)
 
 
-def test_rows_that_finish_early_do_not_disturb_the_others(models):
+def test_rows_that_finish_early_do_not_disturb_the_others(generator):
     prompts = [CAPITAL, STORY, Prompt("Be brief.", (), "What is two plus two?")]
-    together = models.generator.generate(prompts, Sampling(16))
-    alone = [models.generator.generate([prompt], Sampling(16))[0] for prompt in prompts]
+    together = generator.generate(prompts, Sampling(16))
+    alone = [generator.generate([prompt], Sampling(16))[0] for prompt in prompts]
     assert len({len(reply.log_probabilities) for [reply] in together}) > 1
     assert [reply.text for [reply] in together] == [reply.text for [reply] in alone]
 
 
-def test_a_vocabulary_bounds_the_reply(models):
+def test_a_vocabulary_bounds_the_reply(generator):
     prompt = Prompt("Be brief.", (), CAPITAL.text, vocabulary=("The", "capital", "is", "Rome", "."))
-    [[reply]] = models.generator.generate([prompt], Sampling(8))
+    [[reply]] = generator.generate([prompt], Sampling(8))
     assert "Rome" in reply.text and set(reply.text.replace(".", " ").split()) <= set(prompt.vocabulary)
 
 
-def test_a_seed_fixes_the_samples(models):
+def test_a_seed_fixes_the_samples(generator):
     def draw(seed):
-        [replies] = models.generator.generate([STORY], Sampling(10, samples=3, temperature=1, seed=seed))
+        [replies] = generator.generate([STORY], Sampling(10, samples=3, temperature=1, seed=seed))
         return [reply.text for reply in replies]
 
     assert draw(1) == draw(1) != draw(2) and len(set(draw(1))) > 1
 
 
-def test_a_prefix_is_read_once_and_a_cancel_lands_between_tokens(models, monkeypatch):
-    generator, cancel, widths = models.generator, threading.Event(), []
-    prompt = Prompt("Answer as a lighthouse keeper would, at length and with care.", (), "Tell me a long story.")
-    prefix, rest = Chat(models.store.folder(models.chosen["generator"])).tokens(prompt)
-    real = generator._run
-
-    def spy(tokens, *arguments, **options):
-        widths.append(len(tokens[0]))
-        if len(widths) == 5:
-            cancel.set()
-        return real(tokens, *arguments, **options)
-
-    monkeypatch.setattr(generator, "_run", spy)
+def test_a_prefix_is_read_once_and_a_cancel_lands_between_tokens(generator, folder, monkeypatch):
+    cancel, prompt = threading.Event(), replace(STORY, instruction="Answer as a lighthouse keeper would, with care.")
+    prefix, rest = Chat(folder).tokens(prompt)
+    widths = passes(generator, monkeypatch, lambda: len(widths) == 5 and cancel.set())
     generator.logits(prompt)
     with pytest.raises(Cancelled):
         generator.generate([prompt], Sampling(50, samples=3), cancel)
     assert widths == [len(prefix), len(rest), len(rest), 1, 1]
+
+
+def test_packed_tokens_see_what_rows_see(models, folder):
+    """Prompts that share their opening words, and one of another prefix, in one call."""
+    asked = [CAPITAL, replace(CAPITAL, text="What is the capital of Peru?"), replace(STORY, instruction="Be kind.")]
+    tree, rows = (each.generate(asked, Sampling(8)) for each in (models.generator, Generator(folder, "cpu")))
+    for [ours], [theirs] in zip(tree, rows, strict=True):
+        assert ours.text == theirs.text and ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=0.2)
+
+
+def test_guesses_save_passes_and_change_no_reply(models, monkeypatch):
+    prompt = prompts.split("The Orne dam opened in the spring of 1931 and covers the old village of Lauben.")
+    models.generator.logits(prompt)
+    widths = passes(models.generator, monkeypatch)
+    [[guessed]] = models.generator.generate([prompt], Sampling(24))
+    fewer = len(widths)
+    monkeypatch.setattr(Drawing, "guess", lambda *_: [])
+    [[plain]] = models.generator.generate([prompt], Sampling(24))
+    assert guessed.text == plain.text and fewer < 0.7 * (len(widths) - fewer)
+
+
+def test_more_replies_than_one_buffer_holds(models, monkeypatch):
+    sampling = Sampling(6, samples=4, temperature=1)
+    whole = models.generator.generate([CAPITAL, STORY], sampling)
+    monkeypatch.setattr(packed, "_BATCH_TOKENS", 45)
+    parts = models.generator.generate([CAPITAL, STORY], sampling)
+    assert [[len(reply.text) > 0 for reply in drawn] for drawn in parts] == [[True] * 4] * 2
+    assert [drawn[0].text for drawn in parts] == [drawn[0].text for drawn in whole]
+    with pytest.raises(ModelError, match="longer than"):
+        models.generator.generate([replace(STORY, text="word " * 9000)], sampling)
+
+
+def test_a_prefix_outlives_the_process_and_a_damaged_one_is_read_anew(folder, tmp_path, monkeypatch):
+    for file in filter(Path.is_file, folder.iterdir()):
+        shutil.copy(file, tmp_path)
+    prompt, counts = prompts.belief("Tin is a metal."), []
+    for damage in (False, False, True):
+        for file in (tmp_path / PREFIX_FOLDER).glob("*") if damage else ():
+            file.write_bytes(file.read_bytes()[:1000])
+        widths = passes(generator := packed.PackedGenerator(tmp_path, "cpu"), monkeypatch)
+        counts.append((generator.logits(prompt).tolist(), sum(widths)))
+    prefix, rest = map(len, Chat(folder).tokens(prompt))
+    assert counts == [(counts[0][0], read) for read in (prefix + rest, rest, prefix + rest)]
+
+
+def test_a_cancel_lands_inside_one_run_of_an_encoder(models):
+    """Nothing after the run looks at the event, and a run this long cannot end before it is set."""
+    cancel = threading.Event()
+    ids = np.ones((16, 500), np.int64)
+    threading.Timer(0.05, cancel.set).start()
+    with pytest.raises(Cancelled):
+        models.entailment._session.run({"input_ids": ids, "attention_mask": ids}, "logits", cancel)
 
 
 def test_template_tokens_in_text_stay_text(models):

@@ -6,14 +6,17 @@ import functools
 import io
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
+import onnx
 
-from askance.errors import DeviceError, ModelError
-from askance.models.layout import LOOKUP_NODES, Array
+from askance.errors import DeviceError, ModelError, stop_if_set
+from askance.models import gpu_form
+from askance.models.layout import DATA_FILE, LOOKUP_NODES, Array
 
 # The runtime reads this as it loads, and otherwise reports to its maker.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -33,16 +36,15 @@ _HALF_TOLERANCE = 0.04
 # PCI ids of software adapters: Microsoft's Basic Render Driver, Google's SwiftShader and Mesa's lavapipe.
 _SOFTWARE = (0x1414, 0x1AE0, 0x10005)
 _ALLOW_SOFTWARE = "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER"
+_CANCEL_POLL_S = 0.02
 
 
 class Session:
     """One graph on one device."""
 
-    def __init__(self, graph: Path, device: str, edited: bytes | None = None) -> None:
-        """`edited` stands in for the graph in the file, and finds the same weights."""
+    def __init__(self, graph: Path, device: str, edited: bytes | None = None, half: bool = False) -> None:
+        """`edited` stands in for the graph in the file, and finds the same weights. `half` asks for 16-bit products."""
         options = ort.SessionOptions()
-        if edited:
-            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(graph.parent))
         options.log_severity_level = _FATAL_ONLY
         # Three models take turns on the same cores; spinning threads would steal them from each other.
         options.add_session_config_entry("session.force_spinning_stop", "1")
@@ -53,6 +55,18 @@ class Session:
             # Not every adapter has 16-bit floats, and the look-up is too little work to need one.
             options.add_provider_for_devices([_webgpu_adapter()], {"forceCpuNodeNames": "\n".join(LOOKUP_NODES)})
             providers = None
+        if (half or device != "cpu") and graph.with_name(DATA_FILE).exists():
+            model = onnx.load_from_string(edited or graph.read_bytes())
+            # The runtime copies these as the session opens, and they must live until then.
+            brought = gpu_form.for_gpu(model.graph, graph.parent)
+            values = list(map(ort.OrtValue.ortvalue_from_numpy, brought.values()))
+            if values:
+                options.add_external_initializers(list(brought), values)
+            if half:
+                gpu_form.halve(model.graph)
+            edited = model.SerializeToString()
+        if edited:
+            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(graph.parent))
         self.device = device
         self._session = ort.InferenceSession(edited or graph, options, providers, enable_fallback=False)
         # A provider whose libraries are missing is still listed, and is then left out without an error.
@@ -62,27 +76,39 @@ class Session:
         self.inputs: dict[str, Any] = {value.name: value for value in self._session.get_inputs()}
         self.input_names = list(self.inputs)
 
-    def run(self, inputs: Mapping[str, Array], output: str = "logits") -> Array:
-        return self.run_all(inputs, [output])[0]
+    def run(self, inputs: Mapping[str, Array], output: str = "logits", cancel: threading.Event | None = None) -> Array:
+        return self.run_all(inputs, [output], cancel)[0]
 
-    def run_all(self, inputs: Mapping[str, Array], outputs: Sequence[str]) -> list[Array]:
-        first, *others = self._attempt(self._session.run, list(outputs), dict(inputs))
+    def run_all(
+        self, inputs: Mapping[str, Array], outputs: Sequence[str], cancel: threading.Event | None = None
+    ) -> list[Array]:
+        with self._running(cancel) as options:
+            first, *others = self._session.run(list(outputs), dict(inputs), options)
         return [self._sound(first), *others]
 
-    def run_with_cache(self, inputs: Mapping[str, Array], cache: dict[str, Any], *, keep_on_device: bool) -> Array:
+    def run_with_cache(
+        self,
+        inputs: Mapping[str, Array],
+        cache: dict[str, Any],
+        *,
+        keep_on_device: bool,
+        cancel: threading.Event | None = None,
+    ) -> Array:
         """The logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
 
         Arrays are updated in place. With `keep_on_device`, a GPU swaps them for buffers of its own, which later
         calls then update without a copy.
         """
-        return self._sound(self._attempt(self._run_bound, inputs, cache, keep_on_device and self.device != "cpu"))
+        with self._running(cancel) as options:
+            logits = self._run_bound(inputs, cache, keep_on_device and self.device != "cpu", options)
+        return self._sound(logits)
 
     def _sound(self, result: Array) -> Array:
         if not np.isfinite(result).all():
             raise DeviceError(f"A model failed on {self.device}: its numbers overflowed.")
         return result
 
-    def _run_bound(self, inputs: Mapping[str, Array], cache: dict[str, Any], move: bool) -> Any:
+    def _run_bound(self, inputs: Mapping[str, Array], cache: dict[str, Any], move: bool, options: Any) -> Any:
         binding = self._session.io_binding()
         for name, array in inputs.items():
             binding.bind_cpu_input(name, array)
@@ -95,17 +121,31 @@ class Session:
                 binding.bind_output(f"present.{name}", self.device)
             else:
                 binding.bind_ortvalue_output(f"present.{name}", value)
-        self._session.run_with_iobinding(binding)
+        self._session.run_with_iobinding(binding, options)
         logits, *presents = binding.get_outputs()
         if move:
             cache.update(zip(list(cache), presents, strict=True))
         return logits.numpy().copy()
 
-    def _attempt(self, call: Callable[..., Any], *arguments: Any) -> Any:
+    @contextlib.contextmanager
+    def _running(self, cancel: threading.Event | None) -> Iterator[Any]:
+        """The options for one run, which a cancel ends at its next node. A GPU's run is too short to need that."""
+        stop_if_set(cancel)
+        options, ended = ort.RunOptions(), threading.Event()
+
+        def watch(cancel: threading.Event) -> None:
+            while not ended.wait(_CANCEL_POLL_S):
+                options.terminate = cancel.is_set()
+
+        if cancel and self.device == "cpu":
+            threading.Thread(target=watch, args=(cancel,), daemon=True).start()
         try:
-            return call(*arguments)
+            yield options
         except Exception as error:  # The runtime's errors share no narrower base.
+            stop_if_set(cancel)
             raise DeviceError(f"A model failed on {self.device}: {_first_line(error)}.") from error
+        finally:
+            ended.set()
 
 
 class Triable(Protocol):

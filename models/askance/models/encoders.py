@@ -14,14 +14,13 @@ from tokenizers import Tokenizer
 from askance.errors import DeviceError, ModelError, stop_if_set
 from askance.models import likeness
 from askance.models.device import Session
-from askance.models.half import halved
 from askance.models.halfway import STATES, cut
 from askance.models.layout import GRAPH_FILE, Array
 from askance.models.sampling import log_softmax
 
 Pair = tuple[str, str]
 
-# Padded tokens in one run. More saves little on a CPU, and delays a cancel.
+# Padded tokens in one run. More saves little on a CPU, and takes memory.
 _BATCH_TOKENS = 512
 # The opening of a long sentence is enough to describe it.
 _DESCRIBED_TOKENS = 128
@@ -37,7 +36,7 @@ _TRIAL = (
 class PairEncoder:
     def __init__(self, folder: Path, device: str, half: bool = False) -> None:
         self.device, self.half, self._folder = device, half, folder
-        self._session = Session(folder / GRAPH_FILE, device, halved(folder / GRAPH_FILE) if half else None)
+        self._session = Session(folder / GRAPH_FILE, device, half=half)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -64,9 +63,8 @@ class PairEncoder:
                 "attention_mask": [encoded[row].attention_mask for row in rows],
                 "token_type_ids": [encoded[row].type_ids for row in rows],
             }
-            logits[rows] = self._session.run(
-                {name: np.array(inputs[name], np.int64) for name in self._session.input_names}
-            )
+            arrays = {name: np.array(inputs[name], np.int64) for name in self._session.input_names}
+            logits[rows] = self._session.run(arrays, "logits", cancel)
         return logits
 
     def trial(self) -> Array:
@@ -126,7 +124,7 @@ class Entailment(PairEncoder):
             stop_if_set(cancel)
             *opening, end = self._tokenizer.encode(self._as_text(text)).ids
             ids = np.array([[*opening[: _DESCRIBED_TOKENS - 1], end]], np.int64)
-            [states] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES)
+            [states] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES, cancel)
             vectors[row] = states.mean(0)
         return vectors
 

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from askance.models.layout import BLOCK
+
 Config = Mapping[str, Any]
 
-# The quantiser's block, and the multiple that the attention kernel's rotation needs.
-_BLOCK, _HEAD = 32, 16
+# The multiple that the attention kernel's rotation needs.
+_HEAD = 16
 
 
 def is_built_directly(config: Config) -> bool:
@@ -19,7 +21,7 @@ def is_built_directly(config: Config) -> bool:
         and rope(config)["rope_type"] in ("default", "llama3")
         and head_size(config) % _HEAD == 0
         and all(
-            width % _BLOCK == 0
+            width % BLOCK == 0
             for width in (
                 config["hidden_size"],
                 config["intermediate_size"],

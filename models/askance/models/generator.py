@@ -3,7 +3,6 @@
 import json
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,11 @@ from askance.errors import ModelError, stop_if_set
 from askance.models import families
 from askance.models.chat import Chat, Prompt
 from askance.models.device import Session
-from askance.models.half import halved
+from askance.models.drawing import Drawing, Reply
 from askance.models.layout import GRAPH_FILE, HALF_GRAPH_FILE, MAX_POSITIONS, Array
-from askance.models.sampling import Sampling, draw, log_softmax
+from askance.models.sampling import Sampling, log_softmax
+
+__all__ = ["Cache", "Generator", "Reply"]
 
 # Key-values take 0.4 MB a token in the default model, so these two bound its working memory.
 _BATCH_TOKENS = 1536
@@ -27,53 +28,36 @@ _PREFILL_TOKENS = 64
 Cache = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    # The model's own log-probability of each token drawn, before temperature and min-p. A server may give none.
-    log_probabilities: tuple[float, ...]
-    # False when `max_tokens` cut the reply short.
-    complete: bool
-
-
 class Generator:
-    """Not safe for two threads at once."""
+    """Each reply has a row of a batch, as a GPU needs. Not safe for two threads at once."""
 
     def __init__(self, folder: Path, device: str, half: bool = False) -> None:
         self.device, self.half = device, half
         self._session = self._open(folder)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self._limit = min(self._config.get("max_position_embeddings") or MAX_POSITIONS, MAX_POSITIONS)
+        self._pasts = [past for name, past in self._session.inputs.items() if name.startswith("past")]
+        self._cache_names = [past.name.partition(".")[2] for past in self._pasts]
         self._chat = Chat(folder)
         self._prefixes: dict[tuple[int, ...], Cache] = {}
 
     def _open(self, folder: Path) -> Session:
         graph = folder / (HALF_GRAPH_FILE if self.half or self.device == "cuda" else GRAPH_FILE)
-        return Session(graph, self.device, halved(graph) if self.half else None)
+        return Session(graph, self.device, half=self.half)
 
     def generate(
         self, prompts: Sequence[Prompt], sampling: Sampling, cancel: threading.Event | None = None
     ) -> list[list[Reply]]:
         """`sampling.samples` replies to each prompt. A prompt is read once, however many samples it has."""
-        encoded = [self._chat.tokens(prompt) for prompt in prompts]
-        capacity = max((len(prefix) + len(rest) for prefix, rest in encoded), default=0) + sampling.max_tokens
-        size = max(1, _BATCH_TOKENS // (capacity * sampling.samples))
-        drawn: list[tuple[list[int], list[float], bool]] = []
-        for start in range(0, len(encoded), size):
-            allowed = [self._chat.allowed(prompt) for prompt in prompts[start : start + size]]
-            drawn += self._sample(encoded[start : start + size], allowed, capacity, sampling, cancel)
-        replies: list[list[Reply]] = [[] for _ in prompts]
-        for row, (tokens, scores, complete) in enumerate(drawn):
-            index = row // sampling.samples
-            text = (prompts[index].lead + self._chat.decode(tokens)).strip()
-            replies[index].append(
-                Reply(text.partition("\n")[0] if sampling.single_line else text, tuple(scores), complete)
-            )
-        return replies
+        samples = range(sampling.samples)
+        drawings = [[Drawing(self._chat, prompt, sampling, sample) for sample in samples] for prompt in prompts]
+        self._draw([drawing for drawn in drawings for drawing in drawn], sampling, cancel)
+        return [[drawing.reply() for drawing in drawn] for drawn in drawings]
 
     def logits(self, prompt: Prompt, cancel: threading.Event | None = None) -> Array:
         """The logits of the reply's next token."""
-        prefix, rest = self._chat.tokens(prompt)
-        return self._prefill(prefix, rest, self._new_cache(1, len(prefix) + len(rest)), cancel)
+        row: Array = self._next_logits([prompt], (), cancel)[0]
+        return row
 
     def chances(self, prompt: Prompt, words: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
         """For each word, the probability that the reply opens with its first token."""
@@ -81,54 +65,41 @@ class Generator:
         return [float(np.exp(scores[self._chat.encode(word)[0]])) for word in words]
 
     def trial(self) -> Array:
-        """Two rows of unequal length through prefill and two decoding steps, as `generate` runs them."""
-        texts = ("Name a river.", "Name a metal that conducts heat.")
-        encoded = [self._chat.tokens(Prompt("Be brief.", (), text)) for text in texts]
-        cache, _, lengths = self._start(encoded, sum(map(len, encoded[-1])) + 2, 1, None)
+        """Two prompts of unequal length and two tokens of a reply, run as `generate` runs them."""
+        prompts = [Prompt("Be brief.", (), text) for text in ("Name a river.", "Name a metal that conducts heat.")]
+        logits = self._next_logits(prompts, self._chat.encode("The best")[:2], None)
         self._prefixes.clear()
-        first, second, *_ = self._chat.encode("The best")
-        self._run([[first]] * 2, lengths + 1, cache, keep_on_device=True)
-        return log_softmax(self._run([[second]] * 2, lengths + 2, cache, keep_on_device=True))
+        return log_softmax(logits)
 
-    def _sample(
-        self,
-        encoded: Sequence[tuple[list[int], list[int]]],
-        allowed: Sequence[list[int]],
-        capacity: int,
-        sampling: Sampling,
-        cancel: threading.Event | None,
-    ) -> list[tuple[list[int], list[float], bool]]:
-        cache, logits, lengths = self._start(encoded, capacity, sampling.samples, cancel)
-        # Each row has its own stream, so a reply does not depend on what it is batched with.
-        randoms = [
-            np.random.default_rng([sampling.seed, sample, *rest])
-            for _, rest in encoded
-            for sample in range(sampling.samples)
-        ]
-        tokens: list[list[int]] = [[] for _ in randoms]
-        scores: list[list[float]] = [[] for _ in randoms]
-        running = set(range(len(randoms)))
-        # Which reply each row of the cache holds.
-        rows = list(range(len(randoms)))
+    def _next_logits(self, prompts: Sequence[Prompt], said: Sequence[int], cancel: threading.Event | None) -> Array:
+        """For each prompt, the logits once its reply has opened with `said`."""
+        encoded = [self._chat.tokens(prompt) for prompt in prompts]
+        capacity = max(len(prefix) + len(rest) for prefix, rest in encoded) + len(said)
+        cache, logits, lengths = self._start(encoded, capacity, 1, cancel)
+        for step, token in enumerate(said, 1):
+            logits = self._run([[token]] * len(prompts), lengths + step, cache, keep_on_device=True)
+        return logits
+
+    def _draw(self, drawings: Sequence[Drawing], sampling: Sampling, cancel: threading.Event | None) -> None:
+        capacity = max((len(each.prefix) + len(each.rest) for each in drawings), default=0) + sampling.max_tokens
+        size = max(1, _BATCH_TOKENS // (capacity * sampling.samples)) * sampling.samples
+        for start in range(0, len(drawings), size):
+            self._sample(list(drawings[start : start + size]), capacity, sampling, cancel)
+
+    def _sample(self, rows: list[Drawing], capacity: int, sampling: Sampling, cancel: threading.Event | None) -> None:
+        encoded = [(row.prefix, row.rest) for row in rows[:: sampling.samples]]
+        cache, logits, _ = self._start(encoded, capacity, sampling.samples, cancel)
         for step in range(1, sampling.max_tokens + 1):
-            for row in sorted(running):
-                distribution = log_softmax(logits[rows.index(row)])
-                choices = allowed[row // sampling.samples]
-                token = draw(distribution[choices] if choices else distribution, sampling, randoms[row])
-                token = choices[token] if choices else token
-                tokens[row].append(token)
-                scores[row].append(float(distribution[token]))
-                if token in self._chat.end_tokens or (
-                    sampling.single_line and "\n" in self._chat.decode(tokens[row]).lstrip()
-                ):
-                    running.remove(row)
-            if not running or step == sampling.max_tokens:
+            for row, found in zip(rows, logits, strict=True):
+                if row.running:
+                    row.draw(found)
+            if not any(row.running for row in rows):
                 break
             stop_if_set(cancel)
             if self.device == "cpu":
-                _drop_finished(rows, running, cache)
-            logits = self._run([tokens[row][-1:] for row in rows], lengths[rows] + step, cache, keep_on_device=True)
-        return [(tokens[row], scores[row], row not in running) for row in range(len(randoms))]
+                _drop_finished(rows, cache)
+            lengths = np.array([len(row.prefix) + len(row.rest) + step for row in rows])
+            logits = self._run([row.tokens[-1:] for row in rows], lengths, cache, keep_on_device=True)
 
     def _start(
         self,
@@ -180,22 +151,24 @@ class Generator:
         return self._session.run_with_cache(inputs, cache, keep_on_device=keep_on_device)
 
     def _new_cache(self, rows: int, capacity: int) -> Cache:
-        limit = min(self._config.get("max_position_embeddings") or MAX_POSITIONS, MAX_POSITIONS)
-        if capacity > limit:
-            raise ModelError(f"The prompt is longer than the model's {limit} tokens.")
-        cache = {}
-        for name, past in self._session.inputs.items():
-            if name.startswith("past"):
-                heads, size = families.cache_shape(past.shape, self._config)
-                dtype = np.float16 if "float16" in past.type else np.float32
-                cache[name.partition(".")[2]] = np.zeros((rows, heads, capacity, size), dtype)
-        return cache
+        self._check_length(capacity)
+        return dict(zip(self._cache_names, self._zeros(rows, capacity), strict=True))
+
+    def _check_length(self, tokens: int) -> None:
+        if tokens > self._limit:
+            raise ModelError(f"The prompt is longer than the model's {self._limit} tokens.")
+
+    def _zeros(self, rows: int, capacity: int) -> Array:
+        """A cache's buffers, as one array."""
+        heads, size = families.cache_shape(self._pasts[0].shape, self._config)
+        dtype = np.float16 if "float16" in self._pasts[0].type else np.float32
+        return np.zeros((len(self._pasts), rows, heads, capacity, size), dtype)
 
 
-def _drop_finished(rows: list[int], running: set[int], cache: Cache) -> None:
+def _drop_finished(rows: list[Drawing], cache: Cache) -> None:
     """Move the last row into each finished one's place. A CPU pays for every row, where a GPU hardly does."""
     for place in reversed(range(len(rows))):
-        if rows[place] not in running:
+        if not rows[place].running:
             rows[place] = rows[-1]
             rows.pop()
             for name, buffer in cache.items():

@@ -12,6 +12,16 @@ GRAPH_FILE = "model.onnx"
 HALF_GRAPH_FILE = "model.half.onnx"
 # The two nodes that read the 16-bit embedding table.
 LOOKUP_NODES = ("look_up", "widen")
+# The node that multiplies by 8-bit weights, and the endings of its input's names: turned, its scale, and in 8 bits.
+INTEGER_PRODUCT = "MatMulIntegerToFloat"
+TURNED, STEP, CODES = ".turned", ".step", ".bytes"
+# How the names start of the nodes that a GPU does without.
+CPU_ONLY = "cpu."
+# A matrix's inputs come in a multiple of this, which a GPU's product takes as one block.
+BLOCK = 32
+# The constant by which a generator's graph picks the token whose logits it returns.
+LAST_TOKEN = "last"
+PREFIX_FOLDER = "prefixes"
 TRIAL_FILE = "trial.npy"
 # An added reranker's table of word vectors.
 WORDS_FILE = "words.npy"

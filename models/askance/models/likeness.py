@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from askance.models.layout import DATA_FILE, GRAPH_FILE, WORDS_FILE, Array
+from askance.models.layout import GRAPH_FILE, WORDS_FILE, Array
+from askance.models.stored import mapped
 
 # BERT's vocabulary lists its words by frequency from about here on, after its marks and single letters.
 _FIRST_WORD = 1900
@@ -21,9 +22,7 @@ def word_vectors(folder: Path) -> Array:
         added: Array = np.load(folder / WORDS_FILE, "r")
         return added
     graph = onnx.load(folder / GRAPH_FILE, load_external_data=False).graph
-    table = next(tensor for tensor in graph.initializer if tensor.name.endswith("word_embeddings.weight"))
-    offset = next(int(entry.value) for entry in table.external_data if entry.key == "offset")
-    return np.memmap(folder / DATA_FILE, np.float16, "r", offset, tuple(table.dims))
+    return mapped(next(each for each in graph.initializer if each.name.endswith("word_embeddings.weight")), folder)
 
 
 def closeness(vectors: Array, query: Sequence[int], passages: Sequence[Sequence[int]]) -> list[float]:

@@ -15,17 +15,21 @@ from askance.models.encoders import Entailment, Reranker
 from askance.models.exported import ExportedGenerator
 from askance.models.generator import Generator
 from askance.models.layout import DATA_FILE, HALF_GRAPH_FILE, TRIAL_FILE, Array
+from askance.models.packed import PackedGenerator
 
 Runner = Reranker | Entailment | Generator
 
 
 def convert(model: Model, folder: Path) -> None:
     """Convert the publisher's files in `folder`, and record the trial."""
+    from askance.models.convert.deberta import convert_deberta
     from askance.models.convert.encoder import SHIPPED_GRAPHS, convert_encoder
     from askance.models.convert.llama import convert_llama
 
     if model.role == "generator":
         convert_llama(folder / WEIGHTS, folder)
+    elif model.role == "entailment":
+        convert_deberta(folder / WEIGHTS, folder)
     else:
         convert_encoder(SHIPPED_GRAPHS / f"{model.name}.onnx", folder / WEIGHTS, folder)
     record_trial(model, folder)
@@ -33,7 +37,7 @@ def convert(model: Model, folder: Path) -> None:
 
 def record_trial(model: Model, folder: Path) -> Array:
     """Keep the CPU's trial logits, for other devices to match."""
-    logits = _kind(model, folder)(folder, "cpu").trial()
+    logits = _kind(model, folder, "cpu")(folder, "cpu").trial()
     np.save(folder / TRIAL_FILE, logits)
     return logits
 
@@ -44,7 +48,7 @@ def load(model: Model, folder: Path, devices: Sequence[str]) -> tuple[Runner, di
     If a GPU fails later, the model moves to the next device, and the reasons grow.
     """
     try:
-        placed = _Placed(_kind(model, folder), folder, devices)
+        placed = _Placed(model, folder, devices)
         runner = placed.runner
     except (OSError, ValueError, EOFError, ModelError) as error:
         remedy = "add it again" if model.added else "`askance models pull`"
@@ -55,17 +59,20 @@ def load(model: Model, folder: Path, devices: Sequence[str]) -> tuple[Runner, di
     return runner if runner.device == "cpu" else cast("Runner", placed), placed.passed_over
 
 
-def _kind(model: Model, folder: Path) -> type[Runner]:
+def _kind(model: Model, folder: Path, device: str) -> type[Runner]:
     if model.role != "generator":
         return Reranker if model.role == "reranker" else Entailment
-    return Generator if (folder / HALF_GRAPH_FILE).exists() else ExportedGenerator
+    if not (folder / HALF_GRAPH_FILE).exists():
+        return ExportedGenerator
+    return PackedGenerator if device == "cpu" else Generator
 
 
 class _Placed:
     """Stands in for a runner, and repeats on the next device any call that its own device fails."""
 
-    def __init__(self, kind: type[Runner], folder: Path, devices: Sequence[str]) -> None:
-        self._kind, self._folder, self._devices = kind, folder, devices
+    def __init__(self, model: Model, folder: Path, devices: Sequence[str]) -> None:
+        self._kind = functools.partial(_kind, model, folder)
+        self._folder, self._devices = folder, devices
         self._expected: Array = np.load(folder / TRIAL_FILE)
         # A graph that came ready runs as it is.
         self._may_halve = (folder / DATA_FILE).exists()
@@ -86,11 +93,11 @@ class _Placed:
 
     def _open(self, device: str) -> Runner:
         half = self._halved(device) if device != "cpu" and self._may_halve else None
-        return half or self._kind(self._folder, device)
+        return half or self._kind(device)(self._folder, device)
 
     def _halved(self, device: str) -> Runner | None:
         with contextlib.suppress(Exception):  # A driver can fail in any way, and 32 bits may still work.
-            half = self._kind(self._folder, device, half=True)
+            half = self._kind(device)(self._folder, device, half=True)
             if keeps_labels(half.trial(), self._expected):
                 return half
         return None

@@ -15,11 +15,7 @@ SHIPPED_GRAPHS = Path(__file__).parent.parent / "graphs"
 
 
 def convert_encoder(weightless: Path, safetensors: Path, folder: Path) -> None:
-    """Fold all that depends on weights alone, then quantise the matrices that are left.
-
-    Folding first turns each transposed weight into a plain operand, and computes DeBERTa's projections of its
-    relative positions once instead of at every inference.
-    """
+    """Fold all that depends on weights alone, which makes each transposed weight a plain operand; then quantise."""
     traced = onnx.load(weightless).graph
     known: dict[str, Array] = {
         tensor.name: onnx.numpy_helper.to_array(tensor) if tensor.raw_data else weights.read(safetensors, tensor.name)

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 
 from askance.models.convert import weights
-from askance.models.layout import LOOKUP_NODES, Array
+from askance.models.layout import CODES, CPU_ONLY, INTEGER_PRODUCT, LOOKUP_NODES, STEP, TURNED, Array
 
 OPSET = 18
 CONTRIB = "com.microsoft"
@@ -38,24 +38,34 @@ class Graph:
         return output
 
     def linear(self, value: str, name: str, read: Callable[[], Array], output: str = "") -> str:
-        """`value` times the transpose of a matrix, stored in 8 bits and computed in int8 where the device can."""
-        parts = f"{name}.codes", f"{name}.scales"
-        if parts[0] not in self._tensors:
-            for part, array in zip(parts, weights.quantise(read()), strict=True):
+        """`value` times the transpose of a matrix, both in 8 bits. `gpu_form` rewrites these nodes for a GPU."""
+        codes, scales = f"{name}.codes", f"{name}.scales"
+        if codes not in self._tensors:
+            for part, array in zip((codes, scales), weights.quantise(read()), strict=True):
                 self.constant(part, array)
-        rows, blocks, _ = self._tensors[parts[0]].dims
-        return self.add(
-            "MatMulNBits",
-            value,
-            *parts,
-            output=output,
-            domain=CONTRIB,
-            N=rows,
-            K=blocks * weights.BLOCK,
-            bits=weights.BITS,
-            block_size=weights.BLOCK,
-            accuracy_level=4,
-        )
+        if not any(f"{value}{CODES}" in node.output for node in self.nodes):
+            self._quantise(value, self._tensors[codes].dims[0])
+        one, middle = self._number(1), self._number(128, np.uint8)
+        product = self._on_cpu(INTEGER_PRODUCT, f"{value}{CODES}", codes, one, scales, middle, domain=CONTRIB)
+        return self.add("Mul", product, f"{value}{STEP}", output=output)
+
+    def _quantise(self, value: str, width: int) -> None:
+        """Each token has a scale of its own, so that its result does not depend on what it is batched with."""
+        add, turn = self.add, weights.rotation(width)
+        blocks = add("Reshape", value, self.constant(f"blocks.{len(turn)}", np.array([-1, len(turn)], np.int64)))
+        turned = add("MatMul", blocks, self.constant(f"turn.{len(turn)}", turn))
+        turned = add("Reshape", turned, add("Shape", value), output=f"{value}{TURNED}")
+        add = self._on_cpu
+        peak = add("ReduceMax", add("Abs", turned), self.constant("last_axis", np.array([-1], np.int64)))
+        step = add("Max", add("Div", peak, self._number(127)), self._number(1e-20), output=f"{value}{STEP}")
+        scaled = add("Div", turned, step)
+        add("QuantizeLinear", scaled, self._number(1), self._number(128, np.uint8), output=f"{value}{CODES}")
+
+    def _on_cpu(self, op: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        return self.add(op, *inputs, output=output, name=f"{CPU_ONLY}{len(self.nodes)}", **attributes)
+
+    def _number(self, number: float, dtype: type = np.float32) -> str:
+        return self.constant(f"{dtype.__name__}.{number}", np.array(number, dtype))
 
     def lookup(self, ids: str, name: str, read: Callable[[], Array], output: str = "") -> str:
         """Rows of an embedding table, which is stored in 16 bits."""

@@ -12,7 +12,7 @@ from onnx.helper import make_node, make_tensor_value_info
 from askance.models import families
 from askance.models.convert import weights
 from askance.models.convert.graph import CONTRIB, Graph
-from askance.models.layout import DATA_FILE, GRAPH_FILE, HALF_GRAPH_FILE, MAX_POSITIONS, Array
+from askance.models.layout import DATA_FILE, GRAPH_FILE, HALF_GRAPH_FILE, LAST_TOKEN, MAX_POSITIONS, Array
 
 
 def convert_llama(safetensors: Path, folder: Path) -> None:
@@ -44,7 +44,7 @@ class _Llama:
         for layer in layers:
             hidden = graph.add("Add", hidden, self._attention(hidden, layer, rotary))
             hidden = graph.add("Add", hidden, self._mlp(hidden, layer))
-        last = graph.add("Gather", hidden, graph.constant("last", np.array(-1, np.int64)), axis=1)
+        last = graph.add("Gather", hidden, graph.constant(LAST_TOKEN, np.array(-1, np.int64)), axis=1)
         head = embeddings if config.get("tie_word_embeddings") else "lm_head"
         graph.linear(self._norm(last, "model.norm"), "head", lambda: self._read(head), output="logits")
 

@@ -1,6 +1,8 @@
 """Reading published weights, quantising them, and writing them beside a graph."""
 
+import functools
 import json
+import math
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,13 +13,14 @@ from safetensors import safe_open
 
 from askance.models.layout import DATA_FILE, Array
 
-BITS = 8
-BLOCK = 32
-
 # ONNX Runtime maps a tensor from the file when it starts on Windows' allocation granularity.
 _ALIGNMENT = 1 << 16
 # Shape inference reads small tensors from the graph and cannot follow them into another file.
 _INLINE_BYTES = 1 << 10
+# Quantised at a time, few enough to stay in the processor's cache.
+_ROWS = 64
+# A wider turn spreads further, and costs more at every token.
+_WIDEST_TURN = 128
 
 
 def read(path: Path, name: str) -> Array:
@@ -33,14 +36,35 @@ def read(path: Path, name: str) -> Array:
     return tensor if tensor.dtype.kind == "i" else tensor.astype(np.float32, copy=False)
 
 
+@functools.cache
+def rotation(inputs: int) -> Array:
+    """A Hadamard matrix with random signs, by which each block of a product's inputs, and of its weights, is turned.
+
+    Turning both changes no product. It spreads a few huge values over their block, so that one scale can serve a row.
+    """
+    size = math.gcd(inputs, _WIDEST_TURN)
+    places = np.arange(size)
+    hadamard = (-1.0) ** np.bitwise_count(places[:, None] & places)
+    signs = np.random.default_rng(size).choice([-1, 1], (size, 1))
+    turn: Array = (hadamard * signs / math.sqrt(size)).astype(np.float32)
+    return turn
+
+
 def quantise(matrix: Array) -> tuple[Array, Array]:
-    """Codes and scales of an (outputs, inputs) matrix as MatMulNBits takes them: symmetric around 128, in blocks."""
-    blocks = matrix.reshape(matrix.shape[0], -1, BLOCK)
-    scales = np.maximum(blocks.max(axis=2), -blocks.min(axis=2)) / np.float32(127)
-    codes = blocks / np.where(scales > 0, scales, np.float32(1))[..., None]
-    np.rint(codes, out=codes)
-    codes += 128
-    return codes.astype(np.uint8), scales
+    """An (outputs, inputs) matrix, turned by `rotation`: its (inputs, outputs) int8 codes, and a scale for each output.
+
+    Without VNNI, a processor adds each two neighbouring products in 16 bits. So no two neighbouring codes may add up to
+    more than 128, which times an input of 255 still fits.
+    """
+    outputs, inputs = matrix.shape
+    turn = rotation(inputs)
+    codes, scales = np.empty((inputs, outputs), np.int8), np.empty(outputs, np.float32)
+    for start in range(0, outputs, _ROWS):
+        rows = (matrix[start : start + _ROWS].reshape(-1, len(turn)) @ turn).reshape(-1, inputs)
+        peaks = np.maximum(np.abs(rows).max(axis=1), np.abs(rows[:, ::2] + rows[:, 1::2]).max(axis=1))
+        scales[start : start + _ROWS] = steps = np.where(peaks > 0, peaks / 127, 1)
+        codes[:, start : start + _ROWS] = np.rint(rows / steps[:, None]).astype(np.int8).T
+    return codes, scales
 
 
 def write(stream: BinaryIO, name: str, array: Array) -> onnx.TensorProto:
