@@ -80,6 +80,11 @@ class Settings:
         return self.home / "replies.db"
 
     @property
+    def results(self) -> Path:
+        """What the models said in saved checks, so that a text is quick to check again."""
+        return self.home / "results.db"
+
+    @property
     def fits(self) -> Path:
         """The calibrations that the reader fitted."""
         return self.home / "calibration.json"

@@ -61,7 +61,7 @@ def open_library(settings: Settings) -> Library:
 
 def open_history(settings: Settings) -> History:
     """Less what is past the retention period, which is deleted now."""
-    history = History(settings.home / "history.db", settings.history_days, settings.replies)
+    history = History(settings.home / "history.db", settings.history_days, settings.replies, settings.results)
     history.expire()
     return history
 

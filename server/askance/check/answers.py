@@ -33,14 +33,33 @@ class Hearing:
 
 def hear(claim: str, count: int, topic: str | None, models: Models, cancel: threading.Event | None) -> list[Hearing]:
     """Up to `count` probes with their answers. Raises `ModelError` if the model answers none of them."""
-    hearings = []
-    for probe in probes.write(claim, count, topic, models, cancel):
-        [drawn] = models.generator.generate([prompts.answer(probe, topic)], _SAMPLING, cancel)
-        if replies := tuple(reply for reply in drawn if is_answer(reply.text)):
-            pairs = [(probes.statement(probe, reply.text), claim) for reply in replies]
-            hearings.append(Hearing(probe, replies, judge(pairs, models, cancel)))
+    [hearings] = _put([claim], [probes.write(claim, count, topic, models, cancel)], topic, models, cancel)
     if not hearings:
         raise ModelError("The model gave no answer when it was questioned.")
+    return hearings
+
+
+def hear_all(
+    claims: Sequence[str], count: int, topic: str | None, models: Models, cancel: threading.Event | None
+) -> list[list[Hearing]]:
+    """As `hear`, but quicker than one claim at a time. A claim that got no answer has no hearing."""
+    return _put(claims, probes.write_all(claims, count, topic, models, cancel), topic, models, cancel)
+
+
+def _put(
+    claims: Sequence[str],
+    written: Sequence[Sequence[str]],
+    topic: str | None,
+    models: Models,
+    cancel: threading.Event | None,
+) -> list[list[Hearing]]:
+    asked = [(at, probe) for at, its in enumerate(written) for probe in its]
+    drawn = models.generator.generate([prompts.answer(probe, topic) for _, probe in asked], _SAMPLING, cancel)
+    hearings: list[list[Hearing]] = [[] for _ in claims]
+    for (at, probe), said in zip(asked, drawn, strict=True):
+        if replies := tuple(reply for reply in said if is_answer(reply.text)):
+            pairs = [(probes.statement(probe, reply.text), claims[at]) for reply in replies]
+            hearings[at].append(Hearing(probe, replies, judge(pairs, models, cancel)))
     return hearings
 
 

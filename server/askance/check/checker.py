@@ -1,8 +1,9 @@
 """The whole method: each step is a call into the file of that name."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, islice
 
 from askance.check import checkable, heads, rating, split, verify, worth
 from askance.check.context import clarify, lookup, rewrite
@@ -19,6 +20,9 @@ Cancel = threading.Event | None
 
 # Down to this margin, a sentence is read again with its gaps filled before it is set aside.
 _DOUBTFUL = -0.2
+# Claims that share the generator's passes. More would save little, and keep other checks waiting.
+_TOGETHER = 6
+_UNSOURCED = ("not_checkable", "needs_context", "failed")
 
 
 @dataclass(frozen=True)
@@ -147,6 +151,20 @@ class Inquiry:
             yield from self._survey(sentences, read)
             sentences, read = sorted(sentences, key=self._worth, reverse=True), None
         sourced: list[Claim] = []
+        for event in self._source(sentences, read, is_ours):
+            sourced += [event.claim] if isinstance(event, Finding) and event.claim.verdict not in _UNSOURCED else []
+            yield event
+        if sourced and self._request.depth != "quick":
+            yield from self._load("generator")
+        if self._request.depth != "quick" or self._request.samples:
+            order = {sentence.key: at for at, sentence in enumerate(sentences)}
+            yield from self._interrogate(sorted(sourced, key=lambda claim: order[claim.sentence]), is_ours)
+
+    def _source(
+        self, sentences: Sequence[Claim], read: Callable[[Claim], Claim] | None, is_ours: Callable[[Claim], bool]
+    ) -> Iterator[Event]:
+        """Sentences that the generator must split wait until the others have their verdicts."""
+        compound: list[Claim] = []
         for sentence in filter(is_ours, sentences):
             stop_if_set(self._cancel)
             try:
@@ -159,14 +177,15 @@ class Inquiry:
                 sentence = _failed(sentence, error)
             if sentence.verdict:
                 yield Finding(sentence)
-                continue
-            for event in self._verify(sentence):
-                sourced += [event.claim] if isinstance(event, Finding) and event.claim.verdict != "failed" else []
-                yield event
-        if sourced and self._request.depth != "quick":
-            yield from self._load("generator")
-        if self._request.depth != "quick" or self._request.samples:
-            yield from self._interrogate(sourced, is_ours)
+            elif self._needs_splitting(sentence):
+                compound.append(sentence)
+            else:
+                yield self._verify(sentence)
+        # With no verdict shown yet, the first does not wait for the others' parts.
+        alone = int(len(compound) == len(sentences))
+        for batch in (*_batches(compound[:alone]), *_batches(compound[alone:])):
+            if ours := list(filter(is_ours, batch)):
+                yield from self._verify_parts(ours)
 
     def _survey(self, sentences: Sequence[Claim], read: Callable[[Claim], Claim]) -> Iterator[Event]:
         """Read every sentence before any is judged, and in order, since each may lean on those before it."""
@@ -196,31 +215,38 @@ class Inquiry:
             self._read[sentence.key] = settled
         return clarify.worded(settled, clarify.to_ask(settled.gaps, self._request))
 
-    def _verify(self, sentence: Claim) -> Iterator[Event]:
-        request, models = self._request, self._models
-        claims: Sequence[Claim] = [sentence]
+    def _needs_splitting(self, sentence: Claim) -> bool:
         # Context in brackets holds for the whole sentence, and a part would lose it.
-        splitting = request.depth != "quick" and request.split and not rewrite.remarks(sentence.gaps)
-        if splitting and split.is_compound(sentence.text):
-            yield from self._load("generator")
-            yield Status("Splitting a sentence into claims…")
-            claims = split.atomic(sentence, request.text, models, self._cancel)
+        splitting = self._request.depth != "quick" and self._request.split and not rewrite.remarks(sentence.gaps)
+        return splitting and split.is_compound(sentence.text)
+
+    def _verify(self, claim: Claim) -> Finding:
+        try:
+            return Finding(rating.rate(verify.verify(claim, self._search), self._models))
+        except ModelError as error:
+            return Finding(_failed(claim, error))
+
+    def _verify_parts(self, sentences: Sequence[Claim]) -> Iterator[Event]:
+        yield from self._load("generator")
+        yield Status("Splitting a sentence into claims…")
+        parts = split.atomic_all(sentences, self._request.text, self._models, self._cancel)
+        for sentence, claims in zip(sentences, parts, strict=True):
             yield Found(tuple(claims), sentence.key)
-        for claim in claims:
-            try:
-                yield Finding(rating.rate(verify.verify(claim, self._search), models))
-            except ModelError as error:
-                yield Finding(_failed(claim, error))
+            yield from map(self._verify, claims)
 
     def _interrogate(self, claims: Sequence[Claim], is_ours: Callable[[Claim], bool]) -> Iterator[Event]:
         interrogation = Interrogation(self._request, self._models, self._cancel)
         step = "Reading the samples" if self._request.depth == "quick" else "Questioning the model"
-        for number, claim in enumerate(filter(is_ours, claims), 1):
-            yield Status(f"{step}: claim {number} of {len(claims)}…")
-            try:
-                yield Finding(rating.rate(interrogation.question(claim), self._models))
-            except ModelError as error:
-                yield Finding(_failed(claim, error))
+        numbers = count(1)
+        for batch in _batches(filter(is_ours, claims)):
+            for claim in filter(is_ours, batch):
+                yield Status(f"{step}: claim {next(numbers)} of {len(claims)}…")
+                if claim is batch[0] and len(batch) > 1:
+                    interrogation.prepare(batch)
+                try:
+                    yield Finding(rating.rate(interrogation.question(claim), self._models))
+                except ModelError as error:
+                    yield Finding(_failed(claim, error))
         for claim in interrogation.finish():
             yield Finding(rating.rate(claim, self._models))
 
@@ -230,6 +256,12 @@ class Inquiry:
             if not self._models.is_loaded(role):
                 yield Status(f"Loading {self._models.chosen[role].name}…")
                 self._models.load(role)
+
+
+def _batches(claims: Iterable[Claim]) -> Iterator[list[Claim]]:
+    waiting = iter(claims)
+    while batch := list(islice(waiting, _TOGETHER)):
+        yield batch
 
 
 def _failed(claim: Claim, error: ModelError) -> Claim:

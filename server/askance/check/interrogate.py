@@ -1,5 +1,6 @@
 """Interrogating the claims of one text in order, as far as the depth allows."""
 
+import contextlib
 import math
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,14 +34,25 @@ class Interrogation:
         self._scorer = paper.Scorer(models, cancel)
         self._done: list[Claim] = []
         self._doubts: list[float] = []
+        self._topic = request.prompt and wording(request.prompt[:_MAX_TOPIC])
+        self._heard: dict[str, list[Hearing]] = {}
+
+    def prepare(self, claims: Sequence[Claim]) -> None:
+        """Probe the next claims together. If that fails, each has its own try, and only the one at fault fails."""
+        if count := _PROBES.get(self._request.depth):
+            texts = [claim.text for claim in claims]
+            with contextlib.suppress(ModelError):
+                heard = answers.hear_all(texts, count, self._topic, self._models, self._cancel)
+                self._heard = dict(zip(texts, heard, strict=True))
 
     def question(self, claim: Claim) -> Claim:
         """The next claim with its probes, scores and uncertainty."""
         request, scores = self._request, dict[str, float]()
         hearings: list[Hearing] = []
         if request.depth != "quick":
-            topic = request.prompt and wording(request.prompt[:_MAX_TOPIC])
-            hearings = answers.hear(claim.text, _PROBES[request.depth], topic, self._models, self._cancel)
+            hearings = self._heard.get(claim.text) or answers.hear(
+                claim.text, _PROBES[request.depth], self._topic, self._models, self._cancel
+            )
             scores |= _answer_scores(hearings)
             scores |= {"belief": self._belief(claim.text), "generality": rating.general_chance(claim.text)}
         prompt = request.prompt or responses.neutral_prompt(claim.text)

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Sequence
 
 from askance.check import prompts
 from askance.models.loaded import Models
@@ -27,18 +28,34 @@ _GIVES_AWAY = 0.9
 
 def write(claim: str, count: int, topic: str | None, models: Models, cancel: threading.Event | None) -> list[str]:
     """Up to `count` different probes, and never none: where the generator gives no usable one, a rule does."""
-    attempts = [("", _LIKELIEST), *([("", _VARIED)] if count > 1 else [])]
-    attempts += [(lead, _LIKELIEST) for lead in (["When", "What"] if has_year(claim) else ["What"])]
-    probes: list[str] = []
-    for lead, sampling in attempts:
-        if len(probes) >= count or (lead and probes):
-            break
-        [drawn] = models.generator.generate([prompts.probe(claim, lead)], sampling, cancel)
-        for text in dict.fromkeys(reply.text for reply in drawn if reply.complete):
-            if text not in probes and is_usable(text, claim, topic):
-                [alone] = models.entailment.judge([(text, claim)], cancel)
-                probes += [text] if alone.entails < _GIVES_AWAY else []
-    return probes[:count] or [_cloze(claim)]
+    return write_all([claim], count, topic, models, cancel)[0]
+
+
+def write_all(
+    claims: Sequence[str], count: int, topic: str | None, models: Models, cancel: threading.Event | None
+) -> list[list[str]]:
+    """As `write`, with each attempt made at once for all the claims that still need it."""
+    found: dict[str, list[str]] = {claim: [] for claim in claims}
+    for lead, sampling in (
+        ("", _LIKELIEST),
+        *([("", _VARIED)] if count > 1 else []),
+        ("When", _LIKELIEST),
+        ("What", _LIKELIEST),
+    ):
+        needy = [claim for claim, probes in found.items() if len(probes) < (1 if lead else count)]
+        needy = [claim for claim in needy if lead != "When" or has_year(claim)]
+        if not needy:
+            continue
+        drawn = models.generator.generate([prompts.probe(claim, lead) for claim in needy], sampling, cancel)
+        pairs = [
+            (text, claim)
+            for claim, replies in zip(needy, drawn, strict=True)
+            for text in dict.fromkeys(reply.text for reply in replies if reply.complete)
+            if text not in found[claim] and is_usable(text, claim, topic)
+        ]
+        for (text, claim), alone in zip(pairs, models.entailment.judge(pairs, cancel), strict=True):
+            found[claim] += [text] if alone.entails < _GIVES_AWAY else []
+    return [found[claim][:count] or [_cloze(claim)] for claim in claims]
 
 
 def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:

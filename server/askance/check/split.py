@@ -9,6 +9,7 @@ from askance.check import prompts
 from askance.check.context.pointers import pointers
 from askance.claims import Claim, Request
 from askance.errors import ModelError
+from askance.models.drawing import Reply
 from askance.models.loaded import Models
 from askance.models.sampling import Sampling
 from askance.text import words
@@ -78,12 +79,31 @@ def is_compound(sentence: str) -> bool:
 
 def atomic(sentence: Claim, text: str, models: Models, cancel: threading.Event | None) -> list[Claim]:
     """The sentence's parts if the generator's split is faithful to it, and otherwise the sentence."""
+    return atomic_all([sentence], text, models, cancel)[0]
+
+
+def atomic_all(
+    sentences: Sequence[Claim], text: str, models: Models, cancel: threading.Event | None
+) -> list[list[Claim]]:
+    """As `atomic`, but quicker than one sentence at a time."""
+    sampling = Sampling(max_tokens=max(map(_room, sentences)))
     try:
-        sampling = Sampling(max_tokens=24 + 3 * len(sentence.text.split()))
-        [[reply]] = models.generator.generate([prompts.split(sentence.text)], sampling, cancel)
-        parts = list(dict.fromkeys(wording(line).lstrip("-•* ") for line in reply.text.split("\n") if line.strip()))
-        if not (reply.complete and is_faithful(sentence.text, parts)):
-            return [sentence]
+        drawn = models.generator.generate([prompts.split(each.text) for each in sentences], sampling, cancel)
+    except ModelError:
+        return [[sentence] for sentence in sentences]
+    return [_parts(sentence, reply, text, models, cancel) for sentence, [reply] in zip(sentences, drawn, strict=True)]
+
+
+def _room(sentence: Claim) -> int:
+    """The most tokens that its parts may take."""
+    return 24 + 3 * len(sentence.text.split())
+
+
+def _parts(sentence: Claim, reply: Reply, text: str, models: Models, cancel: threading.Event | None) -> list[Claim]:
+    parts = list(dict.fromkeys(wording(line).lstrip("-•* ") for line in reply.text.split("\n") if line.strip()))
+    if not (reply.complete and len(reply.log_probabilities) <= _room(sentence) and is_faithful(sentence.text, parts)):
+        return [sentence]
+    try:
         judged = models.entailment.judge([(sentence.text, part) for part in parts], cancel)
     except ModelError:
         return [sentence]

@@ -36,8 +36,11 @@ def checking(
 ) -> Iterator[Check]:
     """The finished check, with the answers given to the `earlier` claims. What was found is saved however it ends."""
     from askance.check.checker import Inquiry
+    from askance.models.remembered import RememberedModels
 
-    inquiry = Inquiry(checker, check.request)
+    models = checker.models
+    working = RememberedModels(models, history.results, check.request.text) if history.results else models
+    inquiry = Inquiry(replace(checker, models=working), check.request)
 
     def follow(stream: Iterable[events.Event]) -> None:
         nonlocal check
@@ -49,7 +52,7 @@ def checking(
         if not as_json and sys.stdin.isatty() and sys.stderr.isatty():
             while waiting := next((claim for claim in check.claims if claim.verdict == "needs_context"), None):
                 follow(inquiry.answer(waiting, questions.ask(waiting)))
-        found = {claim.key: recall.find(history, check.id, claim, checker.models, None) for claim in check.claims}
+        found = {claim.key: recall.find(history, check.id, claim, models, None) for claim in check.claims}
         check = replace(check, earlier={key: recall.reference(each) for key, each in found.items() if each})
         yield check
     finally:

@@ -12,7 +12,7 @@ from sqlite_utils import Database
 
 from askance.claims import Claim
 from askance.database import opened
-from askance.errors import BadInput
+from askance.errors import BadInput, StorageError
 from askance.evidence.replies import forget
 from askance.history import index, rows
 from askance.history.check import Check, checked_note
@@ -40,6 +40,8 @@ class History:
     days: int = 0
     # The cache of online sources' replies, which is emptied whenever a check is deleted.
     replies: Path | None = None
+    # The cache of what the models said, which goes then too.
+    results: Path | None = None
 
     def save(self, check: Check) -> None:
         """Add the check, or update what it found if it is here. Notes and rulings that are here stay."""
@@ -165,6 +167,11 @@ class History:
             db.execute("vacuum")
         if self.replies:
             forget(self.replies)
+        if self.results:
+            try:
+                self.results.unlink(missing_ok=True)
+            except OSError as error:
+                raise StorageError(f"Could not delete {self.results} ({error.strerror}).") from error
         return len(found)
 
     @contextmanager

@@ -15,6 +15,7 @@ from askance.history import recall
 from askance.history.check import Check, Reference
 from askance.history.store import History, UnknownCheck
 from askance.models.loaded import Models
+from askance.models.remembered import RememberedModels
 from askance.web import memory, protocol
 from askance.web.downloads import Downloads
 from askance.web.job import Job, Listener, Recalled, Step, Task
@@ -230,7 +231,9 @@ class Jobs:
         if task.deep or not job.inquiry:
             afresh = job.private or job.check.follows
             confined = self._confined.get(job.check.id)
-            checker = Checker(models, confined or (self._sources(remember=False) if afresh else self._sources()))
+            results = None if job.private else self._history.results
+            working = RememberedModels(models, results, request.text) if results else models
+            checker = Checker(working, confined or (self._sources(remember=False) if afresh else self._sources()))
             inquiry = Inquiry(checker, request, task.cancel, saved)
         else:
             inquiry = job.inquiry
