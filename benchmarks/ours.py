@@ -1,0 +1,59 @@
+"""Askance's side of each comparison. It remembers no result from one call to the next."""
+
+import functools
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import cast
+
+from askance import events, wiring
+from askance.check import responses
+from askance.check.checker import Checker
+from askance.claims import Request
+from askance.evaluation import labelled, outcomes
+from askance.models.loaded import Models
+from askance.models.packed import PackedGenerator
+from askance.models.tree import Branch
+from askance.settings import load_settings
+
+
+@functools.cache
+def models() -> Models:
+    return wiring.open_models(load_settings())
+
+
+def highlight(text: str) -> list[tuple[str, str | None]]:
+    checker = Checker(models(), wiring.open_sources(load_settings()))
+    return [(claim.text, claim.verdict) for claim in events.collect(checker.check(Request(text, ask=False)))]
+
+
+def interrogate(prompt: str, max_tokens: int) -> dict[str, list[str]]:
+    """As `askance interrogate` does. Returns the responses, and the claims that were scored."""
+    requests = responses.to_check(prompt, models(), max_tokens)
+    claims = events.collect(Checker(models(), []).check(requests[0]))
+    return {"responses": [each.text for each in requests], "claims": [claim.text for claim in claims if claim.scores]}
+
+
+def score_samples(file: str, row: int) -> list[float]:
+    """The uncertainty of each labelled sentence of a passage."""
+    line = list(labelled.read_lines(Path(file), depth="quick", ask=False))[row]
+    assert isinstance(line, labelled.Line), line
+    rated = outcomes.of_line(line, Checker(models(), [])).rated
+    return [0.5 if claim.uncertainty is None else claim.uncertainty for claim, _ in rated]
+
+
+def tokens(prompt: Sequence[int], rows: Sequence[Sequence[int]]) -> tuple[float, float, list[int]]:
+    """The seconds to read the prompt, and to add each row to it token by token; and its ten likeliest sequels."""
+    generator = cast("PackedGenerator", _on_cpu().generator)
+    tree, start = generator.plant([], len(prompt) + sum(map(len, rows)), None), time.perf_counter()
+    [[(end, logits)]] = tree.grow([Branch(tree.root, prompt)], None)
+    ends, read = [end] * len(rows), time.perf_counter()
+    for column in zip(*rows, strict=True):
+        grown = tree.grow([Branch(end, [token]) for end, token in zip(ends, column, strict=True)], None)
+        ends = [end for [(end, _)] in grown]
+    return read - start, time.perf_counter() - read, logits.argsort()[-10:].tolist()
+
+
+@functools.cache
+def _on_cpu() -> Models:
+    return wiring.open_models(load_settings(), ["cpu"])

@@ -1,0 +1,100 @@
+"""Askance's own steps with PyTorch in ONNX Runtime's place: batched, on cached prefixes, and dropping finished rows."""
+
+import copy
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import torch
+import transformers
+
+from askance.models import encoders
+from askance.models.catalog import Role
+from askance.models.chat import Chat, Prompt
+from askance.models.drawing import Drawing
+from askance.models.generator import Generator
+from askance.models.layout import Array
+from askance.models.loaded import Models
+from askance.models.runners import Runner
+from askance.models.sampling import Sampling
+from askance.settings import load_settings
+from askance.wiring import open_models
+from benchmarks import ours
+from benchmarks.peers.loading import DEVICE, causal, classifier
+
+
+class _Encoder:
+    """Stands in for a session. Given `edited`, it is the first half of the model, as ours then is."""
+
+    def __init__(self, graph: Path, device: str, edited: bytes | None = None, half: bool = False) -> None:
+        role: Role = "reranker" if graph.parent == MODELS.store.folder(MODELS.chosen["reranker"]) else "entailment"
+        self.input_names = ["input_ids", "attention_mask", "token_type_ids"]
+        self._model, self._halfway = classifier(role), edited is not None
+
+    def run(self, inputs: Mapping[str, Array], *_: object) -> Any:
+        given = {name: torch.tensor(array, device=DEVICE) for name, array in inputs.items()}
+        if not self._halfway:
+            return self._model(**given).logits.float().cpu().numpy()
+        encoder = self._model.base_model.encoder
+        with mock.patch.object(encoder, "layer", encoder.layer[: len(encoder.layer) // 2]):
+            return self._model.base_model(**given).last_hidden_state.float().cpu().numpy()
+
+
+class _Generator(Generator):
+    def __init__(self, folder: Path) -> None:
+        self.device, self._chat, self._model = DEVICE, Chat(folder), causal()
+        self._prefixes = {}
+
+    def logits(self, prompt: Prompt, cancel: threading.Event | None = None) -> Any:
+        prefix, rest = self._chat.tokens(prompt)
+        return self._begin(prefix, [rest])[0][0]
+
+    def _draw(self, drawings: Sequence[Drawing], sampling: Sampling, cancel: threading.Event | None) -> None:
+        rows = list(drawings)
+        logits, cache, mask = self._begin(rows[0].prefix, [row.rest for row in rows[:: sampling.samples]])
+        places = [at // sampling.samples for at in range(len(rows))]
+        while True:
+            for row, place in zip(rows, places, strict=True):
+                row.draw(logits[place])
+            kept = [place for row, place in zip(rows, places, strict=True) if row.running]
+            if not (rows := [row for row in rows if row.running]):
+                return
+            if kept != list(range(len(mask))):
+                cache.batch_select_indices(torch.tensor(kept, device=DEVICE))
+            mask, places = torch.nn.functional.pad(mask[kept], (0, 1), value=1), list(range(len(rows)))
+            logits = self._step([row.tokens[-1:] for row in rows], cache, mask)
+
+    def _begin(self, prefix: list[int], rests: Sequence[list[int]]) -> tuple[Array, Any, Any]:
+        """The shorter prompts are padded between the prefix and their own text."""
+        if tuple(prefix) not in self._prefixes:
+            self._prefixes[tuple(prefix)] = self._model.model(torch.tensor([prefix], device=DEVICE)).past_key_values
+        cache: Any = copy.deepcopy(self._prefixes[tuple(prefix)])
+        cache.batch_repeat_interleave(len(rests))
+        pads = [[0] * (max(map(len, rests)) - len(rest)) for rest in rests]
+        seen = [[1] * len(prefix) + pad + [1] * len(rest) for pad, rest in zip(pads, rests, strict=True)]
+        mask = torch.tensor(seen, device=DEVICE)
+        return self._step([pad + rest for pad, rest in zip(pads, rests, strict=True)], cache, mask), cache, mask
+
+    def _step(self, tokens: list[list[int]], cache: Any, mask: Any) -> Any:
+        ids = torch.tensor(tokens, device=DEVICE)
+        positions = (mask.cumsum(1) - 1)[:, -ids.shape[1] :]
+        output = self._model(ids, mask, positions, past_key_values=cache, logits_to_keep=1)
+        return output.logits[:, -1].float().cpu().numpy()
+
+
+class _Models(Models):
+    def _open(self, role: Role) -> tuple[Runner, dict[str, str]]:
+        kinds: dict[Role, Any] = {"reranker": encoders.Reranker, "entailment": encoders.Entailment}
+        folder = self.store.folder(self.chosen[role])
+        return _Generator(folder) if role == "generator" else kinds[role](folder, DEVICE), {}
+
+
+MODELS = open_models(load_settings(), kind=_Models)
+transformers.logging.set_verbosity_error()
+
+
+def highlight(text: str) -> list[tuple[str, str | None]]:
+    with mock.patch.object(encoders, "Session", _Encoder), mock.patch.object(ours, "models", lambda: MODELS):
+        return ours.highlight(text)

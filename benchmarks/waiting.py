@@ -1,0 +1,103 @@
+"""What a reader waits for, measured on the socket of a real server, and the memory that it takes."""
+
+import json
+import secrets
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import psutil
+import simple_websocket
+
+from benchmarks.figures import Inputs, row, spread, versus
+
+ASKANCE = [sys.executable, "-m", "askance.cli"]
+_CANCEL_AFTER_S = (0.3, 1.0, 1.7, 2.4, 3.1)
+
+
+class _Server:
+    def __init__(self, pid: int, link: str) -> None:
+        address, key = f"ws://127.0.0.1:{urlsplit(link).port}/socket", link.rpartition("=")[2]
+        self.socket = simple_websocket.Client.connect(address, ["askance"], headers={"Authorization": f"Bearer {key}"})
+        self._process, self._peak = psutil.Process(pid), 0.0
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def check(self, text: str, cancel_s: float | None = None, **fields: object) -> dict[str, float]:
+        """The seconds until the pending marks, the first sourced verdict and the end."""
+        order, start, seen = {"v": 1, "id": secrets.token_hex(6)}, time.perf_counter(), dict[str, float]()
+        self.socket.send(json.dumps(order | {"type": "check", "text": text} | fields))
+        if cancel_s:
+            threading.Timer(cancel_s, self.socket.send, [json.dumps(order | {"type": "cancel"})]).start()
+        while "done" not in seen:
+            message: Any = json.loads(self.socket.receive())
+            if message["type"] == "error":
+                sys.exit(message["text"])
+            is_sourced = message.get("claim", {}).get("basis") == "sources"
+            seen.setdefault("verdict" if is_sourced else message["type"], time.perf_counter() - start)
+        return seen
+
+    def gigabytes(self) -> float:
+        """The most that the server and its models' process have held together since this was last asked."""
+        peak, self._peak = self._peak, 0
+        return peak / 1e9
+
+    def _watch(self) -> None:
+        while self._process.is_running():
+            with suppress(psutil.Error):
+                family = (self._process, *self._process.children())
+                self._peak = max(self._peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.25)
+
+
+@contextmanager
+def _serving() -> Iterator[_Server]:
+    with subprocess.Popen(
+        [*ASKANCE, "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert process.stdout
+            server = _Server(process.pid, process.stdout.readline().split()[-1])
+            yield server
+            server.socket.close()
+        finally:
+            process.terminate()
+
+
+def server(inputs: Inputs) -> None:
+    warm, *texts = inputs.highlights()
+    with _serving() as served:
+        served.check(warm, depth="quick")
+        quick = served.gigabytes()
+        served.check(f"{warm} Tin is a soft metal, and it melts easily.")
+        runs = [(served.check(text), served.check(text)) for text in texts]
+        # A private check is not remembered, so each has all its work to do.
+        ends = [(served.check(texts[0], wait, private=True), wait) for wait in _CANCEL_AFTER_S]
+        standard = served.gigabytes()
+    row("a highlight through the server", spread([first["done"] for first, _ in runs], " s"), "")
+    if sourced := [first for first, _ in runs if "verdict" in first]:
+        shares = spread([first["verdict"] / first["done"] for first in sourced], " of the whole")
+        row("its first sourced verdict", shares, spread([first["verdict"] for first in sourced], " s"))
+    row("its pending marks", spread([1000 * first["claims"] for first, _ in runs], " ms"), "")
+    if delays := [1000 * (seen["done"] - wait) for seen, wait in ends if seen["done"] > wait]:
+        row("a cancel taking effect", spread(delays, " ms"), "")
+    versus("the same text again, against the first time", [(again["done"], first["done"]) for first, again in runs])
+    row("peak memory, `quick` and `standard`", f"{quick:.2f} GB and {standard:.2f} GB", "server and models together")
+
+
+def scale(inputs: Inputs) -> None:
+    """Ten claims are timed before the hundred and after them."""
+    with _serving() as served:
+
+        def check(first: int, count: int) -> tuple[float, float]:
+            claims = (f"Gate {n} of the Orne dam was built in {1700 + n}." for n in range(first, first + count))
+            return served.check(" ".join(claims), private=True)["done"], served.gigabytes()
+
+        check(100, 3)
+        (before, few), (long, many), (after, _) = check(110, 10), check(120, 100), check(220, 10)
+    remark = f"{long:.0f} s and {many:.2f} GB, against {(before + after) / 2:.1f} s and {few:.2f} GB"
+    row("100 claims against 10", spread([long / before, long / after], " times"), remark)
