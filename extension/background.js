@@ -1,8 +1,10 @@
 /** Turns the reader's gestures into an overlay in the tab, or where the tab is closed to us into the side panel. */
 
+import { isOurPage } from "./access.js";
 import { relay } from "./relay.js";
-import { savedServer } from "./server.js";
+import { standing } from "./server.js";
 import { handOver, openPanel } from "./side.js";
+import { savedServer } from "./vault.js";
 
 /** @import {Wish} from "./content/overlay.js" */
 
@@ -15,17 +17,30 @@ chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   chrome.contextMenus.create({ id: "check-page", title: "Check this page with Askance", contexts: ["page", "action"] });
   chrome.contextMenus.create({ id: "side-panel", title: "Open the side panel", contexts: ["action"] });
   if (reason === "install") await chrome.runtime.openOptionsPage();
-  await chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
+  await savedServer();
 });
 
 chrome.action.onClicked.addListener((tab) => obey("check", tab));
 chrome.commands.onCommand.addListener((command, tab) => obey(command, tab));
 chrome.contextMenus.onClicked.addListener((click, tab) => obey(String(click.menuItemId), tab, click));
 chrome.runtime.onConnect.addListener(relay);
-chrome.runtime.onMessage.addListener((message, { tab }) => {
+chrome.runtime.onMessage.addListener((message, sender, reply) => {
   if (message === "open-options") chrome.runtime.openOptionsPage();
-  if (message === "open-panel") openPanel(tab);
+  if (message === "open-panel") openPanel(sender.tab);
+  if (!message?.server || !isOurPage(sender)) return false;
+  describe(message.server).then(reply);
+  return true;
 });
+
+/**
+ * For the options and the side panel, which in a private window would find a vault of their own.
+ *
+ * @param {{port?: number, pairing?: "look" | "ask"}} wish
+ */
+async function describe({ port, pairing }) {
+  const server = await savedServer(port);
+  return { port: server.port, home: `http://${server.host}/`, ...(pairing && (await standing(server, pairing === "ask"))) };
+}
 
 /**
  * A side panel opens only during the gesture, so nothing is awaited before it.

@@ -1,6 +1,5 @@
 /** The options page: pairing, and the port. */
 
-import { savedServer, standing } from "./server.js";
 import { byId, setText } from "./shared/dom.js";
 
 const POLL_MS = 1000;
@@ -9,9 +8,9 @@ const port = byId("port", HTMLInputElement);
 let asking = false;
 
 async function refresh() {
-  const server = await savedServer();
-  const { state, text, code, browser } = await standing(server, asking);
-  asking &&= state === "not_paired";
+  const asked = asking;
+  const { state, text, code, browser, home } = await chrome.runtime.sendMessage({ server: { pairing: asked ? "ask" : "look" } });
+  if (asked) asking = state === "not_paired";
   // A refusal stays on show until the reader asks again.
   const heading = byId("standing", HTMLElement);
   if (heading.dataset.state !== "refused" || state !== "not_paired" || asking) {
@@ -23,12 +22,11 @@ async function refresh() {
   byId("code", HTMLElement).textContent = code ?? "";
   setText(byId("browser", HTMLElement), browser ?? "");
   byId("usage", HTMLElement).hidden = byId("known", HTMLElement).hidden = state !== "paired";
-  for (const link of document.querySelectorAll(".local-page")) link.setAttribute("href", `http://${server.host}/`);
+  for (const link of document.querySelectorAll(".local-page")) link.setAttribute("href", home);
 }
 
 async function poll() {
-  await refresh();
-  setTimeout(poll, POLL_MS);
+  await refresh().finally(() => setTimeout(poll, POLL_MS));
 }
 
 byId("pair", HTMLElement).onclick = () => {
@@ -37,10 +35,10 @@ byId("pair", HTMLElement).onclick = () => {
 };
 byId("where", HTMLFormElement).onsubmit = async (event) => {
   event.preventDefault();
-  await chrome.storage.local.set({ port: port.valueAsNumber });
+  await chrome.runtime.sendMessage({ server: { port: port.valueAsNumber } });
   await refresh();
 };
 
 for (const { name, shortcut } of await chrome.commands.getAll()) document.getElementById(name ?? "")?.append(shortcut ?? "");
-port.value = String((await savedServer()).port);
+port.value = String((await chrome.runtime.sendMessage({ server: {} })).port);
 poll();

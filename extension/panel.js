@@ -1,6 +1,5 @@
 /** The browser's side panel. It mirrors the active tab's overlay, and runs the checks of a tab that can have none. */
 
-import { savedServer } from "./server.js";
 import { byId, coalesced } from "./shared/dom.js";
 import { Line } from "./shared/line.js";
 import { Panel } from "./shared/panel.js";
@@ -24,7 +23,7 @@ const draw = coalesced(() => {
   const view = mirrored ?? { groups: [], notice: `${idle} ${incognito ? "Private window: nothing is saved." : ""}`.trim(), restorable: 0, canCheckPage: false };
   panel.show({ ...view, groups: [...own, ...view.groups] });
 });
-const panel = new Panel({ act, home: `http://${(await savedServer()).host}/` });
+const panel = new Panel({ act, home: (await chrome.runtime.sendMessage({ server: {} })).home });
 const line = new Line((message) => readings.forEach((reading) => reading.receive(message)), incognito);
 /** @type {Map<number | undefined, Reading>} By tab. */
 const readings = new Map();

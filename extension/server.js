@@ -1,24 +1,11 @@
-/** Where Askance is, this browser's token for it, and what stands between the two. */
+/** What stands between this browser and Askance. */
 
-import { randomHex, REVISION, VERSION } from "./shared/protocol.js";
+import { REVISION, VERSION } from "./shared/protocol.js";
 
-/** @typedef {{port: number, host: string, token: string}} Server */
+/** @import {Server} from "./vault.js" */
 /** @typedef {{state: string, text: string, code?: string, browser?: string}} Standing */
 
-const DEFAULT_PORT = 17433;
 const TIMEOUT_MS = 4000;
-
-/** @returns {Promise<Server>} */
-export async function savedServer() {
-  // The background and the options page start together, and must not each make a token.
-  return await navigator.locks.request("server", async () => {
-    const saved = await chrome.storage.local.get(["port", "token"]);
-    const port = Number(saved.port ?? DEFAULT_PORT);
-    const token = String(saved.token ?? randomHex(32));
-    if (!saved.token) await chrome.storage.local.set({ token });
-    return { port, host: `127.0.0.1:${port}`, token };
-  });
-}
 
 /**
  * @param {Server} server
@@ -31,6 +18,7 @@ export async function standing({ host, port, token }, ask = false) {
   const request = (options) => fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
   const response = await request({ method: "POST", body: JSON.stringify({ token, ask }) });
   const reply = await response?.json().catch(() => null);
+  if (response?.status === 429) return { state: "refused", text: reply?.text ?? "" };
   if (reply?.app !== "askance") {
     // Another program's reply is hidden from us, but an opaque request shows that something answered.
     return response || (await request({ mode: "no-cors" }))
