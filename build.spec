@@ -38,6 +38,7 @@ analysis = Analysis(
         ("server/askance/history/report.html", "askance/history"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
+        *collect_data_files("py3langid"),
         *collect_data_files("trafilatura"),
         *(collect_data_files("justext") if find_spec("justext") else ()),
     ],

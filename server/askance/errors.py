@@ -33,6 +33,10 @@ class StorageError(AskanceError):
     code = "storage_failed"
 
 
+class Busy(AskanceError):
+    code = "busy"
+
+
 class Cancelled(AskanceError):
     code = "cancelled"
 

@@ -12,6 +12,7 @@ import tomlkit
 import tomlkit.exceptions
 from filelock import FileLock
 
+from askance import owned
 from askance.claims import DEPTHS, Depth
 from askance.errors import BadInput, StorageError
 from askance.text.files import read_text
@@ -19,6 +20,7 @@ from askance.text.files import read_text
 DEFAULT_PORT = 17433
 DEVICES = ("cuda", "webgpu", "cpu")
 
+_MAX_BYTES = 50_000
 _NAMES = ("reranker", "entailment", "generator", "device", "highlight_depth")
 # For each number: its least, its most, and what to say of it.
 _NUMBERS = {
@@ -132,26 +134,26 @@ def change_settings(settings: Settings, changes: Mapping[str, bool | float | str
     """Write the changes into the settings file, whose other lines and comments stay as they are."""
     changes = {key: value if isinstance(value, str) else changes[key] for key, value in checked(changes).items()}
     try:
-        settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with FileLock(settings.file.with_suffix(".lock")):
+        with FileLock(owned.folder(settings.home) / "settings.lock", mode=owned.FILE_MODE):
             chosen = _read(settings.file)
             written = {key.lower(): key for key in chosen}
             chosen.update({written.get(key, key): value for key, value in changes.items()})
             changed = _applied(settings, chosen)
-            draft = settings.file.with_suffix(".part")
-            draft.touch(0o600)
-            draft.write_text(chosen.as_string(), encoding="utf-8")
-            draft.replace(settings.file)
+            owned.write(settings.file, chosen.as_string())
     except OSError as error:
         raise StorageError(f"Could not write {settings.file} ({error.strerror}).") from error
     return changed
 
 
 def _read(file: Path) -> tomlkit.TOMLDocument:
+    text = read_text(owned.restrict(file), _MAX_BYTES) if file.exists() else ""
     try:
-        return tomlkit.parse(read_text(file) if file.exists() else "")
+        return tomlkit.parse(text)
+    except RecursionError:
+        raise BadInput(f"{file} is nested too deeply; each setting is one line, such as port = 17433.") from None
     except tomlkit.exceptions.TOMLKitError as error:
-        raise BadInput(f"{file} is not valid TOML: {error}.") from error
+        hint = " A path with backslashes goes in single quotes." * bool(re.search(r'"[A-Za-z]:\\', text))
+        raise BadInput(f"{file} is not valid TOML: {error}.{hint}") from error
 
 
 def _applied(settings: Settings, given: tomlkit.TOMLDocument) -> Settings:
@@ -160,6 +162,8 @@ def _applied(settings: Settings, given: tomlkit.TOMLDocument) -> Settings:
     for written, value in given.unwrap().items():
         if (key := written.lower()) not in known:
             raise BadInput(f"{settings.file} has an unknown setting {key!r}; the settings are {', '.join(known)}.")
+        if key in chosen:
+            raise BadInput(f"{settings.file} has the setting {key!r} twice; keep one.")
         try:
             chosen[key] = _checked(key, value, getattr(defaults, key))
         except ValueError as needed:

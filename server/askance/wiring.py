@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askance.claims import Request
+from askance.database import set_aside
 from askance.errors import BadInput
 from askance.evidence import kiwix
 from askance.evidence.documents import Documents
@@ -64,6 +65,19 @@ def open_history(settings: Settings) -> History:
     history = History(settings.home / "history.db", settings.history_days, settings.replies, settings.results)
     history.expire()
     return history
+
+
+def damaged(settings: Settings) -> list[str]:
+    """A sentence for each database that was set aside, for as long as it is there."""
+    remedies = {
+        "history": "Import it into the history to bring back the checks that can still be read, then delete it.",
+        "library": "Add your documents to the library again, then delete it.",
+    }
+    return [
+        well_formed(f"A damaged {name} was set aside as {file}. {remedy}")
+        for name, remedy in remedies.items()
+        for file in set_aside(settings.home / f"{name}.db")
+    ]
 
 
 def new_check(request: Request, settings: Settings, models: Models, documents: Sequence[Path] = ()) -> Check:

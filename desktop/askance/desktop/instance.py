@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
+from askance import owned
 from askance.errors import AskanceError, StorageError
 
 # The first may be just starting, or just quitting.
@@ -42,10 +43,10 @@ class Instance(QObject):
 def claim(home: Path, *, raising: bool) -> Instance | None:
     """None if another has the folder."""
     name = f"askance-{hashlib.sha256(os.fsencode(home.resolve())).hexdigest()[:16]}"
-    lock, deadline = FileLock(home / "app.lock"), time.monotonic() + _PATIENCE_S
+    lock, deadline = FileLock(home / "app.lock", mode=owned.FILE_MODE), time.monotonic() + _PATIENCE_S
     while time.monotonic() < deadline:
         try:
-            home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            owned.folder(home)
             lock.acquire(timeout=0.2)
         except Timeout:
             first = QLocalSocket()

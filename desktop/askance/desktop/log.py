@@ -3,12 +3,20 @@
 import logging
 import sys
 import threading
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from askance import faults, owned
 from askance.errors import StorageError
 
 _MAX_BYTES = 500_000
+
+
+class _Private(RotatingFileHandler):
+    def _open(self) -> TextIOWrapper:
+        owned.file(Path(self.baseFilename))
+        return super()._open()
 
 
 def path(home: Path) -> Path:
@@ -17,8 +25,7 @@ def path(home: Path) -> Path:
 
 def start(home: Path) -> None:
     try:
-        path(home).touch(0o600)
-        handler = RotatingFileHandler(path(home), maxBytes=_MAX_BYTES, backupCount=1, encoding="utf-8")
+        handler = _Private(path(home), maxBytes=_MAX_BYTES, backupCount=1, encoding="utf-8")
     except OSError as error:
         raise StorageError(f"Could not write {path(home)} ({error.strerror}).") from error
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
@@ -26,5 +33,5 @@ def start(home: Path) -> None:
     ours = logging.getLogger("askance")
     ours.addHandler(handler)
     ours.setLevel(logging.INFO)
-    sys.excepthook = lambda _, error, __: ours.error("A fault in Askance", exc_info=error)
-    threading.excepthook = lambda raised: ours.error("A fault in Askance", exc_info=raised.exc_value)
+    sys.excepthook = lambda _, error, __: faults.report(error)
+    threading.excepthook = lambda raised: faults.report(raised.exc_value)

@@ -7,9 +7,11 @@ import os
 import pickle
 import queue
 import signal
+import sys
 import threading
 from typing import Any, BinaryIO
 
+from askance import faults
 from askance.errors import AskanceError
 
 Order = tuple[str, str, tuple[Any, ...]]
@@ -22,6 +24,7 @@ class Cancel:
 def main() -> None:
     # Ctrl+C reaches the whole group, and the server must save its checks first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.excepthook = lambda _, error, __: faults.report(error)
     replies = os.fdopen(os.dup(1), "wb")
     # A library that prints must not break a reply.
     os.dup2(2, 1)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from askance import owned
 from askance.errors import AskanceError, ModelError
 from askance.models.catalog import Role
 from askance.models.chat import Prompt
@@ -146,10 +147,7 @@ class RememberedModels(Models):
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         """Anew for each use, so that the file can be deleted at any time."""
-        if not self._path.exists():
-            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._path.touch(0o600)
-        with closing(sqlite3.connect(self._path, timeout=self.wait_s)) as kept:
+        with closing(sqlite3.connect(owned.file(self._path), timeout=self.wait_s)) as kept:
             kept.execute("pragma synchronous = off")
             kept.execute("create table if not exists outputs (key blob primary key, value text)")
             yield kept

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from askance import owned
 from askance.errors import StorageError
 from askance.models.catalog import Model
 
@@ -52,11 +53,10 @@ def save(model: Model, fit: Mapping[str, Any]) -> Path:
     if (file := model.fits) is None:
         raise StorageError(f"There is no place to keep a calibration of {model.name}.")
     try:
-        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with FileLock(file.with_suffix(".lock")):
+        owned.folder(file.parent)
+        with FileLock(file.with_suffix(".lock"), mode=owned.FILE_MODE):
             stored = _read(file) | {_key(model): _own(model) | dict(fit)}
-            (draft := file.with_suffix(".part")).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
-            draft.replace(file)
+            owned.write(file, json.dumps(stored, indent=2) + "\n")
     except OSError as error:
         raise StorageError(f"Could not write {file} ({error.strerror}).") from error
     return file

@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 
 from askance.claims import Claim
+from askance.text import language
 from askance.text.words import AUXILIARIES, WORD
 
 # A sentence beyond this does not fit the entailment model beside a passage.
 MAX_CLAIM = 1200
 # The head may have read only the opening of a longer one, and a fact may come after that.
 _READ_WHOLE = 500
+_NEAR = 200
 
 _PREDICTION = "This is a prediction or a promise, which cannot be checked yet."
 _FORESEEN = (
@@ -64,11 +66,13 @@ _TELLING = re.compile(r"Did you know,? (?:that )?(?!who|what|when|where|why|how|
 _OPINION = "This reads as an opinion or a remark, not a statement of fact."
 
 
-def screen(sentence: Claim) -> Claim:
-    """The sentence with a verdict and its reason if it cannot be checked, and otherwise as it came."""
+def screen(sentence: Claim, text: str = "") -> Claim:
+    """The sentence of `text` with a verdict and its reason if it cannot be checked, and otherwise as it came."""
     if len(sentence.text) > MAX_CLAIM:
         note = f"A claim can be at most {MAX_CLAIM:,} characters long, and this one was not read."
         return replace(sentence, verdict="failed", notes=(note,))
+    if language.is_foreign(sentence.text, text[max(sentence.start - _NEAR, 0) : sentence.end + _NEAR]):
+        return replace(sentence, verdict="failed", notes=(language.UNSUPPORTED,))
     if told := _TELLING.fullmatch(sentence.text):
         sentence = replace(sentence, text=f"{told[1].upper()}{told[2]}.")
     reason = next((reason for reason, pattern in _REASONS.items() if pattern.search(sentence.text)), None)

@@ -123,7 +123,7 @@ class Inquiry:
                 yield event
 
     def _first_reading(self, sentence: Claim) -> Claim:
-        sentence = checkable.screen(sentence)
+        sentence = checkable.screen(sentence, self._request.text)
         if sentence.verdict:
             return sentence
         if self._request.own:
@@ -164,7 +164,7 @@ class Inquiry:
         self, sentences: Sequence[Claim], read: Callable[[Claim], Claim] | None, is_ours: Callable[[Claim], bool]
     ) -> Iterator[Event]:
         """Sentences that the generator must split wait until the others have their verdicts."""
-        compound: list[Claim] = []
+        compound, judged = list[Claim](), False
         for sentence in filter(is_ours, sentences):
             stop_if_set(self._cancel)
             try:
@@ -180,9 +180,10 @@ class Inquiry:
             elif self._needs_splitting(sentence):
                 compound.append(sentence)
             else:
+                judged = True
                 yield self._verify(sentence)
         # With no verdict shown yet, the first does not wait for the others' parts.
-        alone = int(len(compound) == len(sentences))
+        alone = int(not judged)
         for batch in (*_batches(compound[:alone]), *_batches(compound[alone:])):
             if ours := list(filter(is_ours, batch)):
                 yield from self._verify_parts(ours)

@@ -7,8 +7,8 @@ from datetime import date
 from askance.check import subjects
 from askance.evidence.excerpts import Excerpt, as_read
 from askance.evidence.passages import Origin
-from askance.text import figures, words
-from askance.text.dates import Period
+from askance.text import figures, language, words
+from askance.text.dates import Period, with_year
 from askance.text.quantities import Quantity, has_year
 
 # What can happen more than once, or be done to many things, so that one case does not rule out another.
@@ -43,8 +43,12 @@ _UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without
 
 
 def may_hear(claim: str, excerpt: Excerpt) -> bool:
-    """The passage is not about a namesake of the claim's subject, nor about one case of a general claim."""
-    return not subjects.is_namesake(claim, as_read(excerpt.passages)) and not subjects.is_narrower(claim, excerpt.text)
+    """The passage is in English, and is not about a namesake of the claim's subject or one case of a general claim."""
+    return not (
+        subjects.is_namesake(claim, as_read(excerpt.passages))
+        or subjects.is_narrower(claim, excerpt.text)
+        or language.is_foreign(excerpt.text)
+    )
 
 
 def may_support(claim: str, read: str) -> bool:
@@ -90,7 +94,7 @@ def _another_occasion(claim: str, text: str) -> bool:
 
 def _is_outdated(claim: str, origin: Origin) -> bool:
     """Who holds a post, a count and a price all change, and an old document cannot say what they are now."""
-    years = re.findall(r"\b(?:1[89]|20)\d\d\b", origin.date or origin.title or "")
+    years = re.findall(r"\b(?:1[89]|20)\d\d\b", with_year(origin.date or "") or origin.title or "")
     if not years or date.today().year - int(max(years)) <= _FRESH_YEARS or has_year(claim):
         return False
     past = any(word in ("was", "were", "had", "did") or words.is_past_verb(word) for word in claim.split())

@@ -8,6 +8,7 @@ from askance.check.reading import BEST, OTHER, Reader, Reading
 from askance.claims import Claim, Evidence, Stance, Verdict
 from askance.evidence import addresses
 from askance.evidence.search import Found, Hit, Search
+from askance.text.language import is_foreign
 from askance.text.words import unglued
 
 # Below this reranker logit a document is about something else, which an entailment model reads as a contradiction.
@@ -107,6 +108,8 @@ def _distinct(evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
 
 def _notes(claim: Claim, search: Search, found: Found, evidence: Sequence[Evidence]) -> list[str]:
     notes = ["A source holds the text being checked, and that copy was not counted."] if found.met_itself else []
+    if any(item.source != "published" and is_foreign(item.quote) for item in evidence):
+        notes.append("A passage that is not in English was not judged, since other languages are unsupported.")
     read = any(source.name == "links" and source.status == "searched" for source in found.searched)
     if (
         read

@@ -1,5 +1,6 @@
 """The `askance` command. Results go to standard output, progress and errors to standard error."""
 
+import errno
 import io
 import os
 import sys
@@ -27,6 +28,13 @@ class _Commands(click.Group):
         except AskanceError as error:
             complain(error)
             ctx.exit(error.exit_status)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            # Python would try to write what is left once more as it exits.
+            sys.stdout = io.StringIO()
+            complain(AskanceError("The result could not be written: the disk is full. Free some space and try again."))
+            ctx.exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import platform
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -17,7 +18,7 @@ from askance.settings import Settings, extension_folder, load_settings
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Try each model, and say which device it runs on and where things are kept. Downloads nothing."""
+    """Try each model and each database, and say what runs where and where things are kept. Downloads nothing."""
     from askance.models.device import RUNTIME_VERSION
 
     settings = load_settings()
@@ -31,9 +32,9 @@ def doctor(as_json: bool) -> None:
         "store": str(settings.store),
         "extension": str(extension_folder()),
     }
-    counts = {
-        "library_files": wiring.open_library(settings).count,
-        "checks": wiring.open_history(settings).count,
+    counts: dict[str, Callable[[], int]] = {
+        "library_files": lambda: wiring.open_library(settings).verify(),
+        "checks": lambda: wiring.open_history(settings).verify(),
     }
     for name, count in counts.items():
         try:
@@ -41,6 +42,7 @@ def doctor(as_json: bool) -> None:
         except AskanceError as error:
             report[name] = None
             problems.append(str(error))
+    problems += wiring.damaged(settings)
     if as_json:
         print_json(report | {"models": models, "problems": problems})
         return
@@ -53,7 +55,7 @@ def doctor(as_json: bool) -> None:
             click.echo(f"{'':<14}   {plain(model['caveat'])}")
         for device, reason in model["passed_over"].items():
             click.echo(f"{'':<14}   not on {device}: {reason}")
-    click.echo("\n" + ("\n".join(problems) or "No problem was found."))
+    click.echo("\n" + ("\n".join(map(plain, problems)) or "No problem was found."))
 
 
 def _try(settings: Settings, role: Role) -> dict[str, Any]:

@@ -54,7 +54,10 @@ _id = click.argument("check_id", metavar="ID", type=_as_id)
 
 
 def _history() -> History:
-    return wiring.open_history(load_settings())
+    settings = load_settings()
+    for sentence in wiring.damaged(settings):
+        tell(sentence)
+    return wiring.open_history(settings)
 
 
 @click.group()
@@ -190,6 +193,7 @@ def export_checks(
     name = next((each for each, kind in FORMATS.items() if asked in (each, kind.suffix)), "json")
     if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(export(checks, name, as_file=False))
+        sys.stdout.buffer.flush()
         return
     check_writable(output, [saved.path])
     if not (count := len(check_ids) or saved.count(wanted)) and output.exists():
@@ -203,7 +207,7 @@ def export_checks(
 @click.argument("path", type=options.FILE)
 @json_option
 def import_checks(path: Path, as_json: bool) -> None:
-    """Add the checks of a JSON export. Those that are here already stay as they are."""
+    """Add the checks of a JSON export, or of a history file even if damaged. Those here already stay as they are."""
     from askance.history import importing
 
     outcomes = _history().add_all(importing.read(path, str(path)))

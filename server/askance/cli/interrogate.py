@@ -8,13 +8,14 @@ import click
 
 from askance import events, wiring
 from askance.claims import MAX_PROMPT
-from askance.cli import options
+from askance.cli import options, saving
 from askance.cli.output import check_writable, json_option, plain, print_claims, print_json, tell, writing
 from askance.cli.progress import pull, shown
 from askance.errors import BadInput, ModelError
 from askance.history.check import Check
 from askance.settings import load_settings
 from askance.text.files import well_formed
+from askance.text.language import is_foreign
 
 _PICTURES = ("png", "svg", "pdf")
 
@@ -34,6 +35,8 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
         raise BadInput("There is no prompt to answer.")
     if len(prompt) > MAX_PROMPT:
         raise BadInput(f"The prompt is longer than the limit of {MAX_PROMPT:,} characters.")
+    if is_foreign(well_formed(prompt)):
+        raise BadInput("The prompt does not read as English, and other languages are unsupported.")
     if plot:
         if plot.suffix[1:].lower() not in _PICTURES:
             raise BadInput("The plot's name must end in .png, .svg or .pdf.")
@@ -53,12 +56,12 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
         claims = events.collect(shown(checker.check(request)))
         check = replace(wiring.new_check(request, settings, checker.models), claims=claims)
         checks.append(check)
-        if as_json:
-            print_json(check.to_json())
-        else:
-            click.echo(f"{click.style(f'Response {len(checks)}:', bold=True)} {plain(request.text)}\n")
-            print_claims(check.claims)
-        wiring.open_history(settings).save(check)
+        with saving.saved(check, wiring.open_history(settings)):
+            if as_json:
+                print_json(check.to_json())
+            else:
+                click.echo(f"{click.style(f'Response {len(checks)}:', bold=True)} {plain(request.text)}\n")
+                print_claims(check.claims)
     if plot:
         _draw(checks, well_formed(prompt), plot)
 

@@ -11,7 +11,7 @@ from askance.errors import BadInput
 from askance.evidence import choices, formats
 from askance.evidence.library import Entry, Library
 from askance.settings import load_settings
-from askance.wiring import open_library
+from askance.wiring import damaged, open_library
 
 _NAMED = 5
 
@@ -75,7 +75,10 @@ def _add_all(documents: Library, path: Path, fact_checks: bool, as_json: bool) -
 @json_option
 def list_entries(as_json: bool) -> None:
     """Show each file with its id."""
-    entries = open_library(load_settings()).entries()
+    settings = load_settings()
+    for sentence in damaged(settings):
+        tell(sentence)
+    entries = open_library(settings).entries()
     for entry in entries:
         _print(entry, as_json)
     if not entries and not as_json:

@@ -131,7 +131,7 @@ def remove(name: str) -> None:
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @click.option("--output", type=click.Path(file_okay=False, path_type=Path), default="graphs", show_default=True)
 def export(names: tuple[str, ...], output: Path) -> None:
-    """Trace these encoders, or else all, into the weightless graphs that ship with Askance."""
+    """Trace these encoders, or else all, into graphs without weights, such as the one that ships for the reranker."""
     from askance.models.adding import require_export
 
     encoders = [find(name) for name in dict.fromkeys(names)] or [m for m in CATALOG if m.role != "generator"]

@@ -38,6 +38,8 @@ def checking(
     from askance.check.checker import Inquiry
     from askance.models.remembered import RememberedModels
 
+    # A history that cannot be used says so before the work, not after it.
+    history.get(check.id)
     models = checker.models
     working = RememberedModels(models, history.results, check.request.text) if history.results else models
     inquiry = Inquiry(replace(checker, models=working), check.request)
@@ -54,10 +56,21 @@ def checking(
                 follow(inquiry.answer(waiting, questions.ask(waiting)))
         found = {claim.key: recall.find(history, check.id, claim, models, None) for claim in check.claims}
         check = replace(check, earlier={key: recall.reference(each) for key, each in found.items() if each})
-        yield check
-    finally:
+    except BaseException:
         if any(claim.verdict for claim in check.claims):
             history.save(replace(check, claims=events.abandon(check.claims)))
+        raise
+    with saved(check, history):
+        yield check
+
+
+@contextmanager
+def saved(check: Check, history: History) -> Iterator[None]:
+    """Saves before the block shows the check. If that fails, the check is still shown, and the error follows."""
+    try:
+        history.save(check)
+    finally:
+        yield
 
 
 def print_check(check: Check, history: History, *, keyed: bool = False) -> None:

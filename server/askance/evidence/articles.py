@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
+from askance.errors import BadInput
 from askance.evidence import keywords
 from askance.evidence.index import Pile
 from askance.evidence.passages import Document
@@ -17,7 +18,10 @@ def search(query: Query, article: Callable[[str], Document | None], titles: Call
     found: dict[str | None, Document] = {}
 
     def take(title: str) -> bool:
-        document = article(title)
+        try:
+            document = article(title)
+        except BadInput as error:
+            raise Unavailable(str(error).rstrip(".")) from error
         if document is None or _only_points_elsewhere(document):
             return False
         found.setdefault(document.origin.title, document)

@@ -17,7 +17,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
-from askance.database import opened
+from askance import owned
+from askance.database import opened, verify
 from askance.errors import BadInput, StorageError
 from askance.evidence import formats, shelf
 from askance.evidence.index import Index
@@ -95,6 +96,12 @@ class Library:
         with self._opened() as db:
             return db.table("files").count
 
+    def verify(self) -> int:
+        """The number of files, once all of the library has proved sound."""
+        with self._opened() as db:
+            verify(db)
+        return self.count()
+
     def remove(self, entry_id: str) -> Entry:
         """By its id, or by the file's path."""
         entries, path = self.entries(), os.path.realpath(entry_id)
@@ -155,10 +162,11 @@ class Library:
                 raise StorageError("The library is being indexed by another process.") from None
             except ValueError as error:  # All that the index's library raises.
                 self._index = None
-                raise StorageError(f"The library's index failed ({error}); delete {self._folder}.") from error
+                remedy = "free some space" if "No space left" in str(error) else f"delete {self._folder}"
+                raise StorageError(f"The library's index failed ({error}); {remedy}.") from error
 
     def _indexed(self, db: Database) -> Index:
-        with FileLock(self._folder.with_suffix(".lock"), timeout=_INDEXING_S):
+        with FileLock(self._folder.with_suffix(".lock"), timeout=_INDEXING_S, mode=owned.FILE_MODE):
             index, note = self._open_index()
             stamp, before = json.loads(note) if note else (None, [])
             # One snapshot, in case another process adds a file meanwhile.
@@ -171,17 +179,17 @@ class Library:
                 )
                 self._index = None
                 index.update(added, set(before) - now.keys(), json.dumps([self._stamp, list(now)]).encode())
+            for file in self._folder.iterdir():
+                owned.restrict(file)
             return index
 
     def _open_index(self) -> tuple[Index, bytes | None]:
-        self._folder.mkdir(mode=0o700, exist_ok=True)
         try:
-            index = Index(self._folder)
+            index = Index(owned.folder(self._folder))
             return index, index.note()
         except ValueError:
             shutil.rmtree(self._folder)
-            self._folder.mkdir(mode=0o700)
-            return Index(self._folder), None
+            return Index(owned.folder(self._folder)), None
 
 
 def _digest(file: Path, reviews: bool) -> str:

@@ -1,14 +1,16 @@
 """The file of what online services answered, and of the pauses that they asked for."""
 
 import contextlib
+import functools
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
-from askance.database import opened
+from askance import database
 from askance.errors import StorageError
 
 migrations = Migrations("replies")
+opened = functools.partial(database.opened, migrations=migrations, cache=True)
 
 
 @migrations()
@@ -22,9 +24,9 @@ def forget(path: Path) -> None:
     if not path.exists():
         return
     try:
-        with opened(path, migrations, write=True) as db:
+        with opened(path, write=True) as db:
             db.execute("delete from replies")
-        with opened(path, migrations) as db:
+        with opened(path) as db:
             db.execute("vacuum")
     except StorageError:
         with contextlib.suppress(OSError):

@@ -1,4 +1,4 @@
-"""Reading exported checks back: a JSON list of them, or one on each line as `history list --json` prints them."""
+"""Reading checks back: a JSON list of them, the lines of `history list --json`, or a history file."""
 
 import io
 import json
@@ -13,9 +13,10 @@ import ijson
 import msgspec
 
 from askance.errors import BadInput
+from askance.history import salvage
 from askance.history.check import ID, Check, checked_note
 from askance.history.store import Outcome
-from askance.text import files
+from askance.text import files, streams
 
 # A larger file is read a check at a time, in UTF-8 as it was exported.
 _WHOLE_BYTES = 20_000_000
@@ -30,15 +31,17 @@ def read(path: Path, name: str) -> Iterator[Check]:
     """`name` is what messages call the file."""
     files.check_size(path, files.MAX_LINES_BYTES)
     with files.reading(path) as stream:
+        if stream.peek(len(salvage.MAGIC)).startswith(salvage.MAGIC):
+            yield from salvage.read(path, name)
+            return
         small = path.stat().st_size <= _WHOLE_BYTES
         source: IO[bytes] = io.BytesIO(files.as_text(stream.read(), name).encode()) if small else stream
         opening = source.read(4096).lstrip()[:1]
         source.seek(0)
         if opening not in (b"[", b"{"):
-            raise BadInput(f"{name} is not a JSON export; only that format can be imported.")
+            raise BadInput(f"{name} is not a JSON export or a history file; only those can be imported.")
         try:
-            items = ijson.items(source, "item" if opening == b"[" else "", multiple_values=True, use_float=True)
-            for number, item in enumerate(items, 1):
+            for number, item in enumerate(streams.items(source, "item" if opening == b"[" else "", name), 1):
                 try:
                     yield _check(item)
                 except (BadInput, msgspec.ValidationError) as error:

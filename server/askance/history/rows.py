@@ -8,6 +8,8 @@ from typing import Any
 from sqlite_utils import Database
 
 from askance.claims import Claim, Link, Request
+from askance.database import Damage
+from askance.errors import BadInput
 from askance.history.check import Check, Reference, Ruling
 
 
@@ -19,7 +21,11 @@ def columns(check: Check) -> dict[str, str]:
 
 
 def select(db: Database, condition: str, values: Sequence[object]) -> list[Check]:
-    return [_read(row) for row in db.query(f"select * from checks where {condition}", list(values))]
+    found = list(db.query(f"select * from checks where {condition}", list(values)))
+    try:
+        return list(map(_read, found))
+    except (ValueError, TypeError, KeyError, AttributeError, BadInput) as error:
+        raise Damage from error
 
 
 def _read(row: Mapping[str, Any]) -> Check:

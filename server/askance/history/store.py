@@ -11,7 +11,7 @@ from typing import Literal
 from sqlite_utils import Database
 
 from askance.claims import Claim
-from askance.database import opened
+from askance.database import opened, verify
 from askance.errors import BadInput, StorageError
 from askance.evidence.replies import forget
 from askance.history import index, rows
@@ -115,6 +115,12 @@ class History:
         with self._opened() as db:
             query = f"select count(*) from checks indexed by checks_listing where {condition}"
             return int(db.execute(query, values).fetchone()[0])
+
+    def verify(self) -> int:
+        """The number of checks, once all of the file has proved sound."""
+        with self._opened() as db:
+            verify(db)
+        return sum(1 for _ in self.each())
 
     def of_page(self, url: str, limit: int) -> list[Check]:
         with self._opened() as db:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from askance.claims import Link, Request
+from askance.claims import MAX_TEXT, Link, Request
 from askance.errors import BadInput
 from askance.text import files
 
 Item = TypeVar("Item")
+
+MAX_SAMPLES = MAX_MEANS = 200
 
 _OPTIONAL = ("title", "url", "date", "author", "before", "after", "caption", "speaker", "prompt", "answer")
 _DIVIDER = re.compile(r"^[ \t]*(?:-{2,}|[—–]+)[ \t\r]*$", re.M)
@@ -37,6 +39,10 @@ def request_from(fields: dict[str, Any], options: dict[str, Any]) -> Request:
     if not isinstance(means, dict) or not all(isinstance(meant, str) for meant in means.values()):
         raise BadInput('Its "means" must be an object such as {"he": "Ada Quill"}.')
     given: dict[str, Any] = {key: files.optional(fields, key) for key in _OPTIONAL}
+    if long := next((key for key, value in given.items() if len(value or "") > MAX_TEXT), None):
+        raise BadInput(f'Its "{long}" is longer than the limit of {MAX_TEXT:,} characters.')
+    if len(means) > MAX_MEANS:
+        raise BadInput(f'Its "means" has more entries than the limit of {MAX_MEANS}.')
     given["means"] = {files.well_formed(words): files.well_formed(meant) for words, meant in means.items()}
     # The white space at their edges says whether a paragraph ends there.
     given |= {key: files.well_formed(fields[key]) for key in ("before", "after") if isinstance(fields.get(key), str)}
@@ -59,4 +65,7 @@ def _links(given: Any) -> tuple[Link, ...]:
 def split_samples(texts: Iterable[str]) -> tuple[str, ...]:
     """Lines of dashes part a lone text into samples. Where several are given, such a line is the chatbot's own."""
     given = list(texts)
-    return tuple(sample for sample in (_DIVIDER.split(given[0]) if len(given) == 1 else given) if sample.strip())
+    samples = tuple(sample for sample in (_DIVIDER.split(given[0]) if len(given) == 1 else given) if sample.strip())
+    if len(samples) > MAX_SAMPLES:
+        raise BadInput(f"There are more samples than the limit of {MAX_SAMPLES}.")
+    return samples

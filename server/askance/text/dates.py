@@ -24,6 +24,9 @@ _PERIOD = re.compile(
     rf"|(?:the )?(?P<century>[12]?\d(?=st|nd|rd|th)|{'|'.join(_ORDINALS)})\w{{0,2}}[ -][Cc]entury"
     rf"|(?P<year>{_YEAR})(?![.,]\d| ?%))(?!\w)"
 )
+_SHORT_FORM = re.compile(
+    rf"{_YEAR}[01]\d[0-3]\d(?!\d)|(?:\d\d?[-/. ](?:\d\d?|{_MONTH})[-/. ]|{_MONTH} \d\d?, )\d\d\b", re.IGNORECASE
+)
 # The end of "2001–02".
 _SHORT_YEAR = re.compile(r"[-–/](\d\d)(?![\w/–-])")
 # Which shares of a decade or a century the words may fairly mean.
@@ -69,6 +72,17 @@ def periods(text: str) -> list[Period]:
             year = first.year // 100 * 100 + int(short[1])
             found += [Period(short[1], short.start(1), date(year, 1, 1), date(year, 12, 31))] * (year > first.year)
     return found
+
+
+def with_year(written: str) -> str:
+    """A document's date with its year in four digits, also from 20190523 or 23-May-19. Of 3/5/19 only that is sure."""
+    if not _SHORT_FORM.match(written):
+        return written
+    try:
+        days = {parser.parse(written[:40], dayfirst=first, ignoretz=True).date() for first in (False, True)}
+    except (ValueError, OverflowError):
+        return written
+    return str(min(days) if len(days) == 1 else min(days).year)
 
 
 def _stretch(match: re.Match[str]) -> tuple[date, date]:

@@ -17,6 +17,7 @@ from askance.errors import BadInput
 MAX_FILE_BYTES = 100_000_000
 # JSON is read a line or an item at a time, so it may be larger.
 MAX_LINES_BYTES = 2_000_000_000
+MAX_LINE = 50_000_000
 
 _WHOLE_BYTES = 20_000_000
 _MARKS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
@@ -91,7 +92,9 @@ def _lines(path: Path) -> Iterator[str]:
     with reading(path) as stream:
         encoding = marked_encoding(stream.peek(4))
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape" if encoding == "utf-8" else "replace")
-        while line := text.readline(MAX_FILE_BYTES):
+        while line := text.readline(MAX_LINE + 1):
+            if len(line) > MAX_LINE:
+                raise BadInput(f"{path} has a line longer than the limit of {MAX_LINE:,} characters.")
             legacy = _SURROGATE.search(line)
             yield line.encode(errors="surrogateescape").decode("cp1252", "replace") if legacy else line
 

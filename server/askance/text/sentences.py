@@ -31,6 +31,8 @@ _INVISIBLE = re.compile(
 _STYLED = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]+")
 # A line this much shorter than the longest of its paragraph was ended by its writer, not wrapped.
 _SHORT_LINE = 0.5
+# An end this near to the window's may lie inside a quotation that closes beyond it, and waits for the next window.
+_WINDOW, _LOOK_AHEAD = 8000, 3000
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -40,8 +42,8 @@ def sentence_spans(text: str) -> list[Span]:
     for offset, stop in _blocks(masked):
         block = re.sub(r"\s", " ", masked[offset:stop])
         first = len(spans)
-        for found in sentencex.get_sentence_boundaries("en", block):
-            start, end = trim(masked, offset + found["start_index"], offset + found["end_index"])
+        for opens, closes in pairwise([0, *_ends(block)]):
+            start, end = trim(masked, offset + opens, offset + closes)
             if any(character.isalpha() for character in masked[start:end]):
                 spans.append((start, end))
             elif len(spans) > first and start < end:
@@ -66,6 +68,18 @@ def wording(sentence: str) -> str:
 def raised(text: str) -> str:
     """With its digits as superscripts, so that a footnote's mark does not join the number before it."""
     return text.translate(_RAISED)
+
+
+def _ends(block: str) -> Iterator[int]:
+    """Where each sentence ends. The splitter's time can grow with the square of its input, so it gets a window."""
+    start = 0
+    while start < len(block):
+        window = block[start : start + _WINDOW]
+        sure = len(window) if start + _WINDOW >= len(block) else _WINDOW - _LOOK_AHEAD
+        ends = [end for found in sentencex.get_sentence_boundaries("en", window) if (end := found["end_index"]) <= sure]
+        yield from (start + end for end in ends)
+        start += max(ends, default=sure) or sure
+    yield len(block)
 
 
 def _blocks(text: str) -> Iterator[Span]:

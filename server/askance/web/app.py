@@ -4,9 +4,10 @@ from typing import Any
 
 from flask import Flask, Response, jsonify, request, send_from_directory
 from flask_sock import Sock
+from werkzeug.exceptions import HTTPException
 
-from askance import wiring
-from askance.errors import AskanceError, BadInput
+from askance import faults, wiring
+from askance.errors import AskanceError, BadInput, Busy
 from askance.history.store import UnknownCheck
 from askance.settings import Settings, extension_folder, reloaded
 from askance.text import files
@@ -20,8 +21,14 @@ from askance.web.sources import Sources
 
 _RECENT = 10
 _YEAR_S = 365 * 24 * 3600
+_STATUSES = {UnknownCheck: 404, BadInput: 400, Busy: 429}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "X-Frame-Options": "DENY",
+    "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -51,8 +58,13 @@ def create_app(
 
     @app.errorhandler(AskanceError)
     def explain(error: AskanceError) -> tuple[Response, int]:
-        status = 404 if isinstance(error, UnknownCheck) else 400 if isinstance(error, BadInput) else 500
+        status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
         return jsonify(code=error.code, text=str(error)), status
+
+    @app.errorhandler(Exception)
+    def fault(error: Exception) -> HTTPException | tuple[Response, int]:
+        """Flask's own report would log the error's message."""
+        return error if isinstance(error, HTTPException) else explain(faults.report(error))
 
     @app.errorhandler(413)
     def too_large(_: Exception) -> tuple[Response, int]:
@@ -110,6 +122,7 @@ def create_app(
             library_files=wiring.open_library(settings).count(),
             sources=sources.state(),
             recent=list(map(history.row, wiring.open_history(reloaded(settings)).recent(_RECENT))),
+            damaged=wiring.damaged(settings),
         )
 
     def socket(ws: Any) -> None:

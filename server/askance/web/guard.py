@@ -6,6 +6,7 @@ from askance.web.pairing import EXTENSION_ORIGIN, Pairing
 
 # A browser cannot set headers on a socket, so it offers its secret as a subprotocol, which stays out of the URL.
 _SECRET_PROTOCOL = "token."
+_EMBEDDED = ("iframe", "frame", "embed", "object")
 _FILES = ("page", "static", "shared")
 
 
@@ -20,6 +21,8 @@ def refusal(pairing: Pairing) -> Response | None:
     # Any other name is a web page that has pointed its own domain at this machine.
     if host not in ("127.0.0.1", "localhost"):
         return _refuse(403, "Askance answers only at 127.0.0.1.")
+    if request.headers.get("Sec-Fetch-Dest") in _EMBEDDED:
+        return _refuse(403, "Askance cannot be shown inside another page.")
     if origin and EXTENSION_ORIGIN.fullmatch(origin):
         if request.endpoint == "pair" or (request.endpoint == "socket" and pairing.is_paired(origin, _secret())):
             return None

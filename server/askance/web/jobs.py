@@ -5,21 +5,22 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from askance import events
+from askance import events, faults
 from askance.check import checkable, split
 from askance.check.checker import Checker, Inquiry
 from askance.claims import Claim, Request
-from askance.errors import AskanceError, BadInput, ModelError, StorageError, stop_if_set
+from askance.errors import AskanceError, BadInput, Busy, ModelError, StorageError, stop_if_set
 from askance.evidence.source import Source
 from askance.history import recall
 from askance.history.check import Check, Reference
 from askance.history.store import History, UnknownCheck
 from askance.models.loaded import Models
 from askance.models.remembered import RememberedModels
+from askance.text import language
 from askance.web import memory, protocol
 from askance.web.downloads import Downloads
 from askance.web.job import Job, Listener, Recalled, Step, Task
-from askance.web.worker import Busy, Worker
+from askance.web.worker import Worker
 
 __all__ = ["Busy", "Jobs", "Listener", "UnknownCheck"]
 
@@ -138,6 +139,7 @@ class Jobs:
             if all(task.deep != key for task in job.tasks):
                 self._add(Task(job, threading.Event(), deep=key), listener, lambda inquiry: inquiry.review(claim))
             job.listeners.add(listener)
+            self._lock.notify()
             job.send(protocol.finding(job.view(), claim))
 
     def rule(self, check_id: str, key: str, finding: str | None, note: str, listener: Listener) -> None:
@@ -159,6 +161,7 @@ class Jobs:
             elif job:
                 for task in (task for task in job.tasks if task.deep == key):
                     task.cancel.set()
+            self._lock.notify()
 
     def resume(self, check_id: str, listener: Listener) -> None:
         with self._lock:
@@ -177,6 +180,7 @@ class Jobs:
                 if listener in job.listeners:
                     job.listeners.remove(listener)
                     job.heard = time.monotonic()
+            self._lock.notify()
 
     def _cancel_all(self) -> None:
         for job in self._running.values():
@@ -184,6 +188,7 @@ class Jobs:
 
     def _rest(self) -> None:
         self._downloads.models.unload()
+        language.identifier.cache_clear()
         memory.give_back()
 
     def _new(self, check_id: str, request: Request) -> Check:
@@ -208,6 +213,7 @@ class Jobs:
 
     def _show(self, job: Job, listener: Listener) -> None:
         job.listeners.add(listener)
+        self._lock.notify()
         listener(protocol.claims(job.view()))
         if not job.tasks:
             listener(protocol.done(job.check, None, saved=not job.private))
@@ -285,10 +291,13 @@ class Jobs:
         del self._running[job.check.id]
         judged = any(claim.verdict for claim in job.check.claims)
         job.check = replace(job.check, claims=events.abandon(job.check.claims))
+        job.notice = job.notice or _unread(job.check.claims)
         try:
             self._keep(job, judged)
         except AskanceError as error:
             job.error = error
+        except Exception as error:  # The worker must outlive it.
+            job.error = faults.report(error)
         self.failure = job.error if isinstance(job.error, ModelError | StorageError) else None
         self._changed()
         job.send(protocol.claims(job.view()))
@@ -307,6 +316,12 @@ class Jobs:
             self._history.change(check.id, lambda saved: replace(saved, claims=check.claims, earlier=check.earlier))
         elif judged:
             self._history.save(check)
+
+
+def _unread(claims: Sequence[Claim]) -> str | None:
+    """A whole page's list leaves out what failed, and would not show why it is empty."""
+    foreign = sum(language.UNSUPPORTED in claim.notes for claim in claims)
+    return "This text is not in English, and other languages are unsupported." if 2 * foreign > len(claims) else None
 
 
 def _claim(job: Job, key: str) -> Claim:

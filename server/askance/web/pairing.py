@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import secrets
 import threading
@@ -11,8 +10,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from askance.errors import BadInput, StorageError
+from askance import owned
+from askance.errors import BadInput, Busy, StorageError
 from askance.history.check import now
+from askance.web.rate import Allowance
 
 EXTENSION_ORIGIN = re.compile(r"(?:chrome|moz)-extension://[a-z0-9-]{1,64}")
 
@@ -40,8 +41,13 @@ class Pairing:
         self._announce = announce
         self._lock = threading.Lock()
         self._applicants: list[Applicant] = []
+        # Any extension may ask, and each new request interrupts the reader.
+        self._new = Allowance(burst=10, per_second=0.1)
         try:
-            stored = json.loads(path.read_text(encoding="utf-8"))
+            stored = json.loads(owned.restrict(path).read_text(encoding="utf-8"))
+            # An empty key would let in a request that offers none.
+            if not _TOKEN.fullmatch(stored["key"]):
+                raise ValueError
             self.key: str = stored["key"]
             # From the hash of an extension's token to the origin that it is good for.
             self._paired: dict[str, str] = dict(stored["paired"])
@@ -94,6 +100,8 @@ class Pairing:
                 if (applicant.origin, applicant.token_hash) == (origin, _hash(token)):
                     applicant.seen = time.monotonic()
                     return applicant
+            if not self._new.take():
+                raise Busy("There have been too many requests to pair; try again in a minute.")
             others = [applicant for applicant in self._current() if applicant.origin != origin]
             free = sorted({f"{number:04}" for number in range(10_000)} - {other.code for other in others})
             applicant = Applicant(origin, _hash(token), secrets.choice(free), time.monotonic())
@@ -122,14 +130,8 @@ class Pairing:
         return [applicant for applicant in self._applicants if time.monotonic() - applicant.seen < _WAITING_S]
 
     def _save(self) -> None:
-        draft = self._path.with_suffix(".part")
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
-                json.dump({"key": self.key, "paired": self._paired, "since": self._since}, stream)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(self._path)
+            owned.write(self._path, json.dumps({"key": self.key, "paired": self._paired, "since": self._since}))
         except OSError as error:
             raise StorageError(f"Could not write {self._path} ({error.strerror}).") from error
 

@@ -2,12 +2,9 @@
 
 import contextlib
 import errno
-import logging
 import socket
 import threading
 from collections.abc import Callable
-
-from werkzeug.serving import make_server
 
 from askance import wiring
 from askance.errors import AskanceError
@@ -16,6 +13,7 @@ from askance.models.loaded import Models
 from askance.settings import Settings, reloaded
 from askance.web import activity
 from askance.web.app import create_app
+from askance.web.connections import HttpServer
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.pairing import Pairing
@@ -58,13 +56,10 @@ class Server:
             lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),
             changed,
         )
-        # The request log would hold the key in the page's link.
-        logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self.app = create_app(settings, self.pairing, self.jobs, self.downloads, self.sources)
-        # Werkzeug exits the process when it cannot bind, so it is handed a socket that is bound already.
         with _listen(port) as listening:
             self.port: int = listening.getsockname()[1]
-            self._http = make_server(_HOST, self.port, self.app, threaded=True, fd=listening.fileno())
+            self._http = HttpServer(listening, self.app)
 
     @property
     def link(self) -> str:

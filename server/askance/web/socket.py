@@ -1,49 +1,53 @@
 """One client's socket, once it has been let in."""
 
 import contextlib
-import json
-import queue
-import socket
-import threading
 from collections.abc import Callable
 from typing import Any
 
 from simple_websocket import ConnectionClosed
 
-from askance.errors import AskanceError
+from askance import faults
+from askance.errors import AskanceError, Busy
 from askance.history.check import Reference
 from askance.text import files
 from askance.web import protocol
 from askance.web.jobs import Jobs, Listener
+from askance.web.outbox import Outbox
+from askance.web.rate import Allowance
+
+# Messages from one client: at once, and then each second.
+BURST, PER_SECOND = 1000, 100
+# The library reads ahead without a bound, so a client that sends faster than it can be refused is dropped.
+_MAX_UNREAD, _MAX_UNREAD_BYTES = 10 * BURST, 50_000_000
 
 
 def converse(
     ws: Any, jobs: Jobs, is_allowed: Callable[[], bool] = lambda: True, depth: Callable[[], str] = lambda: "standard"
 ) -> None:
     """Until the client leaves or is no longer allowed. `depth` is that of a check that names none."""
-    # Only the writer thread sends, so messages never interleave and a slow client holds up no check.
-    outbox: queue.SimpleQueue[protocol.Message | None] = queue.SimpleQueue()
-    writer = threading.Thread(target=_write, args=(ws, outbox), daemon=True)
-    writer.start()
+    outbox, allowance = Outbox(ws), Allowance(BURST, PER_SECOND)
     try:
         with contextlib.suppress(ConnectionClosed):
-            while is_allowed():
+            while is_allowed() and not outbox.closed and not _is_flooding(ws.input_buffer):
                 # Without a time-out, `receive` can miss the closing of the socket.
                 if (data := ws.receive(timeout=1)) is not None and is_allowed():
-                    _obey(data, jobs, outbox.put, depth)
+                    _obey(data, jobs, outbox.put, depth, allowance)
     finally:
         jobs.leave(outbox.put)
-        outbox.put(None)
-        # Werkzeug would otherwise write an HTTP response after the closing frame.
-        with contextlib.suppress(OSError):
-            ws.sock.shutdown(socket.SHUT_RDWR)
+        outbox.close()
 
 
-def _obey(data: str | bytes, jobs: Jobs, listener: Listener, depth: Callable[[], str]) -> None:
+def _is_flooding(unread: list[str | bytes]) -> bool:
+    return len(unread) > _MAX_UNREAD or sum(map(len, unread)) > _MAX_UNREAD_BYTES
+
+
+def _obey(data: str | bytes, jobs: Jobs, listener: Listener, depth: Callable[[], str], allowance: Allowance) -> None:
     check_id = None
     try:
         order = protocol.read(data)
         check_id, fields = order.id, order.fields
+        if order.type != "cancel" and not allowance.take():
+            raise Busy(f"This client is past the limit of {PER_SECOND} messages a second; try again in a moment.")
         match order.type:
             case "check":
                 jobs.check(order.id, order.request(depth()), listener, private=order.flag("private"))
@@ -66,9 +70,5 @@ def _obey(data: str | bytes, jobs: Jobs, listener: Listener, depth: Callable[[],
                 jobs.resume(order.id, listener)
     except AskanceError as error:
         listener(protocol.error(check_id, error))
-
-
-def _write(ws: Any, outbox: "queue.SimpleQueue[protocol.Message | None]") -> None:
-    with contextlib.suppress(ConnectionClosed, OSError):
-        while message := outbox.get():
-            ws.send(json.dumps(message))
+    except Exception as error:  # One message's bug must not end the client's other checks.
+        listener(protocol.error(check_id, faults.report(error)))

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, Any
 
-from askance import wiring
+from askance import owned, wiring
 from askance.errors import AskanceError, BadInput, StorageError
 from askance.evidence import choices, formats, kiwix
 from askance.evidence.library import Entry
@@ -85,9 +85,8 @@ class Sources:
             raise BadInput(f"A document needs a name of at most {_MAX_NAME} bytes.")
         folder = self._settings.home / "documents"
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-                draft = Path(scratch, plain)
+            with tempfile.TemporaryDirectory(dir=owned.folder(folder), prefix=".") as scratch:
+                draft = owned.file(Path(scratch, plain))
                 with draft.open("wb") as stream:
                     shutil.copyfileobj(content, stream)
                 try:

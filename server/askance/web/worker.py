@@ -1,21 +1,17 @@
 """The one thread that runs the models. Tasks take turns step by step, and a whole page gives way to all others."""
 
-import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 
-from askance.errors import AskanceError, Cancelled, stop_if_set
+from askance import faults
+from askance.errors import AskanceError, Busy, Cancelled, stop_if_set
 from askance.web.job import Step, Task
 
 _MAX_TASKS = 64
-# How long a check goes on with no client, so that a dropped socket can resume it.
+# How long a check with no client is held still, so that a dropped socket can resume it.
 _GRACE_S = 30
-
-
-class Busy(AskanceError):
-    code = "busy"
 
 
 class Paused(Busy):
@@ -53,7 +49,10 @@ class Worker:
             if self.paused:
                 raise Paused("Askance is paused. Resume it from its icon or window, and try again.")
             if self._stopping or len(self._tasks) >= _MAX_TASKS:
-                raise Busy("Askance has too many checks waiting; try again when some have finished.")
+                for other in (other for other in self._tasks if not other.job.listeners):
+                    other.job.stop()
+                self.lock.notify()
+                raise Busy(f"The queue is full, at {_MAX_TASKS} checks; try again when some have finished.")
             self._tasks.appendleft(task)
             self.lock.notify()
 
@@ -72,12 +71,9 @@ class Worker:
                     self.lock.wait_for(lambda: self._tasks or self._stopping)
                 if not self._tasks:
                     return
-                task = next(
-                    (task for task in self._tasks if not task.gives_way or task.cancel.is_set()), self._tasks[0]
-                )
+                while not (task := self._next()):
+                    self.lock.wait(1)
                 self._tasks.remove(task)
-                if not task.job.listeners and time.monotonic() - task.job.heard > _GRACE_S:
-                    task.job.stop()
             step = self._step(task)
             with self.lock:
                 if step:
@@ -85,6 +81,14 @@ class Worker:
                     self._tasks.append(task)
                 else:
                     self._finish(task)
+
+    def _next(self) -> Task | None:
+        """A cancelled task first, since it has only to end. None if every task waits for its client to return."""
+        for task in self._tasks:
+            if not task.job.listeners and time.monotonic() - task.job.heard > _GRACE_S:
+                task.job.stop()
+        able = (task for task in self._tasks if task.cancel.is_set() or task.job.listeners)
+        return min(able, key=lambda task: (not task.cancel.is_set(), task.gives_way), default=None)
 
     def _step(self, task: Task) -> Step | None:
         job = task.job
@@ -97,7 +101,6 @@ class Worker:
                 job.notice = f"Askance was {how} during the check." if how else str(cancelled)
         except AskanceError as error:
             job.error = error
-        except Exception:  # One check's bug must not take the worker from all the others.
-            logging.getLogger(__name__).exception("A check failed")
-            job.error = AskanceError("The check failed on a fault in Askance; its log or terminal has the details.")
+        except Exception as error:  # One check's bug must not take the worker from all the others.
+            job.error = faults.report(error)
         return None

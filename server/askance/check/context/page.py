@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from askance.check.context.replies import date_in
 from askance.claims import Claim, Gap, Request
 from askance.text import words
+from askance.text.dates import with_year
 from askance.text.sentences import sentence_spans, wording
 
 _BEFORE, _AFTER, _DETAIL, _LINE = 3000, 600, 200, 600
@@ -101,7 +102,7 @@ class Page:
         ]
 
     def date(self) -> Meaning | None:
-        if date_in(re.sub(r"(?<=\d)T", " ", given := _detail(self._request.date))):
+        if date_in(re.sub(r"(?<=\d)T", " ", given := with_year(_detail(self._request.date)))):
             return Meaning(re.sub(r"(?<=\d)T\d\d:.*", "", given), "the page's date")
         if address := _DATED_ADDRESS.search(self._request.url or ""):
             return Meaning("-".join(address.groups()), "the page's address")

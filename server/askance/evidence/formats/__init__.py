@@ -85,7 +85,7 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str, charset: str | 
     text = html.decode(data, called, charset) if suffix in _HTML else files.as_text(data, called)
     kind = files.markup(text)
     if kind == "HTML" or suffix in _HTML:
-        return html.parse(text, origin)
+        return html.parse(text, origin, called)
     if kind:
         raise BadInput(f"{called} is {kind}, which Askance does not read; save it as .docx or plain text.")
     if suffix in (".pdf", ".docx"):

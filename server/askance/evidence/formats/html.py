@@ -10,6 +10,7 @@ from typing import Any
 import lxml.etree
 import lxml.html
 
+from askance.errors import BadInput
 from askance.evidence.formats.outline import Outline
 from askance.evidence.passages import Document, Origin
 from askance.text import files
@@ -55,12 +56,16 @@ def decode(data: bytes, called: str, charset: str | None) -> str:
     return files.as_text(data, called)
 
 
-def parse(text: str, origin: Origin) -> Document:
+def parse(text: str, origin: Origin, called: str = "The page") -> Document:
     """What `origin` already says of the title, address and date stands."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     try:
-        root = lxml.html.document_fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8", huge_tree=True))
+        root = lxml.html.document_fromstring(text.encode(), parser)
     except lxml.etree.ParserError:
         return Document(origin, [])
+    # The parser gives up there, and would leave out the rest in silence.
+    if any("Excessive depth" in entry.message for entry in parser.error_log):
+        raise BadInput(f"{called} is nested deeper than the limit of 2,048 levels.")
     wiki = root.xpath(_WIKI)
     outline = _outline(wiki[0] if wiki else root)
     blocks = outline.blocks()

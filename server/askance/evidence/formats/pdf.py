@@ -11,6 +11,7 @@ import pypdfium2
 import pypdfium2.raw
 
 from askance.errors import BadInput
+from askance.evidence.formats import inflation
 from askance.evidence.passages import Block, Document, Origin
 from askance.text.files import well_formed
 from askance.text.sentences import raised, sentence_spans
@@ -29,6 +30,7 @@ _PAGE_NUMBERS = ("0", "- 0 -", "page 0", "page 0 of 0", "0/0")
 
 
 def parse(data: bytes, origin: Origin, called: str) -> Document:
+    inflation.check(data, called)
     try:
         with _TURN, closing(pypdfium2.PdfDocument(data)) as pdf:
             title = well_formed(pdf.get_metadata_value("Title")).strip()

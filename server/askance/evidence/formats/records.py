@@ -12,7 +12,7 @@ import ijson
 
 from askance.errors import BadInput
 from askance.evidence.passages import Block, Document, Origin
-from askance.text import files
+from askance.text import files, streams
 
 _MAX_REVIEWED = 2000
 # Up to this size a feed may have any shape and encoding. A larger one is read item by item, as Data Commons writes it.
@@ -54,7 +54,7 @@ def _feed(path: Path, origin: Origin, reviews: bool) -> Iterator[Document]:
         source = io.BytesIO(files.as_text(stream.read(), str(path)).encode()) if small else stream
         prefix = "" if small else "item" if stream.peek(64).lstrip().startswith(b"[") else "dataFeedElement.item"
         try:
-            for item in ijson.items(source, prefix, multiple_values=True, use_float=True):
+            for item in streams.items(source, prefix, str(path)):
                 found = list(_reviews(item, origin))
                 # JSON lines, or a list of them, under the name of a feed.
                 for fields in map(_lowered, [] if found else item if isinstance(item, list) else [item]):
@@ -63,6 +63,8 @@ def _feed(path: Path, origin: Origin, reviews: bool) -> Iterator[Document]:
                 yield from found
         except (ijson.JSONError, UnicodeError, RecursionError) as error:
             raise BadInput(f"{path} is not valid JSON; it may have been cut short.") from error
+        except streams.TooDeep:
+            raise
         except BadInput as error:
             raise BadInput(f"An item of {path} cannot be used. {error}") from None
     if not count:

@@ -17,7 +17,9 @@ from askance.text.sentences import raised
 
 Element = Any
 
-_MAX_UNPACKED = 500_000_000
+# Markup takes many times its size once it is parsed, and pictures only their own.
+_MAX_UNPACKED, _MAX_MARKUP = 500_000_000, 100_000_000
+_PICTURE = re.compile(r"/(?:media|embeddings|fonts)/")
 _SPACES = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 _OUTERMOST = lxml.etree.XPath("(.//w:p | .//w:tbl)[not(ancestor::w:tbl or ancestor::w:p)]", namespaces=_SPACES)
 _SHOWN = lxml.etree.XPath(
@@ -33,8 +35,7 @@ _IS_RAISED = lxml.etree.XPath(
 def parse(data: bytes, origin: Origin, called: str) -> Document:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED:
-                raise BadInput(f"{called} unpacks to more than the limit of {_MAX_UNPACKED:,} bytes.")
+            _check_size(archive.infolist(), called)
         document = docx.Document(io.BytesIO(data))
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, lxml.etree.LxmlError) as error:
         raise BadInput(f"{called} is damaged, or is not a Word document.") from error
@@ -53,6 +54,13 @@ def parse(data: bytes, origin: Origin, called: str) -> Document:
     return Document(
         replace(origin, title=origin.title or (title if title != "Word Document" else None) or None), outline.blocks()
     )
+
+
+def _check_size(members: list[zipfile.ZipInfo], called: str) -> None:
+    markup = [member for member in members if not _PICTURE.search(member.filename)]
+    for counted, limit, what in ((members, _MAX_UNPACKED, "bytes"), (markup, _MAX_MARKUP, "bytes of text")):
+        if sum(member.file_size for member in counted) > limit:
+            raise BadInput(f"{called} unpacks to more than the limit of {limit:,} {what}.")
 
 
 def _is_headed(rows: list[list[str]]) -> bool:

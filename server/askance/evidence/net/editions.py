@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from filelock import FileLock, Timeout
 
-from askance import transfer
+from askance import owned, transfer
 from askance.errors import DownloadError
 from askance.evidence.net.fetch import Fetcher
 from askance.evidence.source import Unavailable
@@ -22,8 +22,7 @@ def download(name: str, flavour: str, catalogue: str, folder: Path, report: Repo
     try:
         url, size_bytes, sha256 = _newest(name, flavour, catalogue)
         target = folder / url.rpartition("/")[2]
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock", blocking=False):
+        with FileLock(owned.folder(folder) / ".lock", blocking=False, mode=owned.FILE_MODE):
             partial = transfer.unfinished(target)
             # The start of an older release is of no more use.
             for stale in set(folder.glob(f"{name}_{flavour}_*.part")) - {partial}:

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from askance.database import opened
 from askance.errors import StorageError
 from askance.evidence.net.fetch import Fetcher, Refused
-from askance.evidence.replies import migrations
+from askance.evidence.replies import opened
 from askance.evidence.source import Unavailable
 
 # After a failure that names no pause, so that a dead service does not hold up every claim.
@@ -46,7 +45,7 @@ class Service:
 
     def _kept(self, key: bytes) -> dict[str, Any] | None:
         now = time.time()
-        with opened(self.cache, migrations) as db:
+        with opened(self.cache) as db:
             kept = db.execute("select body from replies where key = ? and expires > ?", [key, now]).fetchone()
             if kept and self.remember:
                 return _object(kept[0])
@@ -69,12 +68,12 @@ class Service:
             if isinstance(error, Refused):
                 cause, pause_s = self.causes.get(error.status, cause), error.retry_after_s
             until = time.time() + min(_REST_S if pause_s is None else pause_s, _LONGEST_PAUSE_S)
-            with opened(self.cache, migrations, write=True) as db:
+            with opened(self.cache, write=True) as db:
                 db.execute("insert or replace into pauses values (?, ?, ?)", [self.url, until, cause])
             raise Unavailable(cause) from error
         if not self.remember:
             return answer
-        with opened(self.cache, migrations, write=True) as db:
+        with opened(self.cache, write=True) as db:
             db.execute("insert or replace into replies values (?, ?, ?)", [key, time.time() + self.keep_s, reply.body])
             db.execute(
                 "delete from replies where expires < ? or rowid <= (select max(rowid) from replies) - ?",

@@ -10,7 +10,7 @@ from typing import Any
 
 from flask import Blueprint, Response, jsonify, request
 
-from askance import wiring
+from askance import owned, wiring
 from askance.errors import BadInput, StorageError
 from askance.history import case_file, changes, importing, recall
 from askance.history.check import MAX_NOTE, Check
@@ -75,7 +75,7 @@ def routes(settings: Settings) -> Blueprint:
     def upload() -> Response:
         request.max_content_length, history = files.MAX_LINES_BYTES, opened()
         try:
-            with tempfile.TemporaryDirectory(dir=settings.home, prefix=".") as scratch:
+            with tempfile.TemporaryDirectory(dir=owned.folder(settings.home), prefix=".") as scratch:
                 with (draft := Path(scratch, "import.json")).open("wb") as stream:
                     shutil.copyfileobj(request.stream, stream)
                 outcomes = history.add_all(importing.read(draft, request.args.get("name", "The file")))

@@ -16,7 +16,7 @@ import { showSources } from "./sources.js";
 /** @import {Downloads} from "./models.js" */
 /** @import {Row} from "./parts.js" */
 /** @import {Sources} from "./sources.js" */
-/** @typedef {{models: Downloads, paused: boolean, extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[]}} State */
+/** @typedef {{models: Downloads, paused: boolean, damaged: string[], extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[]}} State */
 
 const POLL_MS = 1000;
 const RECENT = 5;
@@ -67,6 +67,8 @@ async function refresh() {
     firstLoad = false;
   }
   part("paused").hidden = !state.paused;
+  part("damaged").hidden = !state.damaged.length;
+  setText(part("damaged"), state.damaged.join(" "));
   showDownloads(state.models);
   showBrowsers(state, refresh);
   showSources(state.sources, refresh);
