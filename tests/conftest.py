@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -19,7 +20,7 @@ from askance.settings import load_settings, reloaded
 from tests.browser import chromium
 from tests.screen import site as pages
 from tests.servers import stage
-from tests.support import DATA, SMALL_MODELS, json_lines, serving
+from tests.support import DATA, SMALL_MODELS, Client, json_lines, serving
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -123,6 +124,18 @@ def checked(askance, models, write):
 @pytest.fixture
 def configure(home):
     return lambda **settings: (home / "settings.toml").write_text(SMALL_MODELS + tomlkit.dumps(settings))
+
+
+@pytest.fixture
+def server(home, models):
+    with serving() as served:
+        yield served
+
+
+@pytest.fixture
+def connect():
+    with contextlib.ExitStack() as stack:
+        yield lambda server: stack.enter_context(contextlib.closing(Client(server)))
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """What a test can see of the overlay and do to it, in either browser."""
 
-from tests.support import until
+import json
+
+from tests.support import DATA, case_file, until
 
 MARKS = """(view) => Object.fromEntries([...view.CSS.highlights]
   .map(([name, ranges]) => [name.slice(8), [...ranges].map(String)]))"""
@@ -62,3 +64,15 @@ class Overlay:
 
     def focused(self):
         return self.tab.in_root("root.activeElement?.ariaLabel ?? root.activeElement?.innerText ?? null")
+
+
+def assert_kept_out(desk, address, evaluate):
+    """After a check of the page at `address`. `evaluate` awaits an expression in one of the extension's own pages."""
+    secret = case_file("Qzarvik hid the ledger.", url="https://elsewhere.example/")
+    desk.history.save(secret)
+    script = (DATA / "nosy.js").read_text(encoding="utf-8").strip().removesuffix(";")
+    seen = evaluate(f"({script})(...{json.dumps([address, secret.id, secret.request.url])})")
+    stored, (taken, *refused, theirs, ours) = (json.loads(seen)[key] for key in ("stored", "replies"))
+    assert not any(stored) and "Qzarvik" not in seen and desk.history.get(secret.id) == secret
+    assert taken["code"] == "bad_input" and {reply["code"] for reply in refused} == {"unknown_check"}
+    assert (theirs["checks"], [check["url"] for check in ours["checks"]]) == ([], [address])

@@ -40,12 +40,27 @@ def program(name, *others):
     return found
 
 
+def isolated(*kinds):
+    """The opening of a command that runs in new namespaces, such as "--net". Where there are none the test skips."""
+    command = [program("unshare"), "--map-root-user", *kinds]
+    if subprocess.run([*command, "true"], capture_output=True).returncode:
+        pytest.skip("This system does not let a user make namespaces")
+    return command
+
+
 def until(probe, what="a condition"):
     deadline = time.monotonic() + PATIENCE_S
     while not (value := probe()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
         time.sleep(0.1)
     return value
+
+
+def refusal(result, status=2):
+    """The one sentence of a command that gave no result."""
+    assert (result.exit_code, result.stdout) == (status, "")
+    [sentence] = result.stderr.splitlines()
+    return sentence
 
 
 def json_lines(text):
@@ -66,14 +81,15 @@ def running(command, **options):
 
 
 class Served:
-    def __init__(self, link):
-        self.link = link
+    def __init__(self, link, process=None):
+        self.link, self.process = link, process
         self.port = urlsplit(link).port
         self.key = link.rpartition("=")[2]
         self.origin = f"http://127.0.0.1:{self.port}"
 
     def request(self, method, path, **options):
-        return httpx.request(method, self.origin + path, trust_env=False, timeout=PATIENCE_S, **options)
+        """Plain HTTP needs no certificates, and loading them takes longer than a request."""
+        return httpx.request(method, self.origin + path, trust_env=False, verify=False, timeout=PATIENCE_S, **options)
 
     def as_page(self, method, path, **options):
         return self.request(method, path, headers={"Authorization": f"Bearer {self.key}"}, **options)
@@ -100,19 +116,25 @@ class Client:
             messages.append(json.loads(self._socket.receive(PATIENCE_S)))
         return messages
 
+    def check(self, text, **fields):
+        """The messages of a new check at `quick` depth, to its last."""
+        self.id = secrets.token_hex(6)
+        self.send("check", **{"text": text, "depth": "quick"} | fields)
+        return self.until("done", "error")
+
     def close(self):
         with contextlib.suppress(simple_websocket.ConnectionClosed):
             self._socket.close()
 
 
 @contextlib.contextmanager
-def serving(port=0, prelude="", **environment):
+def serving(port=0, prelude="", stderr=None, **environment):
     """`askance serve` in a process of its own, on the ASKANCE_HOME of the moment. `prelude` is Python to run first."""
     command = [*ASKANCE[:-1], f"{prelude}\n{ASKANCE[-1]}", "serve", "--port", str(port), "--no-open"]
-    with running(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
+    with running(command, stdout=subprocess.PIPE, stderr=stderr, env=os.environ | environment) as process:
         line = process.stdout.readline()
         assert "http://127.0.0.1:" in line, "The server did not start"
-        yield Served(line.split()[-1])
+        yield Served(line.split()[-1], process)
 
 
 def scripted(models, say, complete=True, chances=(0.5, 0.5)):

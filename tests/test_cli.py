@@ -12,15 +12,9 @@ import pytest
 from askance.claims import MAX_TEXT, Claim, Request
 from askance.cli import main
 from askance.history.store import Check, History
-from tests.support import ASKANCE, DATA, PATIENCE_S, ROOT, json_lines
+from tests.support import ASKANCE, DATA, PATIENCE_S, ROOT, json_lines, refusal
 
 QUICK = ("--depth", "quick", "--json")
-
-
-def refusal(result, status=2):
-    assert (result.exit_code, result.stdout) == (status, "")
-    [sentence] = result.stderr.splitlines()
-    return sentence
 
 
 @pytest.fixture
@@ -185,26 +179,12 @@ def test_a_taken_port_is_explained(askance):
         assert "--port" in refusal(askance("serve", "--port", taken.getsockname()[1]), 1)
 
 
-def test_a_newer_or_damaged_history_is_left_alone(askance, home):
-    with closing(sqlite3.connect(home / "history.db")) as db:
-        db.execute("pragma user_version = 99")
-    assert "newer Askance" in refusal(askance("history", "list"), 1)
-    (home / "history.db").write_text("not a database, " * 100)
-    assert "history.db" in refusal(askance("history", "list"), 1)
-    assert (home / "history.db").read_text() == "not a database, " * 100
-
-
 def test_many_writers_lose_no_check_even_on_a_new_file(tmp_path):
     history = History(tmp_path / "history.db")
     checks = [Check(Request(f"Text {n}"), (Claim("1", "Text", 0, 4, "unverified"),), {}) for n in range(40)]
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(history.save, checks))
     assert [history.get(check.id) for check in checks] == checks
-
-
-def test_listing_the_history_loads_no_model_runtime(home):
-    imports = subprocess.run([sys.executable, "-X", "importtime", *ASKANCE[1:], "history", "list"], capture_output=True)
-    assert b"askance.history" in imports.stderr and b"onnxruntime" not in imports.stderr
 
 
 def test_runtime_telemetry_is_off_before_the_runtime_loads():
@@ -218,9 +198,3 @@ def test_runtime_telemetry_is_off_before_the_runtime_loads():
     assert subprocess.check_output([sys.executable, "-c", spy], env=environment, text=True) == "1\n"
 
 
-def test_every_command_and_option_is_in_the_manual():
-    manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
-    for name, command in main.commands.items():
-        for inner, leaf in getattr(command, "commands", {"": command}).items():
-            assert f"askance {name} {inner}".strip() in manual
-            assert all(flag in manual for option in leaf.params for flag in option.opts if flag.startswith("--"))

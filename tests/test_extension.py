@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser import chromium
 from tests.screen import site
 from tests.servers import reply, stage
+from tests.overlay import assert_kept_out
 from tests.support import DATA, json_lines, serving, until
 
 pytestmark = pytest.mark.usefixtures("models")
@@ -116,3 +117,34 @@ def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
         page.keyboard.type("Ben Quill\n")
         until(lambda: overlay.marks().get("supported") == ["He was arrested twice for fraud."])
         assert overlay.texts(".panel .wording")[1] == "Ben Quill was born in Basel."
+
+
+def test_a_content_script_reads_neither_the_token_nor_another_sites_checks(paired, desk, visit):
+    page = visit("nosy", f"<p>{WRONG}</p>")
+    paired.check(page, "p").status("saved")
+    assert_kept_out(desk, page.url, paired.options.evaluate)
+
+
+def test_a_pairing_in_local_storage_moves_out_of_it(paired, desk):
+    moved = """async () => {
+      const {savedServer} = await import("./vault.js"), before = await savedServer();
+      return navigator.locks.request("server", async () => {
+        await new Promise((done) => (indexedDB.deleteDatabase("vault").onsuccess = done));
+        await chrome.storage.local.set({port: before.port, token: before.token});
+      }).then(async () => [before, await savedServer(), await chrome.storage.local.get(null)]);
+    }"""
+    before, after, left = paired.options.evaluate(moved)
+    assert (after, after["port"], left) == (before, desk.server.port, {})
+
+
+def test_another_page_can_neither_frame_the_local_page_nor_post_to_it(paired, desk, visit):
+    """The page has the link's key, and the browser has the cookie, which other ports of the host share."""
+    page, settings = paired.context.new_page(), desk.settings.file.read_text()
+    form = f'<form method="post" enctype="text/plain" action="{desk.server.origin}/api/sources/links">'
+    body = f"""{form}<input name='{{"on": true, "x": "' value='"}}'></form><iframe src="{desk.server.link}"></iframe>"""
+    (desk.folder / "stranger.htm").write_text(body)
+    with page.expect_response(desk.server.link) as framed:
+        page.goto(f"{desk.address}/stranger.htm")
+    with page.expect_response("**/api/sources/links") as posted:
+        page.evaluate("document.forms[0].submit()")
+    assert (framed.value.status, posted.value.status, desk.settings.file.read_text()) == (403, 403, settings)

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from tests.firefox import firefox
+from tests.overlay import assert_kept_out
 from tests.support import ASKANCE, RIGHT, WRONG, package, program, until
 
 SIDEBAR = "return SidebarController.isOpen && SidebarController.currentID"
@@ -86,6 +87,13 @@ def test_a_whole_page_is_checked_and_the_sidebar_takes_the_panels_place(fox, des
     until(lambda: fox.in_chrome(SIDEBAR) and overlay.shown(".panel") == [False], "the sidebar")
     fox.in_chrome("SidebarController.hide()")
     overlay.wait(".panel")
+
+
+def test_a_content_script_reads_neither_the_token_nor_another_sites_checks(fox, desk):
+    fox.open(address := desk.publish("fox-nosy", f"<p>{WRONG}</p>"))
+    fox.check("p").status("saved")
+    fox.driver.switch_to_window(fox.options)
+    assert_kept_out(desk, address, fox.evaluate)
 
 
 def test_a_private_window_saves_nothing(fox, desk):

@@ -21,16 +21,11 @@ def browser(tmp_path_factory):
 
 
 @pytest.fixture
-def server(home, models):
-    with serving() as served:
-        yield served
-
-
-@pytest.fixture
 def local(browser, server):
-    """It fails the test if it throws, or asks anything of another host."""
+    """It fails the test if it throws, breaks its policy, or asks anything of another host."""
     page, faults = browser.context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda said: re.search("Security Policy|Trusted", said.text) and faults.append(said.text))
     page.on("request", lambda asked: server.origin in asked.url or faults.append(asked.url))
     page.goto(server.link)
     yield page

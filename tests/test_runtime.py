@@ -104,12 +104,15 @@ def test_guesses_save_passes_and_change_no_reply(models, monkeypatch):
 
 
 def test_more_replies_than_one_buffer_holds(models, monkeypatch):
-    sampling = Sampling(6, samples=4, temperature=1)
-    whole = models.generator.generate([CAPITAL, STORY], sampling)
+    """The vocabularies tell whose each reply is. A sample's very words can turn on rounding."""
+    asked = [replace(CAPITAL, vocabulary=("Paris", "France")), replace(STORY, vocabulary=("Once", "storm", "keeper"))]
+    sampling, widths = Sampling(6, samples=4, temperature=1), passes(models.generator, monkeypatch)
+    models.generator.generate(asked, sampling)
+    whole = len(widths)
     monkeypatch.setattr(packed, "_BATCH_TOKENS", 45)
-    parts = models.generator.generate([CAPITAL, STORY], sampling)
-    assert [[len(reply.text) > 0 for reply in drawn] for drawn in parts] == [[True] * 4] * 2
-    assert [drawn[0].text for drawn in parts] == [drawn[0].text for drawn in whole]
+    for prompt, drawn in zip(asked, models.generator.generate(asked, sampling), strict=True):
+        assert len(drawn) == 4 and all(reply.text[:1] in {word[0] for word in prompt.vocabulary} for reply in drawn)
+    assert len(widths) > 2 * whole
     with pytest.raises(ModelError, match="longer than"):
         models.generator.generate([replace(STORY, text="word " * 9000)], sampling)
 

@@ -16,39 +16,7 @@ from askance.web.server import Server
 from tests.support import DATA, PATIENCE_S, ROOT, Client, json_lines, program, serving, until
 
 EXAMPLES = json.loads((DATA / "messages.json").read_text(encoding="utf-8"))
-EXTENSION = "chrome-extension://" + "a" * 32
-UPGRADE = {
-    "Connection": "Upgrade",
-    "Upgrade": "websocket",
-    "Sec-WebSocket-Version": "13",
-    "Sec-WebSocket-Key": "A" * 22 + "==",
-}
 LONG = " ".join(f"Pier {number} opened in {1900 + number}." for number in range(60))
-
-
-@pytest.fixture
-def server(home, models):
-    with serving() as served:
-        yield served
-
-
-@pytest.fixture
-def connect():
-    with contextlib.ExitStack() as stack:
-        yield lambda server: stack.enter_context(contextlib.closing(Client(server)))
-
-
-def handshake(server, headers):
-    """The status of a socket's opening request."""
-    fields = {"Host": f"127.0.0.1:{server.port}"} | UPGRADE | headers
-    with socket.create_connection(("127.0.0.1", server.port)) as connection:
-        lines = ["GET /socket HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items()), "", ""]
-        connection.sendall("\r\n".join(lines).encode())
-        return int(connection.recv(100).split()[1])
-
-
-def apply(server, token, origin=EXTENSION):
-    return server.request("POST", "/pair", json={"token": token, "ask": True}, headers={"Origin": origin}).json()
 
 
 def test_a_check_sends_the_example_messages(server, connect):
@@ -97,55 +65,6 @@ def test_the_extensions_own_tests_pass():
     tests = (ROOT / "tests" / "js").glob("*.test.js")
     tested = subprocess.run([program("node"), "--test", *tests], capture_output=True, text=True)
     assert tested.returncode == 0, tested.stdout + tested.stderr
-
-
-def test_strangers_get_nothing_on_any_route(server):
-    routes = Server(load_settings(), 0, print).app.url_map.iter_rules()
-    key = {"Authorization": f"Bearer {server.key}", "Sec-WebSocket-Protocol": f"askance, token.{server.key}"}
-    strangers = [
-        {},
-        {"Authorization": "Bearer wrong", "Sec-WebSocket-Protocol": "askance, token.wrong"},
-        {"Origin": server.origin},
-        key | {"Origin": "https://example.org"},
-        key | {"Origin": "null"},
-        key | {"Origin": "http://127.0.0.1:1"},
-        key | {"Host": f"example.org:{server.port}"},
-        key | {"Origin": EXTENSION, "Host": f"example.org:{server.port}"},
-    ]
-    for route in routes:
-        path = route.rule.replace("<path:filename>", "index.js").replace("<name>", "card.js").replace("<code>", "1")
-        for headers in strangers + [{"Origin": EXTENSION}] * (route.endpoint != "pair"):
-            statuses = {server.request(method, path, headers=headers).status_code for method in route.methods}
-            assert statuses | {handshake(server, headers)} <= {401, 403}, (path, headers)
-    assert handshake(server, key) == 101
-
-
-def test_the_cookie_opens_the_page_and_no_data(server):
-    cookie = {"Cookie": server.request("GET", f"/?key={server.key}").headers["Set-Cookie"].partition(";")[0]}
-    statuses = [
-        server.request("GET", path, headers=cookie).status_code for path in ("/", "/shared/card.js", "/api/state")
-    ]
-    assert statuses == [200, 200, 401] and handshake(server, cookie) == 401
-
-
-def test_pairing_needs_consent_and_opens_only_the_socket(server, home):
-    token, other = secrets.token_hex(32), "chrome-extension://" + "b" * 32
-    offer = {"Origin": EXTENSION, "Sec-WebSocket-Protocol": f"askance, token.{token}"}
-    code, refused = apply(server, token)["code"], apply(server, token, other)["code"]
-    assert server.request("POST", f"/api/pairing/{code}", json={"approve": True}, headers=offer).status_code == 401
-    assert handshake(server, offer) == 401
-    server.as_page("POST", f"/api/pairing/{code}", json={"approve": True})
-    server.as_page("POST", f"/api/pairing/{refused}", json={"approve": False})
-    assert (apply(server, token)["state"], apply(server, token, other)["state"]) == ("paired", "refused")
-    assert (handshake(server, offer), handshake(server, offer | {"Origin": other})) == (101, 401)
-    assert server.request("GET", "/api/state", headers=offer).status_code == 401
-    assert token not in (home / "pairing.json").read_text()
-    address = f"ws://127.0.0.1:{server.port}/socket"
-    held = simple_websocket.Client.connect(address, ["askance", f"token.{token}"], headers={"Origin": EXTENSION})
-    server.as_page("DELETE", f"/api/browsers/{apply(server, token)['browser']}")
-    with pytest.raises(simple_websocket.ConnectionClosed):
-        held.receive(PATIENCE_S)
-    assert handshake(server, offer) == 401
 
 
 def test_bad_messages_get_an_error_and_the_socket_lives(server, connect):

@@ -18,5 +18,5 @@ export default [
     },
   },
   { files: ["tests/js/*.js"], languageOptions: { globals: globals.node } },
-  { files: ["tests/data/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/data/*.js"], languageOptions: { globals: { ...globals.browser, chrome: "readonly" } } },
 ];

@@ -1,0 +1,145 @@
+"""A full disk and damaged files each get a clear message, and what the reader had is never overwritten."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from askance.history.store import History
+from askance.models.layout import DATA_FILE, GRAPH_FILE, TRIAL_FILE
+from tests.support import DATA, ROOT, WRONG, case_file, isolated, refusal
+
+PAGE = 4096
+ON_A_FULL_DISK = f"""
+import contextlib, json, os, pathlib, shutil, subprocess, sys
+from tests.support import ASKANCE, DATA, SMALL_MODELS, Client, serving
+home = pathlib.Path(os.environ["ASKANCE_HOME"])
+(home / "settings.toml").write_text(SMALL_MODELS)
+def run(*arguments, stdout=subprocess.PIPE):
+    ran = subprocess.run([*ASKANCE, *arguments], stdout=stdout, stderr=subprocess.PIPE, text=True)
+    return ran.returncode, ran.stdout, ran.stderr.strip().rpartition("\\n")[2]
+run("library", "add", DATA / "notes.txt")
+with serving() as server, contextlib.closing(Client(server)) as client, open(home / "export", "w") as export:
+    client.check("{WRONG}")
+    with contextlib.suppress(OSError), open(home / "filler", "wb") as filler:
+        shutil.copyfileobj(open("/dev/zero", "rb"), filler)
+    said = {{
+        "socket": client.check("{WRONG}")[-2:],
+        "settings": server.as_page("POST", "/api/settings", json={{"history_days": 9}}).json()["text"],
+        "check": run("check", "{WRONG}", "--depth", "quick"),
+        "add": run("library", "add", DATA / "article.html"),
+        "export": run("history", "export", stdout=export),
+    }}
+    (home / "filler").unlink()
+    said["later"] = client.check("{WRONG}")[-2:]
+print(json.dumps(said | {{"checks": run("history", "list", "--json")[1], "files": run("library", "list")[1]}}))
+"""
+
+
+@pytest.fixture
+def checks(home):
+    made = [case_file(f"Pier {number} is wet.", before="Some words. " * 90) for number in range(200)]
+    History(home / "history.db").add_all(made)
+    return made
+
+
+def test_a_full_disk(home, models):
+    mounted = [*isolated("--mount"), "sh", "-c", f'mount -t tmpfs -o size=4m none "{home}" && exec "$@"', "sh"]
+    said = json.loads(subprocess.check_output([*mounted, sys.executable, "-c", ON_A_FULL_DISK], cwd=ROOT))
+    found, error = said["socket"]
+    assert found["claims"][0]["verdict"] and error["code"] == "storage_failed" and "disk is full" in error["text"]
+    assert "No space left" in said["settings"] and WRONG in said["check"][1]
+    for status, _, sentence in (said["check"], said["add"], said["export"]):
+        assert status == 1 and "disk is full" in sentence
+    assert said["later"][0]["claims"][0]["verdict"] == "contradicted" and said["later"][1]["type"] == "done"
+    assert (said["checks"].count("\n"), said["files"].count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize("name", ["history", "library"])
+def test_a_database_from_a_newer_version_is_left_alone(askance, home, name):
+    with closing(sqlite3.connect(home / f"{name}.db")) as db:
+        db.execute("pragma user_version = 99")
+    before = (home / f"{name}.db").read_bytes()
+    assert "newer Askance" in refusal(askance(name, "list"), 1) and (home / f"{name}.db").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["history", "library"])
+def test_each_damaged_database_is_set_aside_under_a_name_of_its_own(askance, home, name):
+    for content in ("First. " * 100, "Second. " * 100):
+        (home / f"{name}.db").write_text(content)
+        failed = askance(name, "list")
+        assert failed.exit_code == 1 and f"set aside as {name}.damaged-" in failed.stderr
+    assert sorted(file.read_text()[:6] for file in home.glob("*.damaged-*")) == ["First.", "Second"]
+    again = askance(name, "list")
+    assert again.exit_code == 0 and again.stderr.count(f"A damaged {name} was set aside") == 2
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda data: data[: len(data) // 2 // PAGE * PAGE],
+        lambda data: data[: (at := data.index(b"Pier 77 is wet.\", \"t") // PAGE * PAGE)] + b"\xff" * PAGE + data[at + PAGE :],
+        lambda data: data.replace(b'{"text": "Pier 77 ', b'{"text"; "Pier 77 '),
+        lambda data: data.replace(b'{"text": "Pier 77 ', b'{"text": "Pi\xffr 77 '),
+    ],
+    ids=["cut short", "a bad page", "bad JSON", "bad UTF-8"],
+)
+def test_what_a_damaged_history_still_holds_can_be_imported(askance, home, checks, harm):
+    history, damaged = History(home / "history.db"), harm((home / "history.db").read_bytes())
+    history.path.write_bytes(damaged)
+    failed = askance("history", "list")
+    [aside] = home.glob("history.damaged-*")
+    assert failed.exit_code == 1 and aside.name in failed.stderr and "Pier" not in failed.stderr
+    assert askance("history", "import", aside).exit_code == 0 and aside.read_bytes() == damaged
+    back = history.recent()
+    assert back == [check for check in checks if check in back]
+    assert len(back) > (190 if len(damaged) > history.path.stat().st_size * 0.9 else 50)
+
+
+def test_the_server_goes_on_after_damage_and_its_page_keeps_saying_so(server, connect, home):
+    client = connect(server)
+    (home / "history.db").write_text("Not a database. " * 100)
+    assert "set aside" in client.check(WRONG)[-1]["text"] and client.check(WRONG)[-1]["type"] == "done"
+    state = server.as_page("GET", "/api/state").json()
+    assert len(state["recent"]) == 1 and "Import it" in state["damaged"][0]
+
+
+def test_doctor_finds_damage_that_use_has_not_met(askance, home, checks, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKANCE_MODELS", str(tmp_path / "store"))
+    data = (home / "history.db").read_bytes()
+    (home / "history.db").write_bytes(data[:-PAGE] + bytes(PAGE))
+    assert "history.db is damaged" in askance("doctor").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [
+        (GRAPH_FILE, lambda data: data[: len(data) // 2]),
+        (DATA_FILE, lambda data: data[: len(data) // 2]),
+        (DATA_FILE, lambda data: data[::-1]),
+        (TRIAL_FILE, lambda data: b""),
+        ("tokenizer.json", lambda data: data[:99]),
+        ("tokenizer.json", None),
+    ],
+)
+def test_a_damaged_model_is_named_with_its_remedy(askance, models, store, name, harm):
+    folder = store.folder(models.chosen["reranker"])
+    real = folder.resolve()
+    folder.unlink()
+    file = shutil.copytree(real, folder) / name
+    file.write_bytes(harm(file.read_bytes())) if harm else file.unlink()
+    failed = askance("check", WRONG, "--depth", "quick", "--source", DATA / "notes.txt")
+    assert (failed.exit_code, failed.stdout) == (1, "") and "askance models remove minilm-reranker" in failed.stderr
+
+
+def test_settings_that_break_while_the_server_runs_are_named_until_they_are_mended(server, connect, home):
+    client, sound = connect(server), (home / "settings.toml").read_text()
+    (home / "settings.toml").write_text(sound + "wikipedia = maybe")
+    assert "settings.toml is not valid TOML" in client.check(WRONG)[-1]["text"]
+    assert "line 3" in server.as_page("GET", "/api/state").json()["text"]
+    (home / "settings.toml").write_text(sound)
+    assert client.check(WRONG)[-1]["type"] == "done"

@@ -1,0 +1,53 @@
+"""The manual names all that the product offers, its links lead somewhere, and its example runs."""
+
+import re
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from askance.cli import main
+from askance.settings import Settings, load_settings
+from askance.web import protocol
+from askance.web.server import Server
+from tests.support import DATA, RIGHT, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def test_every_command_and_option_is_documented():
+    for name, command in main.commands.items():
+        for inner, leaf in getattr(command, "commands", {"": command}).items():
+            flags = [flag for option in leaf.params for flag in option.opts if flag.startswith("--")]
+            named = (f"askance {name} {inner}".strip(), *flags)
+            assert [each for each in named if not re.search(rf"{each}(?![\w-])", page("command-line"))] == []
+
+
+def test_every_route_message_and_setting_is_documented(home):
+    for rule in Server(load_settings(), 0, print).app.url_map.iter_rules():
+        assert re.search(re.sub(r"<[^>]+>", "[A-Z…]+", rule.rule) + "[`?]", page("server")), rule.rule
+    assert [kind for kind in protocol._ORDERS if f"| `{kind}` |" not in page("server")] == []
+    names = [each.name for each in fields(Settings) if each.type is not Path]
+    assert [name for name in names if f"\n{name} = " not in page("models")] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_a_page_is_in_the_contents_and_its_links_lead_somewhere(path):
+    assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text(encoding="utf-8")
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], (file, anchor)
+
+
+def test_the_python_example_runs(home, models):
+    [example] = re.findall(r"```python\n(.*?)```", page("python"), re.S)
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=DATA, text=True)
+    assert printed.splitlines() == ["contradicted", RIGHT]
