@@ -79,13 +79,16 @@ PARSERS = {
     "address": _text(_address),
     "search": _search,
 }
-_LINE = '{"v": 1, "type": "check", "id": "0123456789ab", "text": "Tin.", "date": 2020, "rating": "False", "links": ["a"], '
+_LINE = (
+    '{"v": 1, "type": "check", "id": "0123456789ab", "text": "Tin.", "date": 2020, "rating": "False", "links": ["a"], '
+)
 SEEDS = {
     "txt": "• Tin melts.[1] “It is soft,” Dr. Roth said.\n\n2. It is\nwet²",
     "md": "---\ntitle: A\n---\n# Tin\n~~No~~ *soft*[^1] <br>\n\n|a|b|\n|-|-|\n|1|2|\n\n<div><!-- x -->y</div>",
-    "html": '<meta charset="koi8-r"><h1>A</h1><p>B<sup>1</sup><table class="infobox"><tr><th>• a<td>b</table><table><tr><th>a<th>b<tr><td>1<td>2',
+    "html": '<meta charset="koi8-r"><h1>A</h1><p>B<sup>1</sup>'
+    '<table class="infobox"><tr><th>• a<td>b</table><table><tr><th>a<th>b<tr><td>1<td>2',
     **dict.fromkeys(("jsonl", "batch", "message"), _LINE + '"samples": ["a\\n---\\nb"], "means": {"he": "Ada"}}'),
-    "json": '[{"claimReviewed": "Tin", "author": [{"name": "A"}], "reviewRating": {"ratingValue": 1e3}}, {"text": "B"}]',
+    "json": '[{"claimReviewed": "Tin", "author": [{"name": "A"}],"reviewRating": {"ratingValue": 1e3}}, {"text": "B"}]',
     "inflation": "1 0 obj<</Filter[/FlateDecode/Fl]/Subtype/Form>>stream\nx\x01\x01\nendstream",
     "export": json.dumps([case_file("Tin is soft.", url="http://a.example/").ruled("1", "true").to_json()]),
     "settings": 'port = "80"\nprivate_hosts = ["a"]\nunload_minutes = 1.5\nsearxng = "http://a"\nlinks = true\n[a.b]',

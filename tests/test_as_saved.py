@@ -109,8 +109,17 @@ def test_pasted_text_has_as_many_claims_as_sentences(check, text, count):
 @pytest.mark.parametrize(
     "text",
     [
-        *("Der Orne-Damm wurde 1987 eröffnet.", "La presa de Orne se inauguró en 1987.", "De dam werd in 1987 geopend."),
-        *("Плотина Орн открылась в 1987 году.", "Orne大坝于1987年开放。", "افتتح سد أورن عام 1987.", "DER DAMM IST GEBROCHEN."),
+        *(
+            "Der Orne-Damm wurde 1987 eröffnet.",
+            "La presa de Orne se inauguró en 1987.",
+            "De dam werd in 1987 geopend.",
+        ),
+        *(
+            "Плотина Орн открылась в 1987 году.",
+            "Orne大坝于1987年开放。",
+            "افتتح سد أورن عام 1987.",
+            "DER DAMM IST GEBROCHEN.",
+        ),
     ],
 )
 def test_another_language_is_said_to_be_unsupported_and_never_rated(check, text):
@@ -123,7 +132,11 @@ def test_another_language_is_said_to_be_unsupported_and_never_rated(check, text)
     "text",
     [
         *("Lech Wałęsa led Solidarność.", "Ursula von der Leyen is German.", "Tolstoy wrote Война и мир."),
-        *("Bayern München Beat Borussia Mönchengladbach", "He said “Ich bin ein Berliner” in 1963.", "TNF-α binds NF-κB."),
+        *(
+            "Bayern München Beat Borussia Mönchengladbach",
+            "He said “Ich bin ein Berliner” in 1963.",
+            "TNF-α binds NF-κB.",
+        ),
     ],
 )
 def test_english_with_foreign_names_is_english(text):

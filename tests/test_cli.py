@@ -1,16 +1,13 @@
 import json
 import os
 import socket
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 
 from askance.claims import MAX_TEXT, Claim, Request
-from askance.cli import main
 from askance.history.store import Check, History
 from tests.support import ASKANCE, DATA, PATIENCE_S, ROOT, json_lines, refusal
 
@@ -196,5 +193,3 @@ def test_runtime_telemetry_is_off_before_the_runtime_loads():
     )
     environment = {name: value for name, value in os.environ.items() if name not in ("CI", "ORT_DISABLE_TELEMETRY")}
     assert subprocess.check_output([sys.executable, "-c", spy], env=environment, text=True) == "1\n"
-
-

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import chromium
+from tests.overlay import assert_kept_out
 from tests.screen import site
 from tests.servers import reply, stage
-from tests.overlay import assert_kept_out
-from tests.support import DATA, json_lines, serving, until
+from tests.support import DATA, WRONG, json_lines, serving, until
 
 pytestmark = pytest.mark.usefixtures("models")
 

@@ -82,14 +82,17 @@ def test_each_damaged_database_is_set_aside_under_a_name_of_its_own(askance, hom
     "harm",
     [
         lambda data: data[: len(data) // 2 // PAGE * PAGE],
-        lambda data: data[: (at := data.index(b"Pier 77 is wet.\", \"t") // PAGE * PAGE)] + b"\xff" * PAGE + data[at + PAGE :],
+        lambda data: (
+            data[: (at := data.index(b'Pier 77 is wet.", "t') // PAGE * PAGE)] + b"\xff" * PAGE + data[at + PAGE :]
+        ),
         lambda data: data.replace(b'{"text": "Pier 77 ', b'{"text"; "Pier 77 '),
         lambda data: data.replace(b'{"text": "Pier 77 ', b'{"text": "Pi\xffr 77 '),
     ],
     ids=["cut short", "a bad page", "bad JSON", "bad UTF-8"],
 )
 def test_what_a_damaged_history_still_holds_can_be_imported(askance, home, checks, harm):
-    history, damaged = History(home / "history.db"), harm((home / "history.db").read_bytes())
+    history, whole = History(home / "history.db"), (home / "history.db").read_bytes()
+    damaged = harm(whole)
     history.path.write_bytes(damaged)
     failed = askance("history", "list")
     [aside] = home.glob("history.damaged-*")
@@ -97,7 +100,7 @@ def test_what_a_damaged_history_still_holds_can_be_imported(askance, home, check
     assert askance("history", "import", aside).exit_code == 0 and aside.read_bytes() == damaged
     back = history.recent()
     assert back == [check for check in checks if check in back]
-    assert len(back) > (190 if len(damaged) > history.path.stat().st_size * 0.9 else 50)
+    assert len(back) > (190 if len(damaged) == len(whole) else 50)
 
 
 def test_the_server_goes_on_after_damage_and_its_page_keeps_saying_so(server, connect, home):

@@ -9,7 +9,7 @@ import simple_websocket
 
 from askance.settings import load_settings
 from askance.web.server import Server
-from tests.support import PATIENCE_S, WRONG, case_file, serving
+from tests.support import PATIENCE_S
 
 EXTENSION = "chrome-extension://" + "a" * 32
 UPGRADE = {
@@ -99,8 +99,6 @@ def test_pairing_needs_consent_and_opens_only_the_socket(server, home):
     with pytest.raises(simple_websocket.ConnectionClosed):
         held.receive(PATIENCE_S)
     assert handshake(server, offer) == 401
-
-
 
 
 def test_an_extension_cannot_pester_the_reader(server):

@@ -15,7 +15,6 @@ import simple_websocket
 
 from askance import wiring
 from askance.settings import load_settings
-from askance.web import connections
 from askance.web import socket as conversation
 from tests.support import PATIENCE_S, WRONG, Client, serving, until
 

@@ -11,7 +11,7 @@ from askance.settings import load_settings
 from tests.browser import chromium, violations
 from tests.documents import pdf
 from tests.servers import reply, stage
-from tests.support import DATA, RIGHT, WRONG, case_file, serving
+from tests.support import DATA, RIGHT, WRONG, case_file
 
 
 @pytest.fixture(scope="module")

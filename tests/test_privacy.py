@@ -12,7 +12,7 @@ import pytest
 from askance import faults
 from askance.desktop import log
 from tests.documents import pdf, word
-from tests.support import DATA, PATIENCE_S, RIGHT, ROOT, SMALL_MODELS, WRONG, isolated, program, serving
+from tests.support import DATA, RIGHT, ROOT, WRONG, isolated, program, serving
 
 SECRET = "Qzarvik"
 READING = f"""

@@ -26,10 +26,25 @@ from askance.web.jobs import Jobs
 from askance.web.rate import Allowance
 from tests.support import PATIENCE_S, WRONG, scripted
 
-PIECES = [*"Ada Quill he It was built opened in 1931 and now 😀 𝐁 𝟙 é e\u0301 [1] “ ” • $5 12.5%".split(), " ", ". ", "\n"]
+PIECES = [
+    *"Ada Quill he It was built opened in 1931 and now 😀 𝐁 𝟙 é e\u0301 [1] “ ” • $5 12.5%".split(),
+    " ",
+    ". ",
+    "\n",
+]
 prose = st.lists(st.sampled_from(PIECES) | st.characters(), min_size=1, max_size=30).map(" ".join).map(well_formed)
 texts = prose.filter(lambda text: any(each.isprintable() and not each.isspace() for each in text))
-REPLIES = ["", "not true", "12.5%", "```", "<|im_end|>", "\\1 \\g<0>", "What did Ada Quill build?", "1931", "I don't know."]
+REPLIES = [
+    "",
+    "not true",
+    "12.5%",
+    "```",
+    "<|im_end|>",
+    "\\1 \\g<0>",
+    "What did Ada Quill build?",
+    "1931",
+    "I don't know.",
+]
 COMPOUND = "Ada Quill built the Orne dam in 1931 and sold it in 1950."
 UNBOUNDED = ("U_E", "U_P", "impact", "carried")
 values = st.recursive(
@@ -81,7 +96,9 @@ def test_no_reply_crashes_a_check_and_scores_stay_in_range(remembered, text, sai
     for claim in claims:
         shares = [value for name, value in claim.scores.items() if name not in UNBOUNDED]
         assert all(0 <= value <= 1 for value in (*shares, claim.p_true or 0, claim.uncertainty or 0)), claim
-        assert claim.verdict in ("unverified", "not_checkable", "failed") and (claim.p_true is None) == (not claim.basis)
+        assert claim.verdict in ("unverified", "not_checkable", "failed") and (claim.p_true is None) == (
+            not claim.basis
+        )
         assert min(claim.scores.values(), default=0) >= 0 and json.dumps(claim.scores, allow_nan=False)
 
 

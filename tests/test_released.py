@@ -85,7 +85,9 @@ def python_names():
     manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     for name in re.findall(r"^\| `([\w.]+)", manual, re.M):
         yield name
-        for place, parameter in enumerate(inspect.signature(pkgutil.resolve_name(f"askance.{name}")).parameters.values()):
+        for place, parameter in enumerate(
+            inspect.signature(pkgutil.resolve_name(f"askance.{name}")).parameters.values()
+        ):
             where = "by name" if parameter.kind == parameter.KEYWORD_ONLY else place
             yield f"{name} {where} {parameter.name}{'' if parameter.default is parameter.empty else '?'}"
 

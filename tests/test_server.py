@@ -1,19 +1,12 @@
 """A real server in a process of its own, and clients that speak to it as a browser does."""
 
-import contextlib
 import json
-import secrets
 import shutil
 import socket
 import subprocess
 
-import pytest
-import simple_websocket
-
 from askance.claims import MAX_TEXT
-from askance.settings import load_settings
-from askance.web.server import Server
-from tests.support import DATA, PATIENCE_S, ROOT, Client, json_lines, program, serving, until
+from tests.support import DATA, ROOT, json_lines, program, serving, until
 
 EXAMPLES = json.loads((DATA / "messages.json").read_text(encoding="utf-8"))
 LONG = " ".join(f"Pier {number} opened in {1900 + number}." for number in range(60))

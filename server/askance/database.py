@@ -19,6 +19,8 @@ from askance.errors import StorageError
 _BUSY_TIMEOUT_S = 60
 # The endings of the files that SQLite keeps beside a database.
 _BESIDE = ("-journal", "-wal", "-shm")
+# The second is a write-ahead log's index that could not grow.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 
 class Damage(sqlite3.DatabaseError):
@@ -49,7 +51,7 @@ def opened(
                 raise
             raise StorageError(_retire(path, identity, cache)) from error
     except (sqlite3.Error, OSError) as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+        if getattr(error, "sqlite_errorcode", None) in _NO_ROOM:
             raise StorageError(f"Could not write {path}: the disk is full. Free some space and try again.") from error
         raise StorageError(f"Could not use {path} ({getattr(error, 'strerror', None) or error}).") from error
 

@@ -21,6 +21,7 @@ MAX_LINE = 50_000_000
 
 _WHOLE_BYTES = 20_000_000
 _MARKS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
+_UNMARKED = {"utf-16-le": re.compile(rb"(?:[\t-~]\0){2}"), "utf-16-be": re.compile(rb"(?:\0[\t-~]){2}")}
 # English is the only language checked. Among all code pages, a short file is often taken for a foreign one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -67,6 +68,8 @@ def markup(text: str) -> str | None:
 
 
 def as_text(data: bytes, name: str) -> str:
+    if (unmarked := marked_encoding(data[:4])) in _UNMARKED:
+        data = "\ufeff".encode(unmarked) + data
     decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     text = min(
         decoded,
@@ -100,8 +103,9 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def marked_encoding(start: bytes) -> str:
-    """What a byte-order mark says, or else UTF-8."""
-    return next((name for name, marks in _MARKS.items() if start.startswith(marks)), "utf-8")
+    """What a byte-order mark says, or the zero bytes of UTF-16 that has none, or else UTF-8."""
+    marked = (name for name, marks in _MARKS.items() if start.startswith(marks))
+    return next(marked, None) or next((name for name, zeros in _UNMARKED.items() if zeros.match(start)), "utf-8")
 
 
 def check_size(path: Path, max_bytes: int) -> None:

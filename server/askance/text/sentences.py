@@ -76,6 +76,9 @@ def _ends(block: str) -> Iterator[int]:
     while start < len(block):
         window = block[start : start + _WINDOW]
         sure = len(window) if start + _WINDOW >= len(block) else _WINDOW - _LOOK_AHEAD
+        # The splitter pairs no straight quotation marks while their number is odd.
+        if window.count('"') % 2 and (last := window.rindex('"')) > sure:
+            window = window[:last]
         ends = [end for found in sentencex.get_sentence_boundaries("en", window) if (end := found["end_index"]) <= sure]
         yield from (start + end for end in ends)
         start += max(ends, default=sure) or sure
