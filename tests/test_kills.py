@@ -24,7 +24,7 @@ from tests.support import ASKANCE, WRONG, Client, case_file, json_lines, serving
 
 KILLS_AT_WORK, KILLS_IN_MIGRATION = 30, 20
 LINES = 300
-GONE = (httpx.TransportError, simple_websocket.SimpleWebsocketError, OSError)
+GONE = (httpx.TransportError, simple_websocket.errors.SimpleWebsocketError, OSError)
 
 
 def assert_sound(home):
