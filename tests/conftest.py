@@ -28,7 +28,7 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no process is left to end on one alone."""
-    longest = ("test_connection", "test_conversion", "test_bundle", "test_install", "test_devices")
+    longest = ("test_connection", "test_kills", "test_conversion", "test_bundle", "test_install", "test_devices")
     items.sort(key=lambda item: item.path.stem not in longest)
 
 
