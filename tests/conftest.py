@@ -25,6 +25,11 @@ from tests.support import DATA, SMALL_MODELS, Client, json_lines, serving
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis_settings.load_profile("seeded")
 
+if workers := int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0)):
+    # With more threads than cores, each waits for the others in every product.
+    for variable in ("ASKANCE_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, str(max((os.cpu_count() or 1) // workers, 1)))
+
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no process is left to end on one alone."""

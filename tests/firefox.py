@@ -74,7 +74,8 @@ class Firefox:
             return self.driver.execute_script(script)
 
     def allow_in_private(self):
-        """What "Run in Private Windows" does on the add-on's page."""
+        """What "Run in Private Windows" does on the add-on's page. The reload closes the add-on's own tabs."""
+        self.open("about:blank")
         self.in_chrome(
             """const {ExtensionPermissions} = ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs");
             const {id} = WebExtensionPolicy.getActiveExtensions().find(({name}) => name === "Askance");

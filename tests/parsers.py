@@ -91,7 +91,7 @@ SEEDS = {
     "json": '[{"claimReviewed": "Tin", "author": [{"name": "A"}],"reviewRating": {"ratingValue": 1e3}}, {"text": "B"}]',
     "inflation": "1 0 obj<</Filter[/FlateDecode/Fl]/Subtype/Form>>stream\nx\x01\x01\nendstream",
     "export": json.dumps([case_file("Tin is soft.", url="http://a.example/").ruled("1", "true").to_json()]),
-    "settings": 'port = "80"\nprivate_hosts = ["a"]\nunload_minutes = 1.5\nsearxng = "http://a"\nlinks = true\n[a.b]',
+    "settings": 'port = "80"\nprivate_hosts = ["a"]\nunload_minutes = 1.5\nsearxng = "http://a"\nlinks = true',
     "sentences": "By Ada Quill\n3 May 2020\nROTH: “I built it, and this photo shows it now,” she said. date: 5/3/19",
     "figures": "About $2.5m, twenty-five km², 3/5/1987, the mid-1950s, 2001–02|23-May-19 -5 °F, half a million, 1e3%",
     "address": "https://web.archive.org/web/2020/http://[::1]:80/w/index.php?title=A&utm_x=1#/b",

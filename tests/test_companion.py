@@ -91,7 +91,10 @@ def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit)
     assert paired.press(visit("never-checked", f"<p>{kept}</p>")).wait(".notice", "Highlight some text")
 
 
-def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, desk, visit):
+def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, desk, visit, write):
+    # With something to read for each filler, the check lasts long enough to be stopped.
+    piers = "People there call each pier by a number, and some of them would like to see a pier painted again."
+    wiring.open_library(desk.settings).add(write("piers.txt", piers))
     filler = "".join(
         f"<p>The pier that they call number {n} was painted again by some of the people there.</p>" for n in range(140)
     )

@@ -15,8 +15,9 @@ from askance.models.download import fetch_all
 from askance.models.runners import convert, load
 from askance.models.sampling import log_softmax
 
-# The two large models need a further 4.3 GB of downloads and 10 GB of memory.
-LARGE = () if os.environ.get("ASKANCE_TEST_EVERYTHING") else ("deberta-large", "smollm2-1.7b")
+# The large models, and the variable that adds each. The generator needs a 3.4 GB download and 10 GB of memory.
+ADDED_BY = {"deberta-large": "ASKANCE_TEST_EVERYTHING", "smollm2-1.7b": "ASKANCE_TEST_SLOW"}
+LARGE = [name for name, variable in ADDED_BY.items() if not os.environ.get(variable)]
 PAIRS = [
     ("The Orne dam opened in 1931.", "The Orne dam opened in 1987."),
     ("Lena Roth, a chemist from Zürich, founded Arlo in 1990 and sold it to Norvel later.", "Lena Roth founded Arlo."),

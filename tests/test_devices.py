@@ -92,6 +92,15 @@ def test_a_damaged_model_says_how_to_mend_it(models, tmp_path):
         load(models.chosen["reranker"], tmp_path, ["cpu"])
 
 
+def test_the_threads_can_be_limited(askance, models, monkeypatch):
+    monkeypatch.setenv("ASKANCE_THREADS", "3")
+    limited = wiring.open_models(load_settings(), ["cpu"]).reranker
+    assert limited._session._session.get_session_options().intra_op_num_threads == 3
+    monkeypatch.setenv("ASKANCE_THREADS", "-1")
+    refused = askance("check", "Tin is soft.", "--depth", "quick")
+    assert refused.exit_code == 2 and "ASKANCE_THREADS" in refused.stderr and "damaged" not in refused.stderr
+
+
 def test_a_model_that_fails_at_work_moves_on_and_gives_its_answer(models, pretended):
     moving = wiring.open_models(load_settings(), ["cuda", "webgpu", "cpu"])
     expected, places = models.reranker.logits(PAIRS), []

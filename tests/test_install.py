@@ -30,10 +30,19 @@ def repository(tmp_path_factory):
     return copy
 
 
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    """Of an empty environment. The second way to install finds the dependencies there."""
+    run(sys.executable, "-m", "venv", venv := tmp_path_factory.mktemp("venv"))
+    yield venv / ("Scripts" if os.name == "nt" else "bin")
+    shutil.rmtree(venv)
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_installed_askance_contradicts_with_a_quote_and_has_no_torch(repository, way, home, models, write, tmp_path):
-    scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    run(sys.executable, "-m", "venv", scripts.parent)
+def test_an_installed_askance_contradicts_with_a_quote_and_has_no_torch(
+    repository, scripts, way, home, models, write, tmp_path
+):
+    run(scripts / "pip", "uninstall", "-q", "-y", "askance")
     target = f"git+{repository.as_uri()}"
     if way == "wheel":
         run(scripts / "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, repository)

@@ -14,7 +14,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 import onnx
 
-from askance.errors import DeviceError, ModelError, stop_if_set
+from askance.errors import BadInput, DeviceError, ModelError, stop_if_set
 from askance.models import gpu_form
 from askance.models.layout import DATA_FILE, LOOKUP_NODES, Array
 
@@ -46,6 +46,7 @@ class Session:
         """`edited` stands in for the graph in the file, and finds the same weights. `half` asks for 16-bit products."""
         options = ort.SessionOptions()
         options.log_severity_level = _FATAL_ONLY
+        options.intra_op_num_threads = threads()
         # Three models take turns on the same cores; spinning threads would steal them from each other.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         providers: list[str] | None = [_PROVIDERS[device]]
@@ -189,6 +190,14 @@ def gpus() -> list[str]:
             find()
             found.append(name)
     return found
+
+
+def threads() -> int:
+    """With 0 the runtime takes one for each core."""
+    given = os.environ.get("ASKANCE_THREADS", "").strip() or "0"
+    if not (given.isascii() and given.isdigit() and len(given) <= 3):
+        raise BadInput(f"ASKANCE_THREADS is {given!r}; give a whole number up to 999, or unset it to use every core.")
+    return int(given)
 
 
 @functools.cache

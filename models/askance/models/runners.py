@@ -10,7 +10,7 @@ import numpy as np
 
 from askance.errors import DeviceError, ModelError
 from askance.models.catalog import WEIGHTS, Model
-from askance.models.device import keeps_labels, open_best
+from askance.models.device import keeps_labels, open_best, threads
 from askance.models.encoders import Entailment, Reranker
 from askance.models.exported import ExportedGenerator
 from askance.models.generator import Generator
@@ -47,6 +47,7 @@ def load(model: Model, folder: Path, devices: Sequence[str]) -> tuple[Runner, di
 
     If a GPU fails later, the model moves to the next device, and the reasons grow.
     """
+    threads()  # A bad count is not to be taken for a damaged model.
     try:
         placed = _Placed(model, folder, devices)
         runner = placed.runner
