@@ -44,7 +44,7 @@ def test_an_added_generator_gives_the_logits_of_transformers(family, askance, mo
         assert np.abs(found - expected).max() < 0.03 * np.ptp(expected)
         alone = generator.generate([Prompt("Be brief.", (), text)], Sampling(4))[0][0]
         assert reply.log_probabilities == pytest.approx(alone.log_probabilities, abs=0.02)
-    assert "New checks use smollm2-1.7b" in askance("models", "remove", "tiny-model").stderr
+    assert "New checks use smollm2-135m" in askance("models", "remove", "tiny-model").stderr
     assert "tiny-model" not in askance("models", "list").stdout
 
 
@@ -128,6 +128,7 @@ def test_what_cannot_be_used_is_refused_with_its_cause_and_leaves_nothing(
         ([tmp_path / "base" / "config.json"], "is a file"),
         ([tmp_path], "has no config.json"),
         ([tmp_path / "absent"], "neither a folder"),
+        (["deberta-base"], "models use deberta-base"),
         (["nobody/nothing"], "no open model"),
         ([configured("broken", "{")], "config.json"),
         ([configured("other", {"architectures": ["ViTModel"]})], "none of what Askance uses"),

@@ -18,6 +18,7 @@ from askance.models.catalog import Endpoint, find
 from askance.models.chat import Prompt
 from askance.models.remote import RemoteGenerator
 from askance.models.sampling import Sampling
+from askance.settings import load_settings
 from tests.servers import reply
 from tests.support import DATA, PATIENCE_S, WRONG, Client, json_lines, running, serving, until
 
@@ -121,7 +122,7 @@ def test_a_cancel_does_not_wait_for_the_server(site):
         RemoteGenerator(Endpoint(site.url, "toy", timeout_s=2 * PATIENCE_S)).generate([RIVER], Sampling(8), cancel)
 
 
-def test_it_is_opt_in_and_its_key_stays_in_the_settings(askance, models, home, site):
+def test_it_is_opt_in_and_its_key_stays_in_the_settings(askance, store, home, site):
     site.routes |= {"/v1/models": reply({"data": [{"id": "toy"}]}), CHAT: completion("True")}
     chosen = CliRunner().invoke(main, ["models", "remote", site.url, "--key"], input=f"{KEY}\n")
     assert chosen.exit_code == 0 and "are now sent to" in chosen.stderr
@@ -143,6 +144,7 @@ def test_it_is_opt_in_and_its_key_stays_in_the_settings(askance, models, home, s
     ]
     askance("models", "remove", "remote")
     assert KEY not in (home / "settings.toml").read_text()
+    assert load_settings().generator == "smollm2-135m", "the default is not in this store"
 
 
 def test_a_model_without_a_calibration_says_so_until_one_is_fitted(askance, configure, models, site, write):

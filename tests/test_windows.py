@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QByteArray, QMimeData, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
@@ -9,6 +10,8 @@ from askance import wiring
 from askance.desktop.clipboard import ClipboardWindow
 from askance.desktop.service import Service
 from askance.desktop.welcome import Welcome
+from askance.desktop.widgets import say
+from askance.desktop.window import Window
 from askance.settings import load_settings
 from tests.servers import reply
 from tests.support import until
@@ -51,6 +54,7 @@ def test_the_first_run_chooses_size_and_sources_and_ends_on_a_sample_check(start
     says(wizard, "graphics card that Askance can try")
     press(wizard, "Light")
     wizard.next()
+    says(wizard, "no claim can be judged at all")
     press(wizard, "Live Wikipedia")
     wizard.next()
     says(wizard, "No browser is paired yet")
@@ -75,11 +79,35 @@ def test_nothing_is_downloaded_before_a_size_is_chosen_and_a_failure_says_why(st
     wizard = Welcome(service := start())
     wizard.show()
     says(wizard, "graphics card that Askance can try")
-    assert not site.seen and service.activity().text == "The models are not downloaded yet"
+    assert not site.seen and service.activity().text.startswith("The models are not downloaded yet")
     for _ in range(3):
         wizard.next()
     says(wizard, "HTTP 503")
     assert service.activity().state == "failed"
+
+
+def test_the_window_is_as_high_as_its_text_needs(start):
+    window = Window(start(), [QAction("Quit")])
+    window.show()
+    low = window.height()
+    say(window.hint, "The download failed, and this is a long account of why. " * 12)
+    says(window, "long account")
+    assert window.hint.height() >= window.hint.heightForWidth(window.hint.width()) > low
+    say(window.hint, "Mended.")
+    says(window, "Mended")
+    assert window.height() < 2 * low
+
+
+def test_a_check_that_was_refused_as_paused_says_when_to_try_again(start, configure):
+    configure(highlight_depth="quick")
+    window = ClipboardWindow(service := start(), print)
+    service.server.pause(True)
+    QApplication.clipboard().setText("Tin is a soft metal.")
+    window.take()
+    says(window, "Untick Pause")
+    service.server.pause(False)
+    says(window, "no longer paused")
+    QApplication.clipboard().clear()
 
 
 def test_the_clipboard_stays_text_and_what_cannot_be_checked_says_why(start, configure):
@@ -100,6 +128,7 @@ def test_the_clipboard_stays_text_and_what_cannot_be_checked_says_why(start, con
         clipboard.setText(text)
         window.take()
         shown = says(window, words)
+    assert "No source was searched" in shown
     assert markup in shown and {label.textFormat() for label in window.findChildren(QLabel)} == {
         Qt.TextFormat.PlainText
     }

@@ -6,7 +6,7 @@ from typing import Any
 from askance import wiring
 from askance.check import calibration
 from askance.errors import BadInput, StorageError
-from askance.models.catalog import REMOTE, Model
+from askance.models.catalog import CATALOG, REMOTE, Model, Role
 from askance.models.store import Store
 from askance.settings import Settings, change_settings, checked
 
@@ -34,9 +34,9 @@ def described(settings: Settings, model: Model) -> dict[str, Any]:
 
 
 def remove(settings: Settings, model: Model) -> bool:
-    """Whether there was anything to remove. The default takes the place of a chosen model that cannot come back."""
+    """Whether there was anything to remove. Another takes the place of a chosen model that cannot come back."""
     if (model.added or model.endpoint) and getattr(settings, model.role) == model.name:
-        change_settings(settings, {model.role: getattr(Settings, model.role)})
+        change_settings(settings, {model.role: _stand_in(Store(settings.store), model.role)})
     if model.endpoint:
         change_settings(settings, dict.fromkeys(("remote_url", "remote_model", "remote_key"), ""))
         return True
@@ -44,6 +44,13 @@ def remove(settings: Settings, model: Model) -> bool:
         return Store(settings.store).remove(model)
     except OSError as error:
         raise StorageError(f"Could not delete {model.name} ({error.strerror}).") from error
+
+
+def _stand_in(store: Store, role: Role) -> str:
+    """The default, unless that would need a download and another would not."""
+    default: str = getattr(Settings, role)
+    ready = [model.name for model in CATALOG if model.role == role and store.has(model)]
+    return ready[0] if ready and default not in ready else default
 
 
 def connect(settings: Settings, url: str, model: str, key: str) -> list[str]:

@@ -15,9 +15,11 @@ from askance.desktop.widgets import button, column, label, row, say
 from askance.errors import AskanceError
 from askance.evidence.source import Source
 from askance.web.jobs import Jobs
+from askance.web.worker import Paused
 
 # A widget for each claim of a book's chapter would freeze the window.
 _MAX_CARDS = 200
+_UNSOURCED = " No source was searched: in Askance's menu, choose Settings, then Sources."
 
 
 class Results(QWidget):
@@ -45,6 +47,8 @@ class Results(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self._stop.hide()
+        self._refused_as_paused = False
+        service.changed.connect(self._follow)
 
     def start(self, request: Callable[[], Request], sources: Sequence[Source] | None = None) -> None:
         """With `sources`, it is a sample: no other is searched, and nothing is saved."""
@@ -72,9 +76,14 @@ class Results(QWidget):
             give(self._service.server.jobs)
         except AskanceError as error:
             self._rest(str(error))
+            self._refused_as_paused = isinstance(error, Paused)
         else:
-            say(self.status, "Checking…")
+            self._rest("Checking…")
             self._stop.show()
+
+    def _follow(self) -> None:
+        if self._refused_as_paused and self._service.activity().state != "paused":
+            self._rest("Askance is no longer paused: try again.")
 
     def _answer(self, key: str, reply: str, gap_id: str | None) -> None:
         self._order(lambda jobs: jobs.answer(self.check_id, key, reply, self._listener, gap_id))
@@ -96,13 +105,15 @@ class Results(QWidget):
 
     def _rest(self, text: str) -> None:
         say(self.status, text)
+        self._refused_as_paused = False
         self._stop.hide()
 
     def _summary(self, saved: bool) -> str:
         count, asking = len(self._claims), sum(claim["mark"] == "needs_context" for claim in self._claims.values())
         text = f"{count} claim{'s' * (count != 1)}" + f"; {asking} waiting for your answer" * bool(asking)
         cut = f" The first {_MAX_CARDS} are shown here." * (count > _MAX_CARDS)
-        return f"{text}.{cut}{' Saved in your history.' * saved}"
+        unsourced = any(claim["verdict"] == "unverified" and not claim["sources"] for claim in self._claims.values())
+        return f"{text}.{cut}{' Saved in your history.' * saved}{_UNSOURCED * unsourced}"
 
     def _draw(self) -> None:
         """A card that has not changed stays, with whatever is typed in it."""

@@ -70,11 +70,11 @@ class Service(QObject):
 
     def activity(self) -> Activity:
         if not self.server:
-            taken = "Askance's port is in use, perhaps by `askance serve`. End that program, or choose another port."
+            taken = "Askance's port is in use, perhaps by “askance serve”. End that program, or choose another port."
             return Activity("failed", taken if isinstance(self.error, PortError) else str(self.error or "Stopped"))
         activity = self.server.activity()
         if activity.state == "downloading" and not self._fetching:
-            return Activity("paused", "The models are not downloaded yet")
+            return Activity("downloading", "The models are not downloaded yet: Guided set-up fetches them")
         models = self.server.downloads.models
         if activity.state == "ready" and not models.placed and self.gpus is not None:
             hopeful = set(self.gpus) & set(models.devices)

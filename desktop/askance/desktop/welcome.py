@@ -110,7 +110,8 @@ class _Sources(_Page):
         self._boxes = {name: QCheckBox(choices.CHOICES[name].title) for name in ("wikipedia", "kiwix", "links")}
         self._boxes["kiwix"].setText(f"{choices.CHOICES['kiwix'].title} ({choices.EDITIONS['small'].holds})")
         self._files, self._add = label(tint="grey"), button("&Add your own documents…", self._pick)
-        layout = column(label("Only a source can make a claim green or red. Without one you get a small model's lean."))
+        self._opening = label()
+        layout = column(self._opening)
         for name, box in self._boxes.items():
             if name != "kiwix" or kiwix.is_installed():
                 about = label(f"{choices.CHOICES[name].gives} {choices.CHOICES[name].leaves}", tint="grey")
@@ -126,6 +127,9 @@ class _Sources(_Page):
         self._added.connect(self._show_added, Qt.ConnectionType.QueuedConnection)
 
     def initializePage(self) -> None:
+        is_quick = self.service.settings.highlight_depth == "quick"
+        left = "no claim can be judged at all, so choose at least one" if is_quick else "you get a small model's lean"
+        self._opening.setText(f"Only a source can make a claim green or red. Without one {left}.")
         for name, box in self._boxes.items():
             box.setChecked(bool(getattr(self.service.settings, name)))
         self._show_added(f"{choices.CHOICES['library'].gives} {choices.CHOICES['library'].leaves}")

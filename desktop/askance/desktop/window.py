@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QLabel, QProgressBar, QSpinBox, QWidget
 
@@ -82,12 +82,21 @@ class Window(QWidget):
 
     def _show(self) -> None:
         self._icon.setPixmap(icons.of(self._service.activity()).pixmap(48))
-        server, gpus = self._service.server, self._service.gpus or ()
+        server, gpus = self._service.server, (*(self._service.gpus or ()), self._service.settings.device)
         passed = list(server.downloads.models.passed_over.values()) if server else []
-        reasons = {f"Not on {_DEVICES[name]}: {why}." for each in passed for name, why in each.items() if name in gpus}
+        wanted = _DEVICES.keys() & gpus
+        reasons = {f"Not on {_DEVICES[name]}: {each[name]}." for each in passed for name in wanted & each.keys()}
         if archive := server and server.sources.fetching:
             reasons.add(archive["error"] or "An offline Wikipedia is being downloaded.")
         say(self._reasons, "\n".join(sorted(reasons)))
+
+    def event(self, event: QEvent) -> bool:
+        """Qt does not make a window as high as its wrapped text needs."""
+        handled = super().event(event)
+        is_laid_out = event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show)
+        if is_laid_out and (height := self.heightForWidth(self.width())) > 0 and not self.isMaximized():
+            self.resize(self.width(), height)
+        return handled
 
 
 def _control(action: QAction) -> QAbstractButton:

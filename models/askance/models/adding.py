@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from askance.errors import AskanceError, BadInput
 from askance.models import download, families, hub, labels, selection
-from askance.models.catalog import REMOTE, WEIGHTS, Model, Role
+from askance.models.catalog import CATALOG, REMOTE, WEIGHTS, Model, Role
 from askance.models.store import Progress, Report, Store
 
 Way = Literal["direct", "ready", "export"]
@@ -117,6 +117,8 @@ def _repository(source: str) -> str:
     name = re.sub(r"^(?:https?://)?(?:huggingface|hf)\.co/([^/]+/[^/?#]+).*", r"\1", source.strip()).rstrip("/")
     if Path(source).expanduser().is_file():
         raise BadInput(f"{source} is a file; give the folder that holds it and its config.json.")
+    if name in (model.name for model in CATALOG):
+        raise BadInput(f"{name} is in the catalog already: `askance models use {name}` chooses it.")
     if not hub.REPOSITORY.fullmatch(name) or "/" not in name:
         raise BadInput(f"{source!r} is neither a folder nor a Hugging Face name such as owner/model.")
     return name

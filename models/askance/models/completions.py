@@ -94,7 +94,8 @@ class Completions:
                     return body
                 cause = f"answered HTTP {status} ({self._quoted(body) or reply.reason_phrase})"
                 if status in (401, 403):
-                    raise Unreachable(self._said(f"refused the key (HTTP {status}): check remote_key"))
+                    refused = "refused the key" if self._endpoint.key else "needs a key"
+                    raise Unreachable(self._said(f"{refused} (HTTP {status}): give it with --key, or as remote_key"))
                 if status not in _PASSING:
                     raise (_Refused if status in (400, 422) else Unreachable)(self._said(cause))
                 if (asked := reply.headers.get("Retry-After", "")).isdecimal():

@@ -159,6 +159,8 @@ def _choose(name: str) -> None:
     tell(f"New checks use {model.name} as the {model.role} model.")
     if model.endpoint:
         tell(f"Claims and the questions about them are now sent to {model.repository}.")
+    if model.role == "generator" and settings.highlight_depth == "quick":
+        tell('Highlights and the clipboard will not use it until you set highlight_depth = "standard".')
     if model.untested:
         tell(f"{model.name} is untested, and needs a GPU with about 8 GB of memory.")
     _caution(model)

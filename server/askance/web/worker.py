@@ -47,7 +47,7 @@ class Worker:
     def add(self, task: Task) -> None:
         with self.lock:
             if self.paused:
-                raise Paused("Askance is paused. Resume it from its icon or window, and try again.")
+                raise Paused("Askance is paused. Untick Pause in its menu or window, and try again.")
             if self._stopping or len(self._tasks) >= _MAX_TASKS:
                 for other in (other for other in self._tasks if not other.job.listeners):
                     other.job.stop()
