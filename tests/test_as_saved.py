@@ -152,3 +152,7 @@ def test_a_foreign_page_and_a_foreign_prompt_are_named(server, connect, askance)
     done = connect(server).check("Einstein starb 1955 in Princeton. Die Erde ist flach.", whole_page=True)[-1]
     assert "not in English" in done["notice"]
     assert "unsupported" in refusal(askance("interrogate", "Erzähl mir etwas über die Stadt Bern."))
+
+
+def test_a_date_of_eight_digits_runs_from_year_to_day():
+    assert Page(Request("Now.", date="20190305")).date().meant == Page(Request("Now.", date="2019-03-05")).date().meant

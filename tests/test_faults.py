@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from askance.check import verify
 from askance.history.store import History
 from askance.models.layout import DATA_FILE, GRAPH_FILE, TRIAL_FILE
 from tests.support import DATA, ROOT, WRONG, case_file, isolated, refusal
@@ -97,10 +98,44 @@ def test_what_a_damaged_history_still_holds_can_be_imported(askance, home, check
     failed = askance("history", "list")
     [aside] = home.glob("history.damaged-*")
     assert failed.exit_code == 1 and aside.name in failed.stderr and "Pier" not in failed.stderr
-    assert askance("history", "import", aside).exit_code == 0 and aside.read_bytes() == damaged
+    imported = askance("history", "import", aside)
+    assert imported.exit_code == 0 and "may be missing" in imported.stderr and aside.read_bytes() == damaged
     back = history.recent()
     assert back == [check for check in checks if check in back]
     assert len(back) > (190 if len(damaged) == len(whole) else 50)
+
+
+@pytest.mark.parametrize("header", [bytes(100), b"Overwritten. " * 7, b"SQLite format 3\0" + b"\xff" * 84])
+def test_a_history_that_lost_only_its_header_comes_back_whole(askance, home, checks, header):
+    path = home / "history.db"
+    path.write_bytes(header + path.read_bytes()[len(header) :])
+    assert "set aside" in askance("history", "list").stderr
+    imported = askance("history", "import", *home.glob("history.damaged-*"))
+    assert History(path).recent() == checks and "missing" not in imported.stderr
+
+
+@pytest.mark.parametrize("content", [b"", b"Not a database. " * 1000])
+def test_a_file_with_no_history_in_it_says_so(askance, write, content):
+    refused = askance("history", "import", write("history.db", content))
+    assert refused.exit_code == 2 and "No check could be read" in refused.stderr
+
+
+def test_ctrl_c_says_what_was_saved(askance, models, home, monkeypatch):
+    def interrupt(claim, search, real=verify.verify):
+        if claim.key == "2":
+            raise KeyboardInterrupt
+        return real(claim, search)
+
+    monkeypatch.setattr(verify, "verify", interrupt)
+    stopped = askance("check", f"{WRONG} Tin is a soft metal.", "--depth", "quick")
+    [saved] = History(home / "history.db").recent()
+    assert f"1 of 2 claims judged: `askance history show {saved.id}`" in stopped.stderr
+
+
+def test_a_check_says_that_the_library_was_set_aside(askance, models, home):
+    (home / "library.db").write_text("Not a database. " * 100)
+    askance("library", "list")
+    assert "A damaged library" in askance("check", WRONG, "--depth", "quick").stderr
 
 
 def test_the_server_goes_on_after_damage_and_its_page_keeps_saying_so(server, connect, home):

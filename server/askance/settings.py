@@ -153,6 +153,7 @@ def _read(file: Path) -> tomlkit.TOMLDocument:
         raise BadInput(f"{file} is nested too deeply; each setting is one line, such as port = 17433.") from None
     except tomlkit.exceptions.TOMLKitError as error:
         hint = " A path with backslashes goes in single quotes." * bool(re.search(r'"[A-Za-z]:\\', text))
+        hint = hint or " A name goes in quotes." * bool(re.search(r"(?m)^[ \t]*\w+ *= *(?!true|false)[a-z]", text))
         raise BadInput(f"{file} is not valid TOML: {error}.{hint}") from error
 
 

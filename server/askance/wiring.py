@@ -70,11 +70,11 @@ def open_history(settings: Settings) -> History:
 def damaged(settings: Settings) -> list[str]:
     """A sentence for each database that was set aside, for as long as it is there."""
     remedies = {
-        "history": "Import it into the history to bring back the checks that can still be read, then delete it.",
-        "library": "Add your documents to the library again, then delete it.",
+        "history": "Import it, on the History view or with `askance history import`, to bring back what can be read.",
+        "library": "Add your documents to the library again.",
     }
     return [
-        well_formed(f"A damaged {name} was set aside as {file}. {remedy}")
+        well_formed(f"A damaged {name} was set aside as {file}. {remedy} Then delete the damaged file.")
         for name, remedy in remedies.items()
         for file in set_aside(settings.home / f"{name}.db")
     ]

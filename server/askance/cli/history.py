@@ -211,7 +211,7 @@ def import_checks(path: Path, as_json: bool) -> None:
     from askance.history import importing
 
     outcomes = _history().add_all(importing.read(path, str(path)))
-    tell(importing.summary(outcomes))
+    tell(importing.summary(outcomes) + importing.caution(path, str(path)))
     if as_json:
         print_json(outcomes)
 

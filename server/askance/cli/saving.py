@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from askance import events, wiring
 from askance.claims import Claim, Depth
 from askance.cli import questions
-from askance.cli.output import print_claims
+from askance.cli.output import print_claims, tell
 from askance.cli.progress import pull, shown
 from askance.history import case_file, recall
 from askance.history.check import Check
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 def ready(settings: Settings, sources: Sequence[Path], depth: Depth, *, remember: bool = True) -> Checker:
     """Bad sources are refused before anything is downloaded."""
     checker = wiring.open_checker(settings, sources, remember=remember)
+    for sentence in wiring.damaged(settings):
+        tell(sentence)
     pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
     return checker
 
@@ -57,8 +59,9 @@ def checking(
         found = {claim.key: recall.find(history, check.id, claim, models, None) for claim in check.claims}
         check = replace(check, earlier={key: recall.reference(each) for key, each in found.items() if each})
     except BaseException:
-        if any(claim.verdict for claim in check.claims):
+        if judged := sum(bool(claim.verdict) for claim in check.claims):
             history.save(replace(check, claims=events.abandon(check.claims)))
+            tell(f"Stopped with {judged} of {len(check.claims)} claims judged: `askance history show {check.id}`")
         raise
     with saved(check, history):
         yield check

@@ -31,7 +31,7 @@ def read(path: Path, name: str) -> Iterator[Check]:
     """`name` is what messages call the file."""
     files.check_size(path, files.MAX_LINES_BYTES)
     with files.reading(path) as stream:
-        if stream.peek(len(salvage.MAGIC)).startswith(salvage.MAGIC):
+        if salvage.is_database(stream.peek(len(salvage.MAGIC)), name):
             yield from salvage.read(path, name)
             return
         small = path.stat().st_size <= _WHOLE_BYTES
@@ -57,6 +57,15 @@ def summary(outcomes: Mapping[Outcome, int]) -> str:
     added = outcomes.get("added", 0)
     others = (f"; {outcomes[outcome]:,} {words}" for outcome, words in _OUTCOMES.items() if outcomes.get(outcome))
     return f"Imported {added:,} check{'s' * (added != 1)}{''.join(others)}."
+
+
+def caution(path: Path, name: str) -> str:
+    """To follow the summary of an import."""
+    if not path.is_file():
+        return ""
+    with files.reading(path) as stream:
+        is_damaged = salvage.is_database(stream.read(len(salvage.MAGIC)), name) and not salvage.is_whole(path)
+    return " Part of the file could not be read, so some checks may be missing." * is_damaged
 
 
 def _check(item: Any) -> Check:

@@ -78,8 +78,9 @@ def with_year(written: str) -> str:
     """A document's date with its year in four digits, also from 20190523 or 23-May-19. Of 3/5/19 only that is sure."""
     if not _SHORT_FORM.match(written):
         return written
+    orders = (False,) if written[:8].isdigit() else (False, True)
     try:
-        days = {parser.parse(written[:40], dayfirst=first, ignoretz=True).date() for first in (False, True)}
+        days = {parser.parse(written[:40], dayfirst=first, ignoretz=True).date() for first in orders}
     except (ValueError, OverflowError):
         return written
     return str(min(days) if len(days) == 1 else min(days).year)

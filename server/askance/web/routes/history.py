@@ -78,10 +78,11 @@ def routes(settings: Settings) -> Blueprint:
             with tempfile.TemporaryDirectory(dir=owned.folder(settings.home), prefix=".") as scratch:
                 with (draft := Path(scratch, "import.json")).open("wb") as stream:
                     shutil.copyfileobj(request.stream, stream)
-                outcomes = history.add_all(importing.read(draft, request.args.get("name", "The file")))
+                name = request.args.get("name", "The file")
+                outcomes, caution = history.add_all(importing.read(draft, name)), importing.caution(draft, name)
         except OSError as error:
             raise StorageError(f"Could not take in the file ({error.strerror}).") from error
-        return jsonify(outcomes=outcomes, text=importing.summary(outcomes))
+        return jsonify(outcomes=outcomes, text=importing.summary(outcomes) + caution)
 
     @app.get("/<check_id>")
     def case(check_id: str) -> Response:

@@ -68,7 +68,7 @@ async function refresh() {
   }
   part("paused").hidden = !state.paused;
   part("damaged").hidden = !state.damaged.length;
-  setText(part("damaged"), state.damaged.join(" "));
+  setText(part("damage"), state.damaged.join("\n\n").replaceAll("`", ""));
   showDownloads(state.models);
   showBrowsers(state, refresh);
   showSources(state.sources, refresh);
