@@ -19,6 +19,9 @@ from askance.models.sampling import Sampling, log_softmax
 
 CAPITAL = Prompt("Be brief.", (), "What is the capital of France?")
 STORY = Prompt("Be brief.", (), "Tell me a long story about a lighthouse keeper and a storm.")
+# For comparing words: each token of these replies leads the next likeliest by far more than rounding, unlike a story's.
+COUNT = Prompt("Be brief.", (), "Count to thirty.", lead="1, 2, 3, 4,")
+MONTHS = Prompt("Be brief.", (), "Name the months.", lead="January, February, March,")
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +56,7 @@ def test_a_batch_gives_each_prompt_its_own_reply_with_probabilities(generator):
 
 
 def test_rows_that_finish_early_do_not_disturb_the_others(generator):
-    prompts = [CAPITAL, STORY, Prompt("Be brief.", (), "What is two plus two?")]
+    prompts = [CAPITAL, COUNT, MONTHS]
     together = generator.generate(prompts, Sampling(16))
     alone = [generator.generate([prompt], Sampling(16))[0] for prompt in prompts]
     assert len({len(reply.log_probabilities) for [reply] in together}) > 1
@@ -86,7 +89,7 @@ def test_a_prefix_is_read_once_and_a_cancel_lands_between_tokens(generator, fold
 
 def test_packed_tokens_see_what_rows_see(models, folder):
     """Prompts that share their opening words, and one of another prefix, in one call."""
-    asked = [CAPITAL, replace(CAPITAL, text="What is the capital of Peru?"), replace(STORY, instruction="Be kind.")]
+    asked = [CAPITAL, replace(CAPITAL, text="What is the capital of Peru?"), replace(COUNT, instruction="Be kind.")]
     tree, rows = (each.generate(asked, Sampling(8)) for each in (models.generator, Generator(folder, "cpu")))
     for [ours], [theirs] in zip(tree, rows, strict=True):
         assert ours.text == theirs.text and ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=0.2)
