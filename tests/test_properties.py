@@ -187,3 +187,11 @@ def test_export_then_import_is_the_identity(tmp_path_factory, drawn):
     second.add_all(importing.read(folder / "all.json", "It"))
     assert [second.get(check.id) for check in made] == made
     assert b"".join(export(second.each(), "json", as_file=True)) == exported
+
+
+@given(st.lists(st.integers(0, 5), max_size=8), st.integers(0, 8), st.integers(0, 5))
+def test_a_finding_replaces_its_own_claim_in_whatever_order_they_stand(starts, key, start):
+    claims = tuple(Claim(key=str(at), text="Old.", start=each, end=9) for at, each in enumerate(starts))
+    found = Claim(key=str(key), text="New.", start=start, end=9)
+    expected = tuple(found if at == key else claim for at, claim in enumerate(claims))
+    assert events.apply(claims, events.Finding(found)) == expected

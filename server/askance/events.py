@@ -1,7 +1,9 @@
 """What a check reports as it runs. The socket, the command line and evaluation all read this one stream."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from askance.claims import Claim
 
@@ -42,7 +44,18 @@ def apply(claims: Claims, event: Event) -> Claims:
             replaced = [index for index, claim in enumerate(claims) if key in (claim.key, claim.sentence)]
             return (*claims[: replaced[0]], *parts, *claims[replaced[-1] + 1 :]) if replaced else claims
         case Finding(found):
-            return tuple(found if claim.key == found.key else claim for claim in claims)
+            return _updated(claims, found)
+    return claims
+
+
+def _updated(claims: Claims, found: Claim) -> Claims:
+    """Claims mostly stand in the text's order, so the search begins where this one should be."""
+    near = bisect_left(claims, found.start, key=lambda claim: claim.start)
+    for at in chain(range(near, len(claims)), range(near)):
+        if claims[at].key == found.key:
+            updated = list(claims)
+            updated[at] = found
+            return tuple(updated)
     return claims
 
 

@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from askance.claims import Claim, Request, Searched
 from askance.errors import stop_if_set
@@ -67,7 +68,7 @@ class Search:
 
     def find(self, claim: Claim, text: str, only: str | None = None) -> Found:
         """What the sources, or the one named `only`, have on the claim when it is worded as `text`."""
-        query = Query(text, self.cited(claim) or self._links(), self.request.url, self.cancel)
+        query = Query(text, self.cited(claim) or self._all_links, self.request.url, self.cancel)
         pools, searched, met_itself = [], [], False
         for source in (source for source in self.sources if only in (None, source.name)):
             stop_if_set(self.cancel)
@@ -93,6 +94,10 @@ class Search:
         text = self.request.text
         notes = _FOOTNOTES.match(text, claim.end)
         return self._links(text[claim.start : notes.end() if notes else claim.end])
+
+    @cached_property
+    def _all_links(self) -> tuple[str, ...]:
+        return self._links()
 
     def _links(self, within: str | None = None) -> tuple[str, ...]:
         text = self.request.text if within is None else within
