@@ -43,7 +43,8 @@ print(json.dumps(said | {{"checks": run("history", "list", "--json")[1], "files"
 
 @pytest.fixture
 def checks(home):
-    made = [case_file(f"Pier {number} is wet.", before="Some words. " * 90) for number in range(200)]
+    """All of one second, so that the history lists them in this order."""
+    made = [case_file(f"Pier {number} is wet.", at="2026-03-01", before="Some words. " * 90) for number in range(200)]
     History(home / "history.db").add_all(made)
     return made
 
