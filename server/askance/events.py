@@ -35,34 +35,32 @@ class Finding:
 Event = Status | Found | Finding
 
 
-def apply(claims: Claims, event: Event) -> Claims:
-    """The claims of a check after `event`."""
+def update(claims: list[Claim], event: Event) -> None:
+    """Change the claims of a check in place. A finding costs about the same however many there are."""
     match event:
         case Found(found, None):
-            return found
+            claims[:] = found
         case Found(parts, key):
-            replaced = [index for index, claim in enumerate(claims) if key in (claim.key, claim.sentence)]
-            return (*claims[: replaced[0]], *parts, *claims[replaced[-1] + 1 :]) if replaced else claims
+            if replaced := [index for index, claim in enumerate(claims) if key in (claim.key, claim.sentence)]:
+                claims[replaced[0] : replaced[-1] + 1] = parts
         case Finding(found):
-            return _updated(claims, found)
-    return claims
+            # Claims mostly stand in the text's order, so the search begins where this one should be.
+            near = bisect_left(claims, found.start, key=lambda claim: claim.start)
+            places = chain(range(near, len(claims)), range(near))
+            if (at := next((at for at in places if claims[at].key == found.key), None)) is not None:
+                claims[at] = found
 
 
-def _updated(claims: Claims, found: Claim) -> Claims:
-    """Claims mostly stand in the text's order, so the search begins where this one should be."""
-    near = bisect_left(claims, found.start, key=lambda claim: claim.start)
-    for at in chain(range(near, len(claims)), range(near)):
-        if claims[at].key == found.key:
-            updated = list(claims)
-            updated[at] = found
-            return tuple(updated)
-    return claims
+def apply(claims: Claims, event: Event) -> Claims:
+    """The claims of a check after `event`."""
+    return collect([event], claims)
 
 
 def collect(events: Iterable[Event], claims: Claims = ()) -> Claims:
+    updated = list(claims)
     for event in events:
-        claims = apply(claims, event)
-    return claims
+        update(updated, event)
+    return tuple(updated)
 
 
 def abandon(claims: Claims) -> Claims:

@@ -8,7 +8,7 @@ from askance.check import split
 from askance.check.judging import Judging, Wanted
 from askance.check.understanding import Understanding
 from askance.claims import Claim, Request
-from askance.events import Claims, Event, Finding, Found, Status, apply
+from askance.events import Event, Finding, Found, Status, update
 from askance.evidence.search import Search
 from askance.evidence.source import Source
 from askance.models.loaded import Models
@@ -75,12 +75,11 @@ class Inquiry:
 
     def again(self, earlier: Sequence[Claim]) -> Iterator[Event]:
         """As `start`, and then with the answers that the reader gave in an earlier check of the same text."""
-        claims: Claims = ()
+        claims: list[Claim] = []
 
         def followed(stream: Iterator[Event]) -> Iterator[Event]:
-            nonlocal claims
             for event in stream:
-                claims = apply(claims, event)
+                update(claims, event)
                 yield event
 
         yield from followed(self.start())

@@ -48,8 +48,12 @@ def checking(
 
     def follow(stream: Iterable[events.Event]) -> None:
         nonlocal check
-        for event in shown(stream):
-            check = replace(check, claims=events.apply(check.claims, event))
+        claims = list(check.claims)
+        try:
+            for event in shown(stream):
+                events.update(claims, event)
+        finally:
+            check = replace(check, claims=tuple(claims))
 
     try:
         follow(inquiry.again(earlier))

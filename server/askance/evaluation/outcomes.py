@@ -45,9 +45,9 @@ class Outcome:
 
 
 def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outcome:
-    claims: events.Claims = ()
+    claims: list[Claim] = []
     for event in checker.check(line.request):
-        claims = events.apply(claims, event)
+        events.update(claims, event)
         if claims_only and all(claim.verdict for claim in claims):
             break
     text, models = line.request.text, checker.models
