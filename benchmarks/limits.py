@@ -18,7 +18,7 @@ from askance.evidence.documents import Documents
 from askance.settings import load_settings
 from benchmarks.figures import row, spread
 from benchmarks.oversized import CASES, MEMORY_CAP
-from benchmarks.waiting import ASKANCE
+from benchmarks.waiting import ASKANCE, Server, serving
 
 # Each is repeated to the length wanted.
 _SHAPES = {
@@ -58,10 +58,11 @@ def refusals() -> None:
     print(f"{len(CASES)} refusals, each a whole command under {MEMORY_CAP / 1e6:.0f} MB: {spread(times, ' s')}\n")
 
 
-def growth(folder: Path) -> None:
+def growth(folder: Path, served: Server) -> None:
     checker = Checker(wiring.open_models(load_settings()), [])
-    row("Ten times the input", "Checking it", *(f"Reading it as `{kind}`" for kind in (".txt", ".md", ".html")))
-    print("|---|---|---|---|---|")
+    readings = (f"Reading it as `{kind}`" for kind in (".txt", ".md", ".html"))
+    row("Ten times the input", "Checking it", "On the socket", *readings)
+    print("|---|---|---|---|---|---|")
     for name, unit in _SHAPES.items():
 
         def text(size: int, unit: str = unit) -> str:
@@ -77,7 +78,10 @@ def growth(folder: Path) -> None:
         def checking(size: int) -> object:
             return events.collect(checker.check(Request(text(size), depth="quick", ask=False)))
 
-        works = (checking, *map(reading, (".txt", ".md", ".html")))
+        def sending(size: int) -> object:
+            return served.check(text(size), depth="quick", private=True)
+
+        works = (checking, sending, *map(reading, (".txt", ".md", ".html")))
         times = [(_seconds(work, MAX_TEXT // 10), _seconds(work, MAX_TEXT)) for work in works]
         row(name, *(f"{long / short:.1f} times, {long:.2f} s" for short, long in times))
 
@@ -85,4 +89,6 @@ def growth(folder: Path) -> None:
 if __name__ == "__main__":
     refusals()
     with tempfile.TemporaryDirectory() as scratch:
-        growth(Path(scratch))
+        os.environ["ASKANCE_HOME"] = scratch
+        with serving() as server:
+            growth(Path(scratch), server)

@@ -20,7 +20,7 @@ ASKANCE = [sys.executable, "-m", "askance.cli"]
 _CANCEL_AFTER_S = (0.3, 1.0, 1.7, 2.4, 3.1)
 
 
-class _Server:
+class Server:
     def __init__(self, pid: int, link: str) -> None:
         address, key = f"ws://127.0.0.1:{urlsplit(link).port}/socket", link.rpartition("=")[2]
         self.socket = simple_websocket.Client.connect(address, ["askance"], headers={"Authorization": f"Bearer {key}"})
@@ -55,13 +55,13 @@ class _Server:
 
 
 @contextmanager
-def _serving() -> Iterator[_Server]:
+def serving() -> Iterator[Server]:
     with subprocess.Popen(
         [*ASKANCE, "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             assert process.stdout
-            server = _Server(process.pid, process.stdout.readline().split()[-1])
+            server = Server(process.pid, process.stdout.readline().split()[-1])
             yield server
             server.socket.close()
         finally:
@@ -70,7 +70,7 @@ def _serving() -> Iterator[_Server]:
 
 def server(inputs: Inputs) -> None:
     warm, *texts = inputs.highlights()
-    with _serving() as served:
+    with serving() as served:
         served.check(warm, depth="quick")
         quick = served.gigabytes()
         served.check(f"{warm} Tin is a soft metal, and it melts easily.")
@@ -91,7 +91,7 @@ def server(inputs: Inputs) -> None:
 
 def scale(inputs: Inputs) -> None:
     """Ten claims are timed before the hundred and after them."""
-    with _serving() as served:
+    with serving() as served:
 
         def check(first: int, count: int) -> tuple[float, float]:
             claims = (f"Gate {n} of the Orne dam was built in {1700 + n}." for n in range(first, first + count))

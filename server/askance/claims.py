@@ -1,7 +1,9 @@
 """The values of a check. Their field names are the JSON that programs read."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from askance.errors import BadInput
@@ -77,6 +79,14 @@ class Request:
             raise BadInput(f"The text has more links than the limit of {MAX_LINKS}.")
         if sum(map(len, self.samples)) > MAX_TEXT:
             raise BadInput(f"The samples together are longer than the limit of {MAX_TEXT:,} characters.")
+
+    def in_utf16(self, offset: int) -> int:
+        """An offset into the text, counted as JavaScript counts."""
+        return offset + bisect_left(self._doubled, offset)
+
+    @cached_property
+    def _doubled(self) -> list[int]:
+        return [at for at, character in enumerate(self.text) if character > "\uffff"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The socket's messages. Offsets here count UTF-16 units, as JavaScript does."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -25,7 +24,6 @@ Message = dict[str, Any]
 
 _ORDERS = ("check", "answer", "cancel", "resume", "recheck", "deepen", "rule", "restore")
 _AROUND = 300
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
 class OtherVersion(BadInput):
@@ -129,10 +127,10 @@ def _message(kind: str, check_id: str | None, **fields: Any) -> Message:
 
 
 def _encode(found: Sequence[Claim], view: View) -> list[Message]:
-    doubled = [match.start() for match in _ASTRAL.finditer(view.check.request.text)]
+    in_utf16 = view.check.request.in_utf16
     return [
         asdict(claim)
-        | {"start": claim.start + bisect_left(doubled, claim.start), "end": claim.end + bisect_left(doubled, claim.end)}
+        | {"start": in_utf16(claim.start), "end": in_utf16(claim.end)}
         | {"mark": mark(claim), "headline": headline(claim)}
         | {"evidence": [asdict(item) | _present(link=addresses.at_quote(item)) for item in claim.evidence]}
         | _present(ruling=_ruling(view.check, claim), earlier=_earlier(view.earlier.get(claim.key)))
