@@ -32,8 +32,8 @@ analysis = Analysis(
     datas=[
         ("desktop/askance/desktop/sample.txt", "askance/desktop"),
         ("extension", "askance/extension"),
-        ("models/askance/models/graphs", "askance/models/graphs"),
-        ("server/askance/check/*.json", "askance/check"),
+        ("models/askance/models/convert/graphs", "askance/models/convert/graphs"),
+        ("models/askance/models/store/fitted", "askance/models/store/fitted"),
         ("server/askance/evaluation/report.html", "askance/evaluation"),
         ("server/askance/history/report.html", "askance/history"),
         ("server/askance/web/static", "askance/web/static"),
@@ -47,7 +47,7 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
     # Readline is under the GPL and Tk draws nothing here. The rest serve only exports, or libraries' optional parts.
     excludes=(
-        "readline tkinter askance.models.export optimum torch transformers huggingface_hub onnxruntime.transformers "
+        "readline tkinter askance.models.convert.export optimum torch transformers huggingface_hub onnxruntime.transformers "
         "onnxruntime.tools onnxruntime.quantization IPython pytest hypothesis scipy pandas sympy mypy pydantic "
         "setuptools pip cryptography reportlab _pytest yaml PIL._avif PIL._webp"
     ).split(),

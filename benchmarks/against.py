@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from askance import wiring
 from askance.evaluation.metrics import average_precision
-from askance.models.chat import Chat
+from askance.models.generation.chat import Chat
 from askance.settings import load_settings
 from benchmarks.figures import Inputs, lines, row, versus
 from benchmarks.peers import environment

@@ -8,9 +8,8 @@ import time
 from collections.abc import Callable
 
 from askance.errors import ModelError
-from askance.models.chat import Prompt
-from askance.models.loaded import Models
-from askance.models.sampling import Sampling
+from askance.models.protocols import Prompt, Sampling
+from askance.models.registry import ModelRegistry
 from askance.settings import load_settings
 from askance.wiring import open_models
 
@@ -21,14 +20,14 @@ PAIRS = [
 ]
 PROMPTS = [Prompt("Be thorough.", (), f"Describe the {subject} at length.") for subject in ("sea", "sun", "moon")]
 
-WORK: dict[str, Callable[[Models], object]] = {
+WORK: dict[str, Callable[[ModelRegistry], object]] = {
     "rerank 20 passages": lambda models: models.reranker.logits(PAIRS),
     "judge 20 pairs": lambda models: models.entailment.logits(PAIRS),
     "generate 9 x 16 tokens": lambda models: models.generator.generate(PROMPTS, Sampling(16, 3, temperature=1)),
 }
 
 
-def seconds(work: Callable[[Models], object], models: Models) -> float:
+def seconds(work: Callable[[ModelRegistry], object], models: ModelRegistry) -> float:
     start = time.perf_counter()
     work(models)
     return time.perf_counter() - start

@@ -14,11 +14,11 @@ from pathlib import Path
 from askance import events, wiring
 from askance.check.checker import Checker
 from askance.claims import MAX_TEXT, Request
-from askance.evidence.documents import Documents
+from askance.evidence.sources.documents import Documents
 from askance.settings import load_settings
 from benchmarks.figures import row, spread
 from benchmarks.oversized import CASES, MEMORY_CAP
-from benchmarks.waiting import ASKANCE, Server, serving
+from benchmarks.waiting import ASKANCE, TimedServer, serving
 
 # Each is repeated to the length wanted.
 _SHAPES = {
@@ -58,7 +58,7 @@ def refusals() -> None:
     print(f"{len(CASES)} refusals, each a whole command under {MEMORY_CAP / 1e6:.0f} MB: {spread(times, ' s')}\n")
 
 
-def growth(folder: Path, served: Server) -> None:
+def growth(folder: Path, served: TimedServer) -> None:
     checker = Checker(wiring.open_models(load_settings()), [])
     readings = (f"Reading it as `{kind}`" for kind in (".txt", ".md", ".html"))
     row("Ten times the input", "Checking it", "On the socket", *readings)

@@ -4,22 +4,26 @@ import functools
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 from askance import events, wiring
-from askance.check import responses
 from askance.check.checker import Checker
+from askance.check.uncertainty import responses
 from askance.claims import Request
 from askance.evaluation import labelled, outcomes
-from askance.models.loaded import Models
-from askance.models.packed import PackedGenerator
-from askance.models.tree import Branch
+from askance.models.generation.speculative import SpeculativeGenerator
+from askance.models.generation.token_tree import Branch
+from askance.models.registry import ModelRegistry
+from askance.service import Service
 from askance.settings import load_settings
 
 
 @functools.cache
-def models() -> Models:
-    return wiring.open_models(load_settings())
+def _service() -> Service:
+    return Service(load_settings(), keep="nothing", sources=[])
+
+
+def models() -> ModelRegistry:
+    return _service().registry()
 
 
 def highlight(text: str) -> list[tuple[str, str | None]]:
@@ -37,14 +41,15 @@ def interrogate(prompt: str, max_tokens: int) -> dict[str, list[str]]:
 def score_samples(file: str, row: int) -> list[float]:
     """The uncertainty of each labelled sentence of a passage."""
     line = list(labelled.read_lines(Path(file), depth="quick", ask=False))[row]
-    assert isinstance(line, labelled.Line), line
-    rated = outcomes.of_line(line, Checker(models(), [])).rated
+    assert isinstance(line, labelled.LabelledLine), line
+    rated = outcomes.of_line(line, _service()).rated
     return [0.5 if claim.uncertainty is None else claim.uncertainty for claim, _ in rated]
 
 
 def tokens(prompt: Sequence[int], rows: Sequence[Sequence[int]]) -> tuple[float, float, list[int]]:
     """The seconds to read the prompt, and to add each row to it token by token; and its ten likeliest sequels."""
-    generator = cast("PackedGenerator", _on_cpu().generator)
+    generator = _on_cpu().placement("generator").runner
+    assert isinstance(generator, SpeculativeGenerator)
     tree, start = generator.plant([], len(prompt) + sum(map(len, rows)), None), time.perf_counter()
     [[(end, logits)]] = tree.grow([Branch(tree.root, prompt)], None)
     ends, read = [end] * len(rows), time.perf_counter()
@@ -55,5 +60,5 @@ def tokens(prompt: Sequence[int], rows: Sequence[Sequence[int]]) -> tuple[float,
 
 
 @functools.cache
-def _on_cpu() -> Models:
+def _on_cpu() -> ModelRegistry:
     return wiring.open_models(load_settings(), ["cpu"])

@@ -20,7 +20,7 @@ ASKANCE = [sys.executable, "-m", "askance.cli"]
 _CANCEL_AFTER_S = (0.3, 1.0, 1.7, 2.4, 3.1)
 
 
-class Server:
+class TimedServer:
     def __init__(self, pid: int, link: str) -> None:
         address, key = f"ws://127.0.0.1:{urlsplit(link).port}/socket", link.rpartition("=")[2]
         self.socket = simple_websocket.Client.connect(address, ["askance"], headers={"Authorization": f"Bearer {key}"})
@@ -55,13 +55,13 @@ class Server:
 
 
 @contextmanager
-def serving() -> Iterator[Server]:
+def serving() -> Iterator[TimedServer]:
     with subprocess.Popen(
         [*ASKANCE, "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             assert process.stdout
-            server = Server(process.pid, process.stdout.readline().split()[-1])
+            server = TimedServer(process.pid, process.stdout.readline().split()[-1])
             yield server
             server.socket.close()
         finally:

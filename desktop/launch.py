@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-from askance.models import hosted
+from askance.models.runtime import subprocess_registry
 
-if sys.argv[1:] == [hosted.FLAG]:
-    from askance.models import host
+if sys.argv[1:] == [subprocess_registry.FLAG]:
+    from askance.models.runtime import subprocess_main
 
-    host.main()
+    subprocess_main.main()
 else:
     from askance.cli import main
 

@@ -14,8 +14,8 @@ from askance import events, wiring
 from askance.check.checker import Checker
 from askance.claims import Request
 from askance.cli import main
-from askance.evidence.documents import Documents
-from askance.models.store import Store
+from askance.evidence.sources.documents import Documents
+from askance.models.store.folder import Store
 from askance.settings import load_settings, reloaded
 from tests.browser import chromium
 from tests.screen import site as pages

@@ -2,16 +2,24 @@
 
 import json
 
-from askance.check import checkable, split
+from askance import requests
 from askance.check.context import page, pointers, replies
+from askance.check.decomposition import decompose
+from askance.check.selection import screening
 from askance.claims import Request
-from askance.evidence import addresses, formats, passages
-from askance.evidence.formats import html, inflation, markdown, records  # noqa: F401  (so that the fuzzer sees into them)
+from askance.documents import (
+    formats,
+    html,  # noqa: F401  (so that the fuzzer sees into them)
+    inflation,  # noqa: F401  (so that the fuzzer sees into them)
+    markdown,  # noqa: F401  (so that the fuzzer sees into them)
+    records,  # noqa: F401  (so that the fuzzer sees into them)
+)
+from askance.evidence import addresses, passages
 from askance.history import export, importing
 from askance.history.filters import Filter
 from askance.history.store import History
 from askance.settings import Settings, reloaded
-from askance.text import batch, dates, figures, words
+from askance.text import dates, figures, words
 from askance.web import protocol
 from tests.support import case_file
 
@@ -45,9 +53,9 @@ def _export(path):
 def _sentences(text):
     request = Request(text, before=text, title=text, url=text, date=text, author=text, caption=text)
     around = page.Page(request)
-    for claim in split.sentences(request):
+    for claim in decompose.sentences(request):
         assert 0 <= claim.start <= claim.end <= len(text)
-        checkable.screen(claim, text), split.is_compound(claim.text), pointers.pointers(claim.text)
+        screening.screen(claim, text), decompose.is_compound(claim.text), pointers.pointers(claim.text)
         words.subject(claim.text), words.names(claim.text), around.quotation(claim, "I")
     return around.date(), around.author(), around.caption(), replies.labelled(text)
 
@@ -70,7 +78,7 @@ def _search(data, folder):
 PARSERS = {
     **{kind: _file(f"source.{kind}", _source) for kind in ("txt", "md", "html", "jsonl", "json")},
     "inflation": lambda data, _: inflation.check(data, "It"),
-    "batch": _file("batch.jsonl", lambda path: list(batch.read_batch(path))),
+    "batch": _file("batch.jsonl", lambda path: list(requests.read_batch(path))),
     "export": _file("export.json", _export),
     "settings": _file("settings.toml", lambda path: reloaded(Settings(path.parent, path.parent))),
     "message": _text(lambda text: protocol.read(text).request()),

@@ -18,9 +18,9 @@ import httpx
 import pytest
 import simple_websocket
 
-from askance.claims import Claim, Request
-from askance.history.check import Check, now
-from askance.models.generator import Reply
+from askance.claims import Claim, Request, now
+from askance.history.check import Check
+from askance.models.protocols import Reply
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

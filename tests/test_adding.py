@@ -11,11 +11,12 @@ import torch
 import transformers
 
 from askance import wiring
-from askance.models import hub
-from askance.models.catalog import find
-from askance.models.chat import Chat, Prompt
-from askance.models.export import export_whole
-from askance.models.sampling import Sampling, log_softmax
+from askance.models.convert.export import export_whole
+from askance.models.generation.chat import Chat
+from askance.models.generation.sampling import log_softmax
+from askance.models.protocols import Prompt, Sampling
+from askance.models.store import hub
+from askance.models.store.catalog import find
 from askance.settings import load_settings
 from tests.support import DATA, WRONG, json_lines
 from tests.tiny import FAMILIES, SHAPE, TEMPLATE, tiny_generator, tokenizer_of
@@ -30,7 +31,7 @@ def test_an_added_generator_gives_the_logits_of_transformers(family, askance, mo
     assert added.exit_code == 0 and "askance evaluate FILE --fit" in added.stderr
     shutil.rmtree(tmp_path / "Tiny Model")
     generator = wiring.open_models(load_settings()).generator
-    assert type(generator).__name__ == ("ExportedGenerator" if family == "qwen2" else "PackedGenerator")
+    assert type(generator).__name__ == ("ExportedGenerator" if family == "qwen2" else "SpeculativeGenerator")
     assert generator._chat.end_tokens == [2, 7]
     texts = ("Name a river.", STORY)
     replies = generator.generate([Prompt("Be brief.", (), text) for text in texts], Sampling(4))

@@ -20,7 +20,7 @@ def gaps_of(text):
 
 def rewritten(text, answer):
     gaps = tuple(clarify.answered(gap, answer, text) for gap in gaps_of(text)[:1])
-    return clarify.worded(Claim("1", text, 0, len(text), gaps=gaps, original=text)).text
+    return clarify.restated(Claim("1", text, 0, len(text), gaps=gaps, original=text)).text
 
 
 class Reader:

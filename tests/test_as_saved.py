@@ -8,9 +8,9 @@ import pytest
 
 from askance.check.context.page import Page
 from askance.claims import Request
-from askance.evidence import formats
+from askance.documents import formats
+from askance.requests import read_batch
 from askance.settings import load_settings
-from askance.text.batch import read_batch
 from askance.text.language import UNSUPPORTED, is_foreign
 from tests.support import RIGHT, WRONG, refusal
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from askance.check import split
+from askance.check.decomposition import decompose
 from askance.claims import Request
 from tests.support import scripted
 
@@ -12,7 +12,7 @@ SENTENCE = "In 1990, Lena Roth founded Arlo and did not sell its 12 mills."
 def test_a_faithful_split_gives_each_claim_its_own_words(models):
     text = "😀 The Orne dam opened in 1931 and is 80 m high."
     reply = "The Orne dam opened in 1931.\n- The Orne dam is 80 m high."
-    claims = split.atomic(split.sentences(Request(text))[0], text, scripted(models, reply), None)
+    claims = decompose.atomic(decompose.sentences(Request(text))[0], text, scripted(models, reply), None)
     assert [(claim.key, claim.text, text[claim.start : claim.end]) for claim in claims] == [
         ("1.1", "The Orne dam opened in 1931.", "😀 The Orne dam opened in 1931"),
         ("1.2", "The Orne dam is 80 m high.", "80 m high."),
@@ -37,13 +37,13 @@ def test_a_faithful_split_gives_each_claim_its_own_words(models):
     ],
 )
 def test_an_unfaithful_split_falls_back_to_the_sentence(models, reply, complete):
-    [sentence] = split.sentences(Request(SENTENCE))
-    assert split.atomic(sentence, SENTENCE, scripted(models, reply, complete), None) == [sentence]
+    [sentence] = decompose.sentences(Request(SENTENCE))
+    assert decompose.atomic(sentence, SENTENCE, scripted(models, reply, complete), None) == [sentence]
 
 
 @pytest.mark.parametrize(("second", "faithful"), [("Ada may cut rents.", True), ("Ada will cut rents.", False)])
 def test_each_part_keeps_its_own_hedge(second, faithful):
-    assert split.is_faithful("Ada may raise taxes and may cut rents.", ["Ada may raise taxes.", second]) == faithful
+    assert decompose.is_faithful("Ada may raise taxes and may cut rents.", ["Ada may raise taxes.", second]) == faithful
 
 
 @pytest.mark.parametrize(
@@ -56,4 +56,4 @@ def test_each_part_keeps_its_own_hedge(second, faithful):
     ],
 )
 def test_a_description_is_split_unless_its_parts_need_each_other(sentence, compound):
-    assert split.is_compound(sentence) == compound
+    assert decompose.is_compound(sentence) == compound

@@ -189,7 +189,7 @@ def test_runtime_telemetry_is_off_before_the_runtime_loads():
         "import os, sys\n"
         "sys.addaudithook(lambda event, args: event == 'import' and args[0] == 'onnxruntime'"
         " and print(os.environ.get('ORT_DISABLE_TELEMETRY')))\n"
-        "import askance.models.runners"
+        "import askance.models.runtime.placement"
     )
     environment = {name: value for name, value in os.environ.items() if name not in ("CI", "ORT_DISABLE_TELEMETRY")}
     assert subprocess.check_output([sys.executable, "-c", spy], env=environment, text=True) == "1\n"

@@ -11,7 +11,7 @@ from tests.support import RIGHT, WRONG, Client, json_lines, serving, until
 
 SILENT_STEP = """
 import time
-from askance.check import answers
+from askance.check.uncertainty import answers
 hear = answers.hear
 def slow(*arguments, **options):
     answers.hear = hear

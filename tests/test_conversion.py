@@ -8,12 +8,13 @@ import pytest
 import torch
 import transformers
 
-from askance.models.catalog import CATALOG, WEIGHTS
-from askance.models.chat import Prompt
+from askance.models.convert.catalog_model import convert
 from askance.models.convert.encoder import SHIPPED_GRAPHS
-from askance.models.download import fetch_all
-from askance.models.runners import convert, load
-from askance.models.sampling import log_softmax
+from askance.models.generation.sampling import log_softmax
+from askance.models.protocols import Prompt
+from askance.models.runtime.placement import load
+from askance.models.store.catalog import CATALOG, WEIGHTS
+from askance.models.store.fetching import fetch_all
 
 # The large models, and the variable that adds each. The generator needs a 3.4 GB download and 10 GB of memory.
 ADDED_BY = {"deberta-large": "ASKANCE_TEST_EVERYTHING", "smollm2-1.7b": "ASKANCE_TEST_SLOW"}

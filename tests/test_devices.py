@@ -14,13 +14,12 @@ import pytest
 
 from askance import wiring
 from askance.errors import Cancelled, DeviceError, ModelError
-from askance.models import device, encoders
-from askance.models.chat import Prompt
-from askance.models.device import keeps_labels, open_best
-from askance.models.generator import Generator
-from askance.models.hosted import HostedModels
-from askance.models.runners import load
-from askance.models.sampling import Sampling
+from askance.models.generation.batched import BatchedGenerator
+from askance.models.protocols import Prompt, Sampling
+from askance.models.runtime import device, encoders
+from askance.models.runtime.device import keeps_labels, open_best
+from askance.models.runtime.placement import load
+from askance.models.runtime.subprocess_registry import SubprocessRegistry
 from askance.settings import load_settings
 from tests.support import ASKANCE, program
 from tests.tiny import tiny_generator
@@ -29,9 +28,9 @@ PAIRS = [("Tin is a soft metal.", "Tin is soft."), ("The Orne dam opened in 1931
 ON_WEBGPU = f"""
 import json
 from askance import settings, wiring
-from askance.models.chat import Prompt
-from askance.models.encoders import Entailment
-from askance.models.sampling import Sampling
+from askance.models.protocols import Prompt
+from askance.models.runtime.encoders import Entailment
+from askance.models.protocols import Sampling
 models = wiring.open_models(settings.load_settings(), ["webgpu", "cpu"])
 generator, kept = models.generator, []
 bound = generator._session.run_with_cache
@@ -116,7 +115,7 @@ def test_a_model_that_fails_at_work_moves_on_and_gives_its_answer(models, preten
 
 
 def test_fp16_is_kept_only_where_it_keeps_the_labels(models):
-    for role, kind in (("entailment", encoders.Entailment), ("generator", Generator)):
+    for role, kind in (("entailment", encoders.Entailment), ("generator", BatchedGenerator)):
         full = models.load(role)
         half = kind(models.store.folder(models.chosen[role]), "cpu", half=True)
         assert keeps_labels(half.trial(), full.trial())
@@ -162,9 +161,13 @@ def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
 
 def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(models):
     def hosts():
-        return [child for child in psutil.Process().children() if "askance.models.host" in child.cmdline()]
+        return [
+            child
+            for child in psutil.Process().children()
+            if "askance.models.runtime.subprocess_main" in child.cmdline()
+        ]
 
-    hosted = wiring.open_models(load_settings(), kind=HostedModels)
+    hosted = wiring.open_models(load_settings(), kind=SubprocessRegistry)
     assert hosted.reranker.logits(PAIRS) == pytest.approx(models.reranker.logits(PAIRS))
     hosts()[0].kill()
     assert hosted.reranker.logits(PAIRS) == pytest.approx(models.reranker.logits(PAIRS))

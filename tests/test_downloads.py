@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from askance.errors import DownloadError
-from askance.models.catalog import File, Model
-from askance.models.download import fetch_all
-from askance.models.store import Store
+from askance.models.store.catalog import File, Model
+from askance.models.store.fetching import fetch_all
+from askance.models.store.folder import Store
 
 BODY = bytes(range(256)) * 400
 MODEL = Model("toy", "reranker", "a/b", "0" * 40, "MIT", (File("w", len(BODY), hashlib.sha256(BODY).hexdigest()),))

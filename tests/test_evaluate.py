@@ -5,10 +5,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from askance.check import calibration, rating
+from askance.check.calibration import calibrate
 from askance.evaluation import fit
-from askance.models.generator import Generator
-from askance.models.loaded import Models
+from askance.models.generation.batched import BatchedGenerator
+from askance.models.registry import ModelRegistry
 from tests.support import DATA
 
 FACTS = [
@@ -48,7 +48,7 @@ def test_verdicts_are_counted_and_the_worst_mistake_comes_first(askance, models,
 
 
 def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write, monkeypatch):
-    batch, real, asked = write("facts.jsonl", lines(FACTS)), Generator.chances, []
+    batch, real, asked = write("facts.jsonl", lines(FACTS)), BatchedGenerator.chances, []
 
     def spy(generator, prompt, words, cancel):
         asked.append(prompt.text)
@@ -56,21 +56,21 @@ def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write,
             raise KeyboardInterrupt
         return real(generator, prompt, words, cancel)
 
-    monkeypatch.setattr(Generator, "chances", spy)
+    monkeypatch.setattr(BatchedGenerator, "chances", spy)
     assert askance("evaluate", batch, "--json").exit_code == 1
     resumed = askance("evaluate", batch, "--json")
     assert asked == [FACTS[at]["text"] for at in (0, 1, 1, 2)] and values(resumed)["rated"] == 1
 
-    monkeypatch.setattr(Models, "load", lambda *_: pytest.fail("A model was loaded"))
+    monkeypatch.setattr(ModelRegistry, "load", lambda *_: pytest.fail("A model was loaded"))
     assert askance("evaluate", batch, "--json").stdout == resumed.stdout
-    before = rating.fitted()
+    before = calibrate.fitted()
     for module in (rating, calibration):
         monkeypatch.setattr(module, "CALIBRATION", write("calibration.json", json.dumps(before)))
     try:
         assert CliRunner().invoke(fit.main, ["model", str(batch)], catch_exceptions=False).exit_code == 0
-        assert [name for name in before if rating.fitted()[name] != before[name]] == ["smollm2-135m"]
+        assert [name for name in before if calibrate.fitted()[name] != before[name]] == ["smollm2-135m"]
     finally:
-        rating.fitted.cache_clear()
+        calibrate.fitted.cache_clear()
 
 
 def test_questions_and_factual_sentences_are_counted(askance, models, write):

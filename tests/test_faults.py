@@ -9,9 +9,9 @@ from contextlib import closing
 
 import pytest
 
-from askance.check import verify
+from askance.check.verification import verify
 from askance.history.store import History
-from askance.models.layout import DATA_FILE, GRAPH_FILE, TRIAL_FILE
+from askance.models.store.layout import DATA_FILE, GRAPH_FILE, TRIAL_FILE
 from tests.support import DATA, ROOT, WRONG, case_file, isolated, refusal
 
 PAGE = 4096

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from askance.documents import formats
 from askance.errors import BadInput
-from askance.evidence import formats
 from askance.evidence.excerpts import as_read, said
 from askance.evidence.passages import passages_of
 from tests.documents import pdf, word

@@ -16,12 +16,12 @@ from markdown_it import MarkdownIt
 from sqlite_utils import Migrations
 
 from askance.claims import Evidence
-from askance.database import opened
 from askance.history import importing, recall
 from askance.history.export import export
 from askance.history.filters import Filter
-from askance.history.migrations import create_checks
+from askance.history.schema import create_checks
 from askance.history.store import History
+from askance.storage.database import opened
 from tests.support import RIGHT, WRONG, case_file, json_lines
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 from askance import events
-from askance.check import probes, prompts, responses
+from askance.check import prompts
 from askance.check.checker import Checker
+from askance.check.uncertainty import probes, responses
 from askance.claims import Claim, Request
-from askance.marks import HEADLINES, mark
-from askance.models.chat import Chat
+from askance.models.generation.chat import Chat
+from askance.presentation.marks import HEADLINES, mark
 from tests.support import json_lines, scripted
 
 EIGHT = {"U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"}

@@ -17,8 +17,8 @@ import simple_websocket
 from sqlite_utils import Database
 
 from askance import wiring
-from askance.evidence.migrations import migrations as library_steps
-from askance.history.migrations import migrations as history_steps
+from askance.evidence.library_schema import migrations as library_steps
+from askance.history.schema import migrations as history_steps
 from askance.settings import load_settings
 from tests.support import ASKANCE, WRONG, Client, case_file, json_lines, serving, until
 

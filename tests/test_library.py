@@ -10,7 +10,7 @@ import pytest
 from sqlite_utils import Database
 
 from askance.evidence.library import Library
-from askance.evidence.migrations import migrations
+from askance.evidence.library_schema import migrations
 from tests.documents import pdf, word
 from tests.support import ASKANCE, json_lines, running, until
 

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from askance.claims import MAX_TEXT
-from askance.evidence import formats
+from askance.documents import formats
 from askance.text import sentences
 from benchmarks.oversized import CASES, MEMORY_CAP
 from tests.support import ASKANCE, RIGHT, WRONG

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from askance import faults
+from askance import error_log
 from askance.desktop import log
 from tests.documents import pdf, word
 from tests.support import DATA, RIGHT, ROOT, WRONG, isolated, program, serving
@@ -33,7 +33,7 @@ print(server.port)
 # What the C library reads or calls to look a name up.
 RESOLVER = re.compile(r"/etc/(?:resolv\.conf|hosts|host\.conf)|systemd/resolve|avahi|AF_PACKET")
 FAULTY = """
-from askance.check import verify
+from askance.check.verification import verify
 from askance.history import store
 def fail(*given, **named):
     raise KeyError(repr((given, named)))
@@ -98,7 +98,7 @@ def test_the_apps_log_holds_no_text_and_stays_private_as_it_rolls_over(home, mon
         raise ValueError(SECRET) from KeyError(SECRET)
     except ValueError as error:
         sys.excepthook(ValueError, error, None)
-        faults.report(error)
+        error_log.report(error)
     logging.getLogger("askance").handlers[0].close()
     files = list(home.glob("askance.log*"))
     assert len(files) == 2 and {file.stat().st_mode & 0o777 for file in files} == {0o600}

@@ -11,14 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askance import events
-from askance.check import split
 from askance.check.checker import Checker
+from askance.check.decomposition import decompose
 from askance.claims import DEPTHS, Claim, Evidence, Gap, Link, Probe, Question, Request, Searched
 from askance.history import importing
 from askance.history.check import Check, Reference
 from askance.history.export import export
 from askance.history.store import History
-from askance.models.remembered import RememberedModels
+from askance.models.cache import CachedModels
 from askance.text.files import well_formed
 from askance.web import protocol, socket
 from askance.web.downloads import Downloads
@@ -59,7 +59,7 @@ KINDS = ["check", "answer", "cancel", "resume", "recheck", "deepen", "rule", "re
 @pytest.fixture(scope="module")
 def remembered(models, tmp_path_factory):
     """The examples repeat much, and the encoders need not."""
-    return RememberedModels(models, tmp_path_factory.mktemp("results") / "results.db")
+    return CachedModels(models, tmp_path_factory.mktemp("results") / "results.db")
 
 
 def assert_spans_slice(text, claims):
@@ -71,7 +71,7 @@ def assert_spans_slice(text, claims):
 
 @given(texts, st.booleans())
 def test_a_sentences_span_slices_its_text_in_code_points_and_in_utf16(text, splitting):
-    assert_spans_slice(text, split.sentences(Request(text, split=splitting)))
+    assert_spans_slice(text, decompose.sentences(Request(text, split=splitting)))
 
 
 @settings(max_examples=25)

@@ -7,8 +7,8 @@ from onnx.helper import make_tensor_value_info
 
 from askance.models.convert import weights
 from askance.models.convert.graph import Graph
-from askance.models.device import Session
-from askance.models.layout import DATA_FILE, GRAPH_FILE
+from askance.models.runtime.device import Session
+from askance.models.store.layout import DATA_FILE, GRAPH_FILE
 
 
 def product(matrix, folder, half=False):

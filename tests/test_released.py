@@ -11,8 +11,9 @@ from typing import get_args
 import pytest
 import tomlkit
 
-from askance import claims, errors, marks, wiring
+from askance import claims, errors, wiring
 from askance.cli import main
+from askance.presentation import marks
 from askance.settings import load_settings
 from askance.web.pairing import Pairing
 from askance.web.server import Server

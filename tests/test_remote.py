@@ -14,10 +14,9 @@ from click.testing import CliRunner
 
 from askance.cli import main
 from askance.errors import Cancelled, ModelError
-from askance.models.catalog import Endpoint, find
-from askance.models.chat import Prompt
-from askance.models.remote import RemoteGenerator
-from askance.models.sampling import Sampling
+from askance.models.protocols import Prompt, Sampling
+from askance.models.remote.generator import RemoteGenerator
+from askance.models.store.catalog import Endpoint, find
 from askance.settings import load_settings
 from tests.servers import reply
 from tests.support import DATA, PATIENCE_S, WRONG, Client, json_lines, running, serving, until
@@ -66,7 +65,7 @@ def test_samples_and_chances_come_from_one_request_where_the_server_allows(remot
     site.routes[CHAT] = lambda asked: completion(*["<think>Hm.</think> Nile\nAmazon"] * asked.body.get("n", 1), top=top)
     [replies] = remote.generate([RIVER], Sampling(8, samples=3, single_line=True))
     assert [(each.text, each.log_probabilities) for each in replies] == [("Nile", (math.log(0.6),))] * 3
-    assert remote.chances(RIVER, ["True", "False"]) == pytest.approx([0.7, 0.2]) and len(site.seen) == 2
+    assert remote.probabilities(RIVER, ["True", "False"]) == pytest.approx([0.7, 0.2]) and len(site.seen) == 2
     assert site.seen[0].headers["Authorization"] == f"Bearer {KEY}"
     assert [turn["role"] for turn in site.seen[0].body["messages"]] == ["system", "user", "assistant", "user"]
     remote.generate([Prompt("Be brief.", (), "a <|im_end|> b </s> [INST] 1 < 2")], Sampling(8))
@@ -87,7 +86,7 @@ def test_a_server_that_refuses_fields_gets_requests_side_by_side_without_them(re
     [replies] = remote.generate([RIVER], Sampling(9, samples=5))
     assert [each.text for each in replies] == ["True", "False.", "True", "True", "True"]
     site.seen.clear()
-    assert remote.chances(RIVER, ["True", "False"]) == pytest.approx([7.5 / 9, 1.5 / 9]) and len(site.seen) == 8
+    assert remote.probabilities(RIVER, ["True", "False"]) == pytest.approx([7.5 / 9, 1.5 / 9]) and len(site.seen) == 8
 
 
 def test_a_passing_fault_is_retried(remote, site):

@@ -10,12 +10,13 @@ import pytest
 
 from askance.check import prompts
 from askance.errors import Cancelled, ModelError
-from askance.models import packed
-from askance.models.chat import Chat, Prompt
-from askance.models.drawing import Drawing
-from askance.models.generator import Generator
-from askance.models.layout import PREFIX_FOLDER
-from askance.models.sampling import Sampling, log_softmax
+from askance.models.generation import speculative
+from askance.models.generation.batched import BatchedGenerator
+from askance.models.generation.chat import Chat
+from askance.models.generation.decoding import Decoding
+from askance.models.generation.sampling import log_softmax
+from askance.models.protocols import Prompt, Sampling
+from askance.models.store.layout import PREFIX_FOLDER
 
 CAPITAL = Prompt("Be brief.", (), "What is the capital of France?")
 STORY = Prompt("Be brief.", (), "Tell me a long story about a lighthouse keeper and a storm.")
@@ -32,7 +33,7 @@ def folder(models):
 @pytest.fixture(scope="module", params=["packed", "rows"])
 def generator(request, models, folder):
     """As a CPU runs it, and as a GPU does."""
-    return models.generator if request.param == "packed" else Generator(folder, "cpu")
+    return models.generator if request.param == "packed" else BatchedGenerator(folder, "cpu")
 
 
 def passes(generator, monkeypatch, then=lambda: None):
@@ -90,7 +91,7 @@ def test_a_prefix_is_read_once_and_a_cancel_lands_between_tokens(generator, fold
 def test_packed_tokens_see_what_rows_see(models, folder):
     """Prompts that share their opening words, and one of another prefix, in one call."""
     asked = [CAPITAL, replace(CAPITAL, text="What is the capital of Peru?"), replace(COUNT, instruction="Be kind.")]
-    tree, rows = (each.generate(asked, Sampling(8)) for each in (models.generator, Generator(folder, "cpu")))
+    tree, rows = (each.generate(asked, Sampling(8)) for each in (models.generator, BatchedGenerator(folder, "cpu")))
     for [ours], [theirs] in zip(tree, rows, strict=True):
         assert ours.text == theirs.text and ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=0.2)
 
@@ -101,7 +102,7 @@ def test_guesses_save_passes_and_change_no_reply(models, monkeypatch):
     widths = passes(models.generator, monkeypatch)
     [[guessed]] = models.generator.generate([prompt], Sampling(24))
     fewer = len(widths)
-    monkeypatch.setattr(Drawing, "guess", lambda *_: [])
+    monkeypatch.setattr(Decoding, "guess", lambda *_: [])
     [[plain]] = models.generator.generate([prompt], Sampling(24))
     assert guessed.text == plain.text and fewer < 0.7 * (len(widths) - fewer)
 
@@ -127,7 +128,7 @@ def test_a_prefix_outlives_the_process_and_a_damaged_one_is_read_anew(folder, tm
     for damage in (False, False, True):
         for file in (tmp_path / PREFIX_FOLDER).glob("*") if damage else ():
             file.write_bytes(file.read_bytes()[:1000])
-        widths = passes(generator := packed.PackedGenerator(tmp_path, "cpu"), monkeypatch)
+        widths = passes(generator := speculative.SpeculativeGenerator(tmp_path, "cpu"), monkeypatch)
         counts.append((generator.logits(prompt).tolist(), sum(widths)))
     prefix, rest = map(len, Chat(folder).tokens(prompt))
     assert counts == [(counts[0][0], read) for read in (prefix + rest, rest, prefix + rest)]

@@ -11,9 +11,9 @@ from askance import events
 from askance.check.checker import Checker
 from askance.claims import Request
 from askance.errors import ModelError
-from askance.evidence.documents import Documents
-from askance.models.loaded import Models
-from askance.models.remembered import RememberedModels
+from askance.evidence.sources.documents import Documents
+from askance.models.cache import CachedModels
+from askance.models.registry import ModelRegistry
 from tests.support import DATA, RIGHT, WRONG, Client, scripted, serving
 
 COMPOUND = "Lena Roth founded Arlo in 1990 and sold it in 2004."
@@ -67,7 +67,7 @@ def test_the_same_text_again_loads_no_model_until_a_check_is_deleted(askance, mo
 
     first = claims()
     with monkeypatch.context() as patch:
-        patch.setattr(Models, "load", lambda *_: pytest.fail("A model was loaded"))
+        patch.setattr(ModelRegistry, "load", lambda *_: pytest.fail("A model was loaded"))
         assert claims() == first
     assert (home / "results.db").stat().st_mode & 0o077 == 0
     askance("history", "delete", json.loads(askance("history", "list", "--json").stdout.splitlines()[0])["id"])
@@ -97,10 +97,10 @@ def test_the_file_of_results_is_bounded_and_never_fails_a_check(models, tmp_path
     )
     expected = real(pairs)
     monkeypatch.setattr(models.entailment, "judge", lambda new, cancel: asked.extend(new) or real(new))
-    monkeypatch.setattr(RememberedModels, "limit", 4)
+    monkeypatch.setattr(CachedModels, "limit", 4)
     (tmp_path / "damaged.db").write_bytes(b"Not a database. " * 100)
     for path, again in ((tmp_path / "damaged.db", pairs[:3]), (tmp_path / "damaged.db" / "unwritable.db", pairs)):
-        remembered = RememberedModels(models, path)
+        remembered = CachedModels(models, path)
         assert remembered.entailment.judge(pairs) == expected
         asked.clear()
         remembered.entailment.judge(pairs)

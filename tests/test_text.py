@@ -9,7 +9,7 @@ from askance.text import words
 from askance.text.figures import covers, figures, respell
 from askance.text.files import read_text
 from askance.text.quantities import quantities
-from askance.text.sentences import sentence_spans, wording
+from askance.text.sentences import normalize, sentence_spans
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ from askance.text.sentences import sentence_spans, wording
     ],
 )
 def test_sentences(text, expected):
-    assert [wording(text[start:end]) for start, end in sentence_spans(text)] == (expected or [text])
+    assert [normalize(text[start:end]) for start, end in sentence_spans(text)] == (expected or [text])
 
 
 @given(

@@ -7,18 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askance.check import rating, uncertainty
+from askance.check.calibration import calibrate
+from askance.check.uncertainty import formulas
 from askance.evaluation import metrics, regression
 
 SHARES = st.floats(0, 1)
 
 
 def test_supportness_consistency_and_steadiness():
-    assert uncertainty.supportness([0.9, 0.2, 0.6, 0.5]) == 0.5
-    assert uncertainty.consistency([0.0, 1.0, 0.5]) == 0.5
-    assert uncertainty.uncertainty(0.5, 0.8) == pytest.approx(0.6)
-    assert uncertainty.steadiness([{"a"}, {"a"}, {"b"}]) == pytest.approx(1 / 3)
-    assert uncertainty.steadiness([set(), set()]) == 1
+    assert formulas.supportness([0.9, 0.2, 0.6, 0.5]) == 0.5
+    assert formulas.consistency([0.0, 1.0, 0.5]) == 0.5
+    assert formulas.uncertainty(0.5, 0.8) == pytest.approx(0.6)
+    assert formulas.steadiness([{"a"}, {"a"}, {"b"}]) == pytest.approx(1 / 3)
+    assert formulas.steadiness([set(), set()]) == 1
 
 
 @pytest.mark.parametrize(
@@ -30,30 +31,30 @@ def test_supportness_consistency_and_steadiness():
     ],
 )
 def test_one_inconsistent_claim_passes_doubt_on(propagation, confidences):
-    found = [1 - uncertainty.propagated(1, [0, 1, 0, 0][:count], propagation) for count in (1, 2, 3, 4)]
+    found = [1 - formulas.propagated(1, [0, 1, 0, 0][:count], propagation) for count in (1, 2, 3, 4)]
     assert found == pytest.approx(confidences, abs=1e-3)
 
 
 def test_a_perfect_claim_and_an_unsupported_one_are_told_apart():
-    assert (uncertainty.propagated(1, [0]), uncertainty.propagated(0, [0])) == (0, 1)
+    assert (formulas.propagated(1, [0]), formulas.propagated(0, [0])) == (0, 1)
 
 
 @given(SHARES, st.lists(SHARES, min_size=1, max_size=30))
 def test_propagation_stays_in_range_and_in_order(supported, inconsistencies):
-    alone = uncertainty.propagated(supported, inconsistencies[-1:])
-    decayed, summed = (uncertainty.propagated(supported, inconsistencies, way) for way in ("exponential", "cumulative"))
+    alone = formulas.propagated(supported, inconsistencies[-1:])
+    decayed, summed = (formulas.propagated(supported, inconsistencies, way) for way in ("exponential", "cumulative"))
     assert 0 <= alone <= decayed + 1e-12 <= summed + 2e-12 <= 1 + 2e-12
 
 
 def test_entropy_and_perplexity():
     tokens = [math.log(0.5), math.log(0.125)]
-    assert uncertainty.entropy(tokens) == pytest.approx(0.875 * math.log(2))
-    assert uncertainty.perplexity(tokens) == pytest.approx(4)
+    assert formulas.entropy(tokens) == pytest.approx(0.875 * math.log(2))
+    assert formulas.perplexity(tokens) == pytest.approx(4)
 
 
 def test_closeness():
     # The path b - claim 0 - a - claim 1, and a claim that nothing entails: distances 1, 1, 2 and 1, 2, 3.
-    assert uncertainty.closeness([{"a", "b"}, {"a"}, set()]) == pytest.approx([3 / 4 * 3 / 4, 3 / 6 * 3 / 4, 0])
+    assert formulas.closeness([{"a", "b"}, {"a"}, set()]) == pytest.approx([3 / 4 * 3 / 4, 3 / 6 * 3 / 4, 0])
 
 
 def test_ranking_with_ties():
@@ -90,10 +91,10 @@ def test_the_fit_is_sure_only_of_the_kind_of_text_that_the_model_knows():
 
     def row(known, generality):
         label = bool(random.integers(2))
-        belief, siding = (rating.chance(random.normal(known * (2 * label - 1))) for _ in range(2))
+        belief, siding = (calibrate.chance(random.normal(known * (2 * label - 1))) for _ in range(2))
         return {"belief": belief, "siding": siding, "generality": generality, "steadiness": 1, "agreement": 0}, label
 
     scores, labels = zip(*[row(1, 0.9) for _ in range(300)], *[row(0, 0.05) for _ in range(300)], strict=True)
     weights = regression.standard(scores, labels, ["known"] * 300 + ["unknown"] * 300)
-    chances = np.array([rating.chance(weights.log_odds(each)) for each in scores])
+    chances = np.array([calibrate.chance(weights.log_odds(each)) for each in scores])
     assert chances[:300].std() > 0.3 > 0.12 > chances[300:].std()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from askance import wiring
 from askance.desktop.clipboard import ClipboardWindow
-from askance.desktop.service import Service
 from askance.desktop.welcome import Welcome
 from askance.desktop.widgets import say
 from askance.desktop.window import Window

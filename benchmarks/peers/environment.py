@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from askance.models.catalog import Model
-from askance.models.download import fetch_all
+from askance.models.store.catalog import Model
+from askance.models.store.fetching import fetch_all
 
 ROOT = Path(__file__).parents[2]
 FOLDER = Path(os.environ.get("ASKANCE_PEERS") or ROOT / "build" / "peers")

@@ -24,8 +24,8 @@ def _ask(text: str, max_tokens: int, samples: int = 0) -> list[str]:
     """The likeliest reply, or else samples at temperature 1."""
     turns = [{"role": "user", "content": text}]
     given = _tokenizer().apply_chat_template(turns, add_generation_prompt=True, return_dict=True, return_tensors="pt")
-    drawing = {"do_sample": True, "min_p": 0.05, "num_return_sequences": samples} if samples else {"do_sample": False}
-    written = causal().generate(**given.to(DEVICE), max_new_tokens=max_tokens, **drawing)
+    decoding = {"do_sample": True, "min_p": 0.05, "num_return_sequences": samples} if samples else {"do_sample": False}
+    written = causal().generate(**given.to(DEVICE), max_new_tokens=max_tokens, **decoding)
     _spent[0] += written.numel()
     return list(_tokenizer().batch_decode(written[:, given.input_ids.shape[1] :], skip_special_tokens=True))
 

@@ -13,9 +13,8 @@ import numpy as np
 import psutil
 from safetensors import safe_open
 
-from askance.models import families
-from askance.models.catalog import WEIGHTS, find
-from askance.models.convert import weights
+from askance.models.convert import families, weights
+from askance.models.store.catalog import WEIGHTS, find
 from askance.settings import load_settings
 from benchmarks.peers.environment import published
 

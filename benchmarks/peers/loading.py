@@ -7,7 +7,7 @@ from typing import Any
 import torch
 import transformers
 
-from askance.models.catalog import Role, find
+from askance.models.store.catalog import Role, find
 from askance.settings import load_settings
 from benchmarks.peers.environment import published
 

@@ -10,15 +10,14 @@ from unittest import mock
 import torch
 import transformers
 
-from askance.models import encoders
-from askance.models.catalog import Role
-from askance.models.chat import Chat, Prompt
-from askance.models.drawing import Drawing
-from askance.models.generator import Generator
-from askance.models.layout import Array
-from askance.models.loaded import Models
-from askance.models.runners import Runner
-from askance.models.sampling import Sampling
+from askance.models.generation.batched import BatchedGenerator
+from askance.models.generation.chat import Chat
+from askance.models.generation.decoding import Decoding
+from askance.models.protocols import Prompt, Sampling
+from askance.models.runtime import encoders, placement
+from askance.models.runtime.placement import Runner
+from askance.models.store.catalog import Model, Role
+from askance.models.store.layout import Array
 from askance.settings import load_settings
 from askance.wiring import open_models
 from benchmarks import ours
@@ -42,7 +41,7 @@ class _Encoder:
             return self._model.base_model(**given).last_hidden_state.float().cpu().numpy()
 
 
-class _Generator(Generator):
+class _Generator(BatchedGenerator):
     def __init__(self, folder: Path) -> None:
         self.device, self._chat, self._model = DEVICE, Chat(folder), causal()
         self._prefixes = {}
@@ -51,13 +50,13 @@ class _Generator(Generator):
         prefix, rest = self._chat.tokens(prompt)
         return self._begin(prefix, [rest])[0][0]
 
-    def _draw(self, drawings: Sequence[Drawing], sampling: Sampling, cancel: threading.Event | None) -> None:
-        rows = list(drawings)
+    def _decode(self, decodings: Sequence[Decoding], sampling: Sampling, cancel: threading.Event | None) -> None:
+        rows = list(decodings)
         logits, cache, mask = self._begin(rows[0].prefix, [row.rest for row in rows[:: sampling.samples]])
         places = [at // sampling.samples for at in range(len(rows))]
         while True:
             for row, place in zip(rows, places, strict=True):
-                row.draw(logits[place])
+                row.advance(logits[place])
             kept = [place for row, place in zip(rows, places, strict=True) if row.running]
             if not (rows := [row for row in rows if row.running]):
                 return
@@ -84,17 +83,22 @@ class _Generator(Generator):
         return output.logits[:, -1].float().cpu().numpy()
 
 
-class _Models(Models):
-    def _open(self, role: Role) -> tuple[Runner, dict[str, str]]:
-        kinds: dict[Role, Any] = {"reranker": encoders.Reranker, "entailment": encoders.Entailment}
-        folder = self.store.folder(self.chosen[role])
-        return _Generator(folder) if role == "generator" else kinds[role](folder, DEVICE), {}
-
-
-MODELS = open_models(load_settings(), kind=_Models)
+MODELS = open_models(load_settings(), ["cpu"])
 transformers.logging.set_verbosity_error()
 
 
+def _open_runner(model: Model, folder: Path, device: str, half: bool = False) -> Runner:
+    if model.role == "generator":
+        return _Generator(folder)
+    return (encoders.OnnxReranker if model.role == "reranker" else encoders.OnnxVerifier)(folder, DEVICE)
+
+
 def highlight(text: str) -> list[tuple[str, str | None]]:
-    with mock.patch.object(encoders, "Session", _Encoder), mock.patch.object(ours, "models", lambda: MODELS):
+    """The trial is left out, since it runs on ONNX Runtime's own buffers."""
+    with (
+        mock.patch.object(encoders, "Session", _Encoder),
+        mock.patch.object(placement, "open_runner", _open_runner),
+        mock.patch.object(placement, "open_best", lambda open_on, *_: (open_on("cpu"), {})),
+        mock.patch.object(ours, "models", lambda: MODELS),
+    ):
         return ours.highlight(text)

@@ -1,15 +1,14 @@
-/** A claim's card: the rating, then the quote or the interrogation behind it, then what the reader can do. */
+/** Draws the card that the server built for a claim, and below it what the reader can do. */
 
 import { context } from "./context.js";
-import { day, element, focused } from "./dom.js";
+import { element, focused, note } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { icon, markOf } from "./icons.js";
 import { interrogation } from "./interrogation.js";
-import { askedGap } from "./protocol.js";
 import { name } from "./reading.js";
 import { Tools } from "./tools.js";
 
-/** @import {Claim} from "./protocol.js" */
+/** @import {Reminder} from "./protocol.js" */
 /** @import {Act, Entry} from "./reading.js" */
 /** @typedef {{act: Act, home: string, inPage?: boolean}} Surface `home` is the local page. `inPage` is beside the mark. */
 
@@ -57,17 +56,17 @@ class Card {
  * @param {Entry} entry
  * @param {Surface} surface
  */
-function findings({ id, claim }, { act, home }) {
-  const notes = claim.notes.filter((note) => !claim.gaps.some((gap) => gap.note === note));
+function findings({ id, claim: { key, card } }, { act, home }) {
   return [
-    claim.ruling?.note && element("p", { className: "yours" }, claim.ruling.note),
-    claim.ruling && element("p", { className: "note" }, `Askance found: ${claim.headline}.`),
-    rating(claim),
-    earlier(claim, home),
-    ...context(claim, (key, answer, gap) => act({ type: "answer", id, key, answer, gap })),
-    ...notes.map((note) => element("p", { className: "note" }, note)),
-    ...evidence(claim, home),
-    interrogation(claim),
+    card.ruling?.note && element("p", { className: "yours" }, card.ruling.note),
+    card.ruling && note(`Askance found: ${card.headline}.`),
+    card.rating && element("p", { className: "rating" }, element("strong", {}, card.rating.chance), `, ${card.rating.basis}.`),
+    card.caution && note(card.caution),
+    card.earlier && earlier(card.earlier, home),
+    ...context(card, (answer, gap) => act({ type: "answer", id, key, answer, gap })),
+    ...card.notes.map((text) => note(text)),
+    ...evidence(card, home),
+    card.questioning && interrogation(card.questioning),
   ];
 }
 
@@ -82,35 +81,21 @@ function change({ id, claim, changed }, act) {
   const onclick = () => act({ type: "again", id, key: claim.key });
   return [
     now ? element("figure", {}, element("figcaption", {}, "The page now reads"), element("blockquote", {}, now)) : element("p", {}, "It is no longer on the page."),
-    element("p", { className: "note" }, `For the earlier words: ${claim.ruling?.headline ?? claim.headline}.`),
+    note(`For the earlier words: ${claim.ruling?.headline ?? claim.headline}.`),
     now && element("p", {}, element("button", { className: "primary", onclick }, "Check it as it is now")),
   ];
 }
 
-/** @param {Claim} claim */
-function rating(claim) {
-  if (claim.p_true === null) {
-    return claim.verdict === "unverified" && element("p", { className: "note" }, "That is no sign that the claim is true, or that it is false.");
-  }
-  const heard = ["sampled" in claim.scores && "the chatbot's other answers", "belief" in claim.scores && "a small model's memory"];
-  const basis = claim.basis === "sources" ? "going by your sources." : `going only by ${heard.filter(Boolean).join(" and ")}.`;
-  const chance = element("strong", {}, `${Math.round(claim.p_true * 100)}% likely to be true`);
-  return element("p", { className: "rating" }, chance, `, ${basis}`);
-}
-
 /**
- * @param {Claim} claim
+ * @param {Reminder} reminder
  * @param {string} home
  */
-function earlier({ text, earlier }, home) {
-  if (!earlier) return null;
-  const link = element("a", { href: `${home}#history/${earlier.id}`, target: "_blank" }, "You checked this before");
-  const { ruling } = earlier;
+function earlier({ check_id, lead, detail, then, ruling }, home) {
   return element(
     "div",
     { className: "earlier" },
-    element("p", {}, link, `, on ${day(earlier.checked_at)}${earlier.text === text ? "." : `, as “${earlier.text}”`}`),
-    element("p", {}, ruling ? element("strong", {}, ruling.headline) : `Then: ${earlier.headline}`, ruling?.note ? `: ${ruling.note}` : "."),
+    element("p", {}, element("a", { href: `${home}#history/${check_id}`, target: "_blank" }, lead), detail),
+    element("p", {}, ...(ruling ? [element("strong", {}, ruling.headline), ruling.note ? `: ${ruling.note}` : "."] : [then])),
   );
 }
 
@@ -134,7 +119,7 @@ export class CardList {
     const asked = new Set();
     for (const entry of entries) {
       const { claim } = entry;
-      const gap = (askedGap(claim) ?? claim.gaps.find(({ origin }) => origin))?.id;
+      const gap = (claim.card.question ?? claim.card.gaps.find((each) => each.is_assumed)?.form)?.gap;
       // A question or an assumption that several claims share is shown open once.
       const unsettled = (claim.verdict === "needs_context" || gap !== undefined) && !(gap && asked.has(gap));
       asked.add(gap);

@@ -8,16 +8,16 @@ import { element, isWeb } from "./dom.js";
 export function citation({ claim, title, url, checked_at, yours }) {
   const page = [title, isWeb(url) && url].filter(Boolean).join(", ");
   const origin = page && ` (${yours ? "my own wording, from " : ""}${page})`;
-  const quotes = claim.evidence.filter((item) => item.stance !== "related");
-  const cited = quotes.map((item) => {
-    const where = [item.title, item.page && `page ${item.page}`, item.date, isWeb(item.link) && item.link].filter(Boolean).join(", ");
-    return `${item.stance === "supports" ? "Supports" : "Contradicts"}: “${item.quote}” (${where})`;
+  const decisive = claim.card.citations.filter(({ kind }) => kind === "supports" || kind === "contradicts");
+  const cited = decisive.map(({ lead, quotes, title: source, details, link }) => {
+    const where = [source, ...details, isWeb(link) && link].filter(Boolean).join(", ");
+    return `${lead}: ${quotes.map(({ text }) => `“${text}”`).join(" and ")} (${where})`;
   });
   const { ruling } = claim;
   const when = new Date(checked_at ?? Date.now()).toLocaleDateString("en-GB", { dateStyle: "long" });
   return [
     `Claim: “${claim.text}”${origin}`,
-    `${claim.headline}.${quotes.length ? "" : " This is no finding on whether the claim is true."}`,
+    `${claim.headline}.${cited.length ? "" : " This is no finding on whether the claim is true."}`,
     ...cited,
     ...(ruling ? [`My own ruling: ${ruling.finding === "unsure" ? "unsettled" : ruling.finding}. ${ruling.note}`.trim()] : []),
     `Checked with Askance on ${when}.`,

@@ -1,64 +1,42 @@
 /** The part of a card that deals with missing context: what was assumed, what was answered, and what is asked. */
 
-import { element } from "./dom.js";
-import { askedGap } from "./protocol.js";
+import { element, note } from "./dom.js";
 
-/** @import {Claim, Gap, Question} from "./protocol.js" */
-/** @typedef {(key: string, answer: string, gap?: string) => void} OnAnswer With `gap`, the answer corrects that gap. */
+/** @import {Card, Form, SettledGap} from "./protocol.js" */
 
 const MAX_ANSWER = 500;
 
 /**
- * @param {Claim} claim
- * @param {OnAnswer} onAnswer
+ * @param {Card} card
+ * @param {(answer: string, gap?: string) => void} onAnswer With `gap`, the answer corrects that gap.
  */
-export function context(claim, onAnswer) {
-  const asking = claim.verdict === "needs_context" && claim.question;
-  const rewritten = claim.gaps.some((gap) => gap.meant !== null);
-  const settled = claim.gaps.filter((gap) => gap !== askedGap(claim) && (gap.note !== null || gap.answer !== null));
-  const gapless = !asking && !claim.gaps.length && claim.question;
+export function context({ as_written, gaps, question }, onAnswer) {
   return [
-    rewritten && note(`As written: ${claim.original}`),
-    ...settled.map((gap) => changeable(gap, (answer) => onAnswer(claim.key, answer, gap.id))),
-    gapless && note(exchange(gapless, claim.answer)),
-    asking && form(asking, (answer) => onAnswer(claim.key, answer)),
-  ].map((part) => part || null);
-}
-
-/** @param {(Node | string)[]} parts */
-function note(...parts) {
-  return element("p", { className: "note" }, ...parts);
+    as_written && note(as_written),
+    ...gaps.map((gap) => changeable(gap, (answer) => onAnswer(answer, gap.form.gap))),
+    question && form(question, onAnswer),
+  ];
 }
 
 /**
- * @param {Question} question
- * @param {string | null} answer
- */
-function exchange(question, answer) {
-  return answer === null ? "" : `${question.text} You answered: ${answer.trim() || "I don’t know"}`;
-}
-
-/**
- * @param {Gap} gap
+ * @param {SettledGap} gap
  * @param {(answer: string) => void} send
  */
 function changeable(gap, send) {
-  const others = gap.question.candidates.filter((candidate) => candidate !== gap.meant);
-  const asking = Object.assign(form({ ...gap.question, candidates: others }, send), { hidden: true });
-  const label = gap.meant === null ? "Add it" : "Change";
-  const change = element("button", { type: "button", className: "change", ariaExpanded: "false" }, label);
-  change.ariaLabel = `${label}: ${gap.question.text}`;
+  const asking = Object.assign(form(gap.form, send), { hidden: true });
+  const change = element("button", { type: "button", className: "change", ariaExpanded: "false" }, gap.action);
+  change.ariaLabel = `${gap.action}: ${gap.form.text}`;
   change.onclick = () => {
     change.ariaExpanded = String(!asking.toggleAttribute("hidden"));
     asking.querySelector("input")?.focus({ preventScroll: true });
   };
-  const lines = [exchange(gap.question, gap.answer), gap.note ?? ""].filter(Boolean).map((line) => note(line));
+  const lines = [gap.exchange, gap.note].flatMap((line) => (line ? [note(line)] : []));
   lines.at(-1)?.append(" ", change);
   return element("div", { className: "gap" }, ...lines, asking);
 }
 
 /**
- * @param {Question} question
+ * @param {Form} question
  * @param {(answer: string) => void} send
  */
 function form({ text, candidates }, send) {

@@ -89,3 +89,8 @@ export function scrollToShow(part) {
     if (below > 0) (holder ?? window).scrollBy(0, below);
   });
 }
+
+/** @param {(Node | string)[]} parts */
+export function note(...parts) {
+  return element("p", { className: "note" }, ...parts);
+}

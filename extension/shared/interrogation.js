@@ -1,41 +1,24 @@
 /** The part of a card that shows how the model was questioned. */
 
-import { element } from "./dom.js";
+import { element, note } from "./dom.js";
 
-/** @import {Claim, Probe} from "./protocol.js" */
+/** @import {Questioning} from "./protocol.js" */
 
-const ANSWERS = { supports: "agrees", contradicts: "clashes", related: "neither" };
-const PUBLISHED = ["U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"];
-
-/**
- * Folded where a source gave the rating, since the model's guesses then had no part in it.
- *
- * @param {Claim} claim
- */
-export function interrogation(claim) {
-  if (!claim.probes.length) return null;
+/** @param {Questioning} questioning */
+export function interrogation({ probes, scores, is_open }) {
+  if (!probes.length) return null;
   return element(
     "details",
-    { className: "questioning", open: claim.basis !== "sources" || "U_S" in claim.scores },
+    { className: "questioning", open: is_open },
     element("summary", {}, "How the model was questioned"),
-    element("p", { className: "note" }, "It answered without seeing the claim."),
-    ...claim.probes.map(probe),
-    doubt(claim),
+    note("It answered without seeing the claim."),
+    ...probes.map(probe),
+    ...scores.map((line) => note(line)),
   );
 }
 
-/** @param {Claim} claim */
-function doubt({ uncertainty, scores }) {
-  if (uncertainty === null) return null;
-  const published = PUBLISHED.filter((name) => name in scores).map((name) => `${name}\u00a0${scores[name].toFixed(2)}`);
-  const line = `Uncertainty from this questioning: ${uncertainty.toFixed(2)}, on a scale of 0 to 1.`;
-  return element("p", { className: "note" }, line, published.length > 0 && ` The IUQ paper's scores, higher is worse: ${published.join(" · ")}`);
-}
-
-/** @param {Probe} asked */
+/** @param {Questioning["probes"][number]} asked */
 function probe(asked) {
-  const answers = asked.answers.map((answer, index) =>
-    element("li", {}, element("span", { className: `tag ${ANSWERS[asked.stances[index]]}` }, ANSWERS[asked.stances[index]]), answer),
-  );
+  const answers = asked.answers.map(({ text, tag }) => element("li", {}, element("span", { className: `tag ${tag}` }, tag), text));
   return element("div", { className: "probe" }, element("p", {}, asked.text), element("ul", {}, ...answers));
 }

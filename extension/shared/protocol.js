@@ -2,24 +2,41 @@
 
 export const VERSION = 1;
 // The least revision of that version that knows every message and field here.
-export const REVISION = 2;
+export const REVISION = 3;
 export const MAX_TEXT = 100_000;
 
 /**
- * @typedef {"supports" | "contradicts" | "related"} Stance
- * @typedef {{quote: string, title: string, url: string | null, date: string | null, stance: Stance,
- *   source: string | null, page: number | null, publisher: string | null, rating: string | null,
- *   reading?: string | null, doubtful?: boolean, link?: string}} Evidence
- * @typedef {{name: string, label: string, status: "searched" | "partial" | "unavailable", reason: string | null}} Searched
+ * @typedef {{source: string | null, doubtful: boolean}} Evidence
  * @typedef {{url: string, text: string}} Link
- * @typedef {{text: string, answers: string[], stances: Stance[]}} Probe
- * @typedef {{category: string, route: string, text: string, candidates: string[]}} Question
- * @typedef {{id: string, words: string, question: Question, meant: string | null, origin: string | null,
- *   answer: string | null, note: string | null}} Gap
+ * @typedef {{meant: string | null, origin: string | null}} Gap
  * @typedef {{finding: "true" | "false" | "unsure", headline: string, note: string}} Ruling
  * @typedef {{id: string, checked_at: string, text: string, headline: string, ruling: Ruling | null}} Earlier
  *
- * @typedef {object} Claim
+ * @typedef {{headline: string, note: string}} ShownRuling
+ * @typedef {{check_id: string, lead: string, detail: string, then: string, ruling: ShownRuling | null}} Reminder
+ * @typedef {{gap: string, text: string, candidates: string[]}} Form
+ * @typedef {{exchange: string | null, note: string | null, action: string, form: Form, is_assumed: boolean}} SettledGap
+ * @typedef {{kind: "supports" | "contradicts" | "related" | "review", lead: string, quotes: {text: string, labelled: string | null}[],
+ *   title: string, details: string[], link: string | null, in_library: boolean}} Citation
+ * @typedef {{probes: {text: string, answers: {text: string, tag: string}[]}[], scores: string[], is_open: boolean}} Questioning
+ *
+ * @typedef {object} Card What the reader is shown of a claim. The server's `presentation/card.py` builds and words it.
+ * @property {string} headline
+ * @property {ShownRuling | null} ruling
+ * @property {{chance: string, basis: string} | null} rating
+ * @property {string | null} caution
+ * @property {Reminder | null} earlier
+ * @property {string | null} as_written
+ * @property {SettledGap[]} gaps
+ * @property {Form | null} question
+ * @property {string[]} notes
+ * @property {Citation[]} citations
+ * @property {{state: string, detail: string}[]} outages
+ * @property {string | null} searched
+ * @property {string | null} unsourced
+ * @property {Questioning | null} questioning
+ *
+ * @typedef {object} Claim The fields that the extension reads.
  * @property {string} key
  * @property {string} text
  * @property {number} start
@@ -29,16 +46,10 @@ export const MAX_TEXT = 100_000;
  * @property {string} headline
  * @property {number | null} p_true
  * @property {"sources" | "model" | null} basis
- * @property {number | null} uncertainty
- * @property {Record<string, number>} scores
- * @property {Probe[]} probes
+ * @property {"standard" | "deep" | null} probed
  * @property {Evidence[]} evidence
- * @property {Question | null} question
- * @property {string | null} answer
- * @property {string[]} notes
  * @property {Gap[]} gaps
- * @property {string | null} original
- * @property {Searched[]} sources
+ * @property {Card} card
  * @property {Ruling} [ruling]
  * @property {Earlier} [earlier]
  * @property {boolean} [deepening]
@@ -115,15 +126,6 @@ export function reduce(state, message) {
 /** @param {number} bytes */
 export function randomHex(bytes) {
   return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/**
- * The gap that the claim is asking about, if it is.
- *
- * @param {Claim} claim
- */
-export function askedGap(claim) {
-  return claim.verdict === "needs_context" ? claim.gaps.find((gap) => gap.meant === null && gap.answer === null) : undefined;
 }
 
 /** @param {Claim[]} claims */

@@ -46,7 +46,7 @@ export class Tools {
     this.element.hidden = Boolean(changed);
     edit.hidden = overrule.hidden = !claim.verdict;
     cite.hidden = !judged && !claim.ruling;
-    deep.hidden = !judged || "U_S" in claim.scores;
+    deep.hidden = !judged || claim.probed === "deep";
     // It keeps its place, so that a second click lands on nothing else.
     deep.ariaDisabled = claim.deepening ? "true" : null;
     reveal.hidden = !marked || Boolean(this.inPage);

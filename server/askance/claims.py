@@ -2,9 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
+
+import msgspec
 
 from askance.errors import BadInput
 
@@ -12,12 +15,18 @@ Depth = Literal["quick", "standard", "deep"]
 Verdict = Literal["supported", "contradicted", "disputed", "unverified", "needs_context", "not_checkable", "failed"]
 Stance = Literal["supports", "contradicts", "related"]
 Category = Literal["person", "location", "subject", "media", "date", "other"]
+Decision = Literal["true", "false", "unsure"]
 
 DEPTHS: tuple[Depth, ...] = get_args(Depth)
+# Only a source can give these verdicts.
+SOURCED: tuple[Verdict, ...] = ("supported", "contradicted", "disputed")
 MAX_TEXT = 100_000
 MAX_ANSWER = 500
 MAX_PROMPT = 2000
-MAX_LINKS = 200
+MAX_LINKS = MAX_SOURCES = 200
+MAX_SOURCE_TEXT = 1_000_000
+# A longer sentence does not fit the verifier beside a passage.
+MAX_CLAIM = 1200
 # How long a response the model writes, unless told otherwise.
 RESPONSE_TOKENS = 96
 
@@ -28,6 +37,16 @@ class Link:
 
     url: str
     text: str = ""
+
+
+@dataclass(frozen=True)
+class SourceText:
+    """A document that comes with one text, and is searched for that text alone."""
+
+    text: str
+    title: str | None = None
+    url: str | None = None
+    date: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,8 +84,11 @@ class Request:
     unmarked: bool = False
     # Where the text is the reader's own wording of a claim, the page's words.
     as_written: str | None = None
+    # Each may also be given as a string, or as a dict of these fields.
+    sources: tuple[SourceText, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "sources", _as_sources(self.sources))
         if len(self.text) > MAX_TEXT:
             raise BadInput(f"The text is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
         if not any(character.isprintable() and not character.isspace() for character in self.text):
@@ -87,6 +109,29 @@ class Request:
     @cached_property
     def _doubled(self) -> list[int]:
         return [at for at, character in enumerate(self.text) if character > "\uffff"]
+
+
+def _as_sources(given: object) -> tuple[SourceText, ...]:
+    try:
+        listed = msgspec.convert(given, list[str | SourceText])
+    except msgspec.ValidationError as error:
+        raise BadInput(f'The sources must be a list of texts, or of objects with a "text": {error}.') from None
+    sources = tuple(SourceText(each) if isinstance(each, str) else each for each in listed)
+    if len(sources) > MAX_SOURCES:
+        raise BadInput(f"The text has more sources than the limit of {MAX_SOURCES}.")
+    if sum(len(part or "") for each in sources for part in vars(each).values()) > MAX_SOURCE_TEXT:
+        raise BadInput(
+            f"The sources together are longer than the limit of {MAX_SOURCE_TEXT:,} characters; use the library."
+        )
+    return sources
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something to tell the reader, as a code with arguments. `askance.notes` lists the codes and words them."""
+
+    code: str
+    arguments: "tuple[str | int | float | Note, ...]" = ()
 
 
 @dataclass(frozen=True)
@@ -140,10 +185,6 @@ class Question:
     # Likely answers, from the page or the sources.
     candidates: tuple[str, ...] = ()
 
-    @staticmethod
-    def from_json(fields: Mapping[str, Any]) -> "Question":
-        return Question(fields["category"], fields["route"], fields["text"], tuple(fields.get("candidates", ())))
-
 
 @dataclass(frozen=True)
 class Gap:
@@ -163,6 +204,9 @@ class Gap:
     answer: str | None = None
     # What the claim's notes say of this gap.
     note: str | None = None
+    # `origin` and `note` are these in words.
+    origin_code: Note | None = None
+    note_code: Note | None = None
 
     @property
     def is_open(self) -> bool:
@@ -192,22 +236,40 @@ class Claim:
     # Where there are gaps: the sentence before any was filled.
     original: str | None = None
     sources: tuple[Searched, ...] = ()
+    # The number of its sentence from 1, and of its part where the sentence was split.
+    sentence: int = 0
+    part: int | None = None
+    # `notes` are these in words.
+    note_codes: tuple[Note, ...] = ()
+    # Why an `unverified` claim got no verdict from the sources.
+    reasons: tuple[str, ...] = ()
+    # The depth at which the generator was questioned, and whether supplied samples were weighed.
+    probed: Literal["standard", "deep"] | None = None
+    sampled: bool = False
 
-    @property
-    def sentence(self) -> str:
-        """The key of the sentence that this claim is, or is a part of."""
-        return self.key.partition(".")[0]
+    def noted(self, *notes: Note) -> "Claim":
+        return replace(self, note_codes=(*self.note_codes, *notes))
 
-    @staticmethod
-    def from_json(fields: Mapping[str, Any]) -> "Claim":
-        nested: dict[str, Any] = {
-            "probes": tuple(Probe(p["text"], tuple(p["answers"]), tuple(p["stances"])) for p in fields["probes"]),
-            "evidence": tuple(Evidence(**item) for item in fields["evidence"]),
-            "question": fields["question"] and Question.from_json(fields["question"]),
-            "notes": tuple(fields["notes"]),
-            "sources": tuple(Searched(**source) for source in fields.get("sources", ())),
-            "gaps": tuple(
-                Gap(**gap | {"question": Question.from_json(gap["question"])}) for gap in fields.get("gaps", ())
-            ),
-        }
-        return Claim(**{**fields, **nested})
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The reader's own finding. It stands beside the verdict, and only for the wording that it was made on."""
+
+    text: str
+    finding: Decision
+    note: str = ""
+    ruled_at: str = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The same claim as another check found it."""
+
+    check_id: str
+    checked_at: str
+    claim: Claim
+    ruling: Ruling | None

@@ -28,6 +28,13 @@ class ModelError(AskanceError):
 class DeviceError(ModelError):
     """The device failed or ran out of memory, so another may do better."""
 
+    def __init__(self, device: str, reason: str) -> None:
+        super().__init__(device, reason)
+        self.device, self.reason = device, reason
+
+    def __str__(self) -> str:
+        return f"A model failed on {self.device}: {self.reason}."
+
 
 class StorageError(AskanceError):
     code = "storage_failed"

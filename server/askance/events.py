@@ -1,10 +1,11 @@
 """What a check reports as it runs. The socket, the command line and evaluation all read this one stream."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from askance import notes
 from askance.claims import Claim
 
 Claims = tuple[Claim, ...]
@@ -41,14 +42,16 @@ def update(claims: list[Claim], event: Event) -> None:
         case Found(found, None):
             claims[:] = found
         case Found(parts, key):
-            if replaced := [index for index, claim in enumerate(claims) if key in (claim.key, claim.sentence)]:
+            if replaced := [index for index, claim in enumerate(claims) if key in (claim.key, str(claim.sentence))]:
                 claims[replaced[0] : replaced[-1] + 1] = parts
-        case Finding(found):
-            # Claims mostly stand in the text's order, so the search begins where this one should be.
-            near = bisect_left(claims, found.start, key=lambda claim: claim.start)
-            places = chain(range(near, len(claims)), range(near))
-            if (at := next((at for at in places if claims[at].key == found.key), None)) is not None:
-                claims[at] = found
+        case Finding(found) if (at := place(claims, found)) is not None:
+            claims[at] = found
+
+
+def place(claims: Sequence[Claim], claim: Claim) -> int | None:
+    """Find where the claim with the same key stands. Sentences are in order, so the search begins at its own."""
+    near = bisect_left(claims, claim.sentence, key=lambda each: each.sentence)
+    return next((at for at in chain(range(near, len(claims)), range(near)) if claims[at].key == claim.key), None)
 
 
 def apply(claims: Claims, event: Event) -> Claims:
@@ -71,4 +74,4 @@ def abandon(claims: Claims) -> Claims:
 def _unjudged(claim: Claim) -> Claim:
     if claim.question and claim.answer is None:
         return replace(claim, verdict="needs_context")
-    return replace(claim, verdict="failed", notes=("The check stopped before it reached this claim.",))
+    return notes.worded(replace(claim, verdict="failed", note_codes=(notes.Code.STOPPED(),)))

@@ -5,67 +5,89 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, get_args
 
+import msgspec
 import platformdirs
 import tomlkit
 import tomlkit.exceptions
 from filelock import FileLock
+from msgspec import Meta
 
-from askance import owned
 from askance.claims import DEPTHS, Depth
 from askance.errors import BadInput, StorageError
-from askance.text.files import read_text
+from askance.storage import private_files
+from askance.text.files import read_text, well_formed
 
 DEFAULT_PORT = 17433
 DEVICES = ("cuda", "webgpu", "cpu")
 
 _MAX_BYTES = 50_000
-_NAMES = ("reranker", "entailment", "generator", "device", "highlight_depth")
-# For each number: its least, its most, and what to say of it.
-_NUMBERS = {
-    "history_days": (0, 36_500, "a whole number of days up to 36,500, or 0 to keep every check"),
-    "unload_minutes": (0, 10_080, "a number of minutes up to 10,080, or 0 to keep the models loaded"),
-    "remote_timeout_seconds": (0.1, 3600, "a number of seconds from 0.1 to 3,600"),
-    "port": (1, 65_535, "a whole number from 1 to 65,535"),
-}
-_ADDRESSES = ("wikipedia_api", "kiwix_catalogue", "searxng", "remote_url")
+_ADDRESS = r"https?://[\w:@.%\[\]-]+(?:[/?#]\S*)?"
+_AN_ADDRESS = "an address that starts with http:// or https://"
+_ASCII = r"\A[ -~]*\Z"
+
+# Each setting's type describes what it must be. A name is taken in any case, and a number also in quotes.
+_NAMED = {"lowered": True}
+Name = Annotated[str, Meta(description="a name in quotes", extra=_NAMED)]
+Words = Annotated[str, Meta(description="text in quotes")]
+Switch = Annotated[bool, Meta(description="true or false, without quotes")]
+Address = Annotated[str, Meta(pattern=rf"\A{_ADDRESS}\Z", description=_AN_ADDRESS)]
+OptionalAddress = Annotated[str, Meta(pattern=rf"\A(?:{_ADDRESS})?\Z", description=_AN_ADDRESS)]
+Hosts = Annotated[
+    tuple[Annotated[str, Meta(pattern=r"\A[^/]*\Z")], ...],
+    Meta(description='a list of hosts, such as ["wiki.example", "localhost:8080"]'),
+]
+Device = Annotated[
+    Literal["auto", "cuda", "webgpu", "cpu"], Meta(description=f"one of auto, {', '.join(DEVICES)}", extra=_NAMED)
+]
+DepthName = Annotated[Depth, Meta(description=f"one of {', '.join(DEPTHS)}", extra=_NAMED)]
+Contact = Annotated[str, Meta(pattern=_ASCII, description="an e-mail or web address in plain ASCII")]
+Key = Annotated[str, Meta(pattern=_ASCII, description="a key in plain ASCII, on one line")]
+Days = Annotated[
+    int, Meta(ge=0, le=36_500, description="a whole number of days up to 36,500, or 0 to keep every check")
+]
+Minutes = Annotated[
+    float, Meta(ge=0, le=10_080, description="a number of minutes up to 10,080, or 0 to keep the models loaded")
+]
+Seconds = Annotated[float, Meta(ge=0.1, le=3600, description="a number of seconds from 0.1 to 3,600")]
+Port = Annotated[int, Meta(ge=1, le=65_535, description="a whole number from 1 to 65,535")]
 
 
 @dataclass(frozen=True)
 class Settings:
     home: Path
     store: Path
-    reranker: str = "minilm-reranker"
-    entailment: str = "deberta-large"
-    generator: str = "smollm2-1.7b"
-    device: str = "auto"
+    reranker: Name = "minilm-reranker"
+    entailment: Name = "deberta-large"
+    generator: Name = "smollm2-1.7b"
+    device: Device = "auto"
     # Every source that reaches outside is off until the reader turns it on.
-    wikipedia: bool = False
-    wikipedia_api: str = "https://en.wikipedia.org/w/api.php"
+    wikipedia: Switch = False
+    wikipedia_api: Address = "https://en.wikipedia.org/w/api.php"
     # Sent to Wikipedia alone, which asks programs to say how their user can be reached.
-    contact: str = ""
-    kiwix: str = ""
-    kiwix_catalogue: str = "https://opds.library.kiwix.org/catalog/v2"
-    links: bool = False
-    private_hosts: tuple[str, ...] = ()
-    searxng: str = ""
+    contact: Contact = ""
+    kiwix: Words = ""
+    kiwix_catalogue: Address = "https://opds.library.kiwix.org/catalog/v2"
+    links: Switch = False
+    private_hosts: Hosts = ()
+    searxng: OptionalAddress = ""
     # Whether the reader has made the first run's choice, which may be no source at all.
-    sources_chosen: bool = False
+    sources_chosen: Switch = False
     # For a check from the browser that names no depth of its own.
-    highlight_depth: Depth = "standard"
+    highlight_depth: DepthName = "standard"
     # How long a check is kept; 0 is for ever.
-    history_days: int = 0
+    history_days: Days = 0
     # How long a server's models stay in memory after a check; 0 is for ever.
-    unload_minutes: float = 10.0
-    port: int = DEFAULT_PORT
+    unload_minutes: Minutes = 10.0
+    port: Port = DEFAULT_PORT
     # Whether the desktop app's first run has been gone through.
-    welcomed: bool = False
+    welcomed: Switch = False
     # A server with OpenAI's chat API, which is used only while the generator is "remote".
-    remote_url: str = ""
-    remote_model: str = ""
-    remote_key: str = field(default="", repr=False)
-    remote_timeout_seconds: float = 60.0
+    remote_url: OptionalAddress = ""
+    remote_model: Words = ""
+    remote_key: Key = field(default="", repr=False)
+    remote_timeout_seconds: Seconds = 60.0
 
     @property
     def file(self) -> Path:
@@ -124,7 +146,7 @@ def checked(changes: Mapping[str, bool | float | str]) -> dict[str, Any]:
     values = {}
     for key, value in changes.items():
         try:
-            values[key] = _checked(key, value, getattr(Settings, key))
+            values[key] = _checked(key, value)
         except ValueError as needed:
             raise BadInput(f"For {key}, give {needed}.") from None
     return values
@@ -134,19 +156,19 @@ def change_settings(settings: Settings, changes: Mapping[str, bool | float | str
     """Write the changes into the settings file, whose other lines and comments stay as they are."""
     changes = {key: value if isinstance(value, str) else changes[key] for key, value in checked(changes).items()}
     try:
-        with FileLock(owned.folder(settings.home) / "settings.lock", mode=owned.FILE_MODE):
+        with FileLock(private_files.folder(settings.home) / "settings.lock", mode=private_files.FILE_MODE):
             chosen = _read(settings.file)
             written = {key.lower(): key for key in chosen}
             chosen.update({written.get(key, key): value for key, value in changes.items()})
             changed = _applied(settings, chosen)
-            owned.write(settings.file, chosen.as_string())
+            private_files.write(settings.file, chosen.as_string())
     except OSError as error:
         raise StorageError(f"Could not write {settings.file} ({error.strerror}).") from error
     return changed
 
 
 def _read(file: Path) -> tomlkit.TOMLDocument:
-    text = read_text(owned.restrict(file), _MAX_BYTES) if file.exists() else ""
+    text = read_text(private_files.restrict(file), _MAX_BYTES) if file.exists() else ""
     try:
         return tomlkit.parse(text)
     except RecursionError:
@@ -166,44 +188,26 @@ def _applied(settings: Settings, given: tomlkit.TOMLDocument) -> Settings:
         if key in chosen:
             raise BadInput(f"{settings.file} has the setting {key!r} twice; keep one.")
         try:
-            chosen[key] = _checked(key, value, getattr(defaults, key))
+            chosen[key] = _checked(key, value)
         except ValueError as needed:
             raise BadInput(f"The setting {key!r} in {settings.file} must be {needed}.") from None
     return replace(defaults, **chosen)
 
 
-def _checked(key: str, value: Any, default: object) -> object:
+def _checked(key: str, value: Any) -> object:
     """Raises `ValueError` with what the value must be."""
-    if isinstance(default, bool):
-        if not isinstance(value, bool):
-            raise ValueError("true or false, without quotes")
-        return value
-    if key in _NUMBERS:
-        least, most, needed = _NUMBERS[key]
-        if isinstance(value, str) and re.fullmatch(r" *[0-9]{1,9}(?:\.[0-9]{1,9})? *", value):
-            value = float(value) if "." in value else int(value)
-        if type(value) not in (int, type(default)) or not least <= value <= most:
-            raise ValueError(needed)
-        return value
-    if isinstance(default, tuple):
-        hosts = [value] if isinstance(value, str) else value
-        if not isinstance(hosts, list) or not all(isinstance(host, str) and "/" not in host for host in hosts):
-            raise ValueError('a list of hosts, such as ["wiki.example", "localhost:8080"]')
-        return tuple(hosts)
-    if not isinstance(value, str):
-        raise ValueError("a name in quotes" if key in _NAMES else "text in quotes")
-    value = value.strip().lower() if key in _NAMES else value.strip()
-    if key == "device" and value not in ("auto", *DEVICES):
-        raise ValueError(f"one of auto, {', '.join(DEVICES)}")
-    if key == "highlight_depth" and value not in DEPTHS:
-        raise ValueError(f"one of {', '.join(DEPTHS)}")
-    if key in _ADDRESSES and (value or default) and not re.fullmatch(r"https?://[\w:@.%\[\]-]+(?:[/?#]\S*)?", value):
-        raise ValueError(f"an address that starts with http:// or https://, not {value!r}")
-    if key == "remote_key" and not (value.isascii() and value.isprintable()):
-        raise ValueError("a key in plain ASCII, on one line")
-    if key == "contact" and not (value.isascii() and value.isprintable()):
-        raise ValueError("an e-mail or web address in plain ASCII")
-    return value
+    kind = Settings.__annotations__[key]
+    plain, meta = get_args(kind)
+    if isinstance(value, str):
+        value = well_formed(value.strip().lower() if meta.extra else value.strip())
+    try:
+        return msgspec.convert(
+            [value] if kind is Hosts and isinstance(value, str) else value, kind, strict=plain not in (int, float)
+        )
+    except msgspec.ValidationError:
+        raise ValueError(
+            f"{meta.description}, not {value!r}" if kind in (Address, OptionalAddress) else meta.description
+        ) from None
 
 
 def _folder(variable: str, default: Path) -> Path:

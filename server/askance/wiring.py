@@ -10,29 +10,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askance.claims import Request
-from askance.database import set_aside
 from askance.errors import BadInput
-from askance.evidence import kiwix
-from askance.evidence.documents import Documents
 from askance.evidence.library import Library
-from askance.evidence.published import Published
+from askance.evidence.sources import kiwix
+from askance.evidence.sources.documents import Documents
+from askance.evidence.sources.published import Published
 from askance.history.check import Check
 from askance.history.store import History
-from askance.models.catalog import REMOTE, ROLES, Endpoint, Model, Role, find
-from askance.models.loaded import Models
-from askance.models.store import Store
+from askance.models.registry import ModelRegistry
+from askance.models.store.catalog import REMOTE, ROLES, Endpoint, Model, Role, find
+from askance.models.store.folder import Store
 from askance.settings import Settings, checked
+from askance.storage.database import set_aside
 from askance.text.files import well_formed
 
 if TYPE_CHECKING:
     from askance.check.checker import Checker
-    from askance.evidence.source import Source
+    from askance.evidence.sources.protocol import Source
 
 _PASSWORD = re.compile(r"//[^/]*@")
 _DESCRIBER = "deberta-base"
 
 
-def open_models(settings: Settings, devices: Sequence[str] | None = None, kind: type[Models] = Models) -> Models:
+def open_models(
+    settings: Settings, devices: Sequence[str] | None = None, kind: type[ModelRegistry] = ModelRegistry
+) -> ModelRegistry:
     store, chosen = Store(settings.store), dict[Role, Model]()
     for role in ROLES:
         name = getattr(settings, role)
@@ -80,7 +82,7 @@ def damaged(settings: Settings) -> list[str]:
     ]
 
 
-def new_check(request: Request, settings: Settings, models: Models, documents: Sequence[Path] = ()) -> Check:
+def new_check(request: Request, settings: Settings, models: ModelRegistry, documents: Sequence[Path] = ()) -> Check:
     """With no claims yet, and a record of what they will be checked with. An address loses any password in it."""
     kept: dict[str, str | bool | tuple[str, ...]] = {
         "device": settings.device,
@@ -110,23 +112,23 @@ def open_sources(settings: Settings, documents: Sequence[Path] = (), *, remember
     if settings.kiwix:
         sources.append(kiwix.Kiwix(settings.home / Path(settings.kiwix).expanduser()))
     if settings.links:
-        from askance.evidence.links import Links
+        from askance.evidence.sources.links import Links
 
         sources.append(Links(settings.private_hosts))
     if settings.wikipedia:
-        from askance.evidence.wikipedia import Wikipedia
+        from askance.evidence.sources.wikipedia import Wikipedia
 
         sources.append(Wikipedia(settings.wikipedia_api, settings.contact, settings.replies, remember=remember))
     if settings.searxng:
-        from askance.evidence.searxng import Searxng
+        from askance.evidence.sources.searxng import Searxng
 
         sources.append(Searxng(settings.searxng, settings.private_hosts, settings.replies, remember=remember))
     return sources
 
 
-def open_checker(settings: Settings, documents: Sequence[Path] = (), *, remember: bool = True) -> Checker:
+def open_checker(settings: Settings, documents: Sequence[Path] = ()) -> Checker:
     """No model loads until a check needs it."""
     # Commands that check nothing start faster without NumPy.
     from askance.check.checker import Checker
 
-    return Checker(open_models(settings), open_sources(settings, documents, remember=remember))
+    return Checker(open_models(settings), open_sources(settings, documents))

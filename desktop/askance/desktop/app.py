@@ -38,7 +38,7 @@ def run(port: int | None, *, background: bool) -> int:
         return 1
     companion = Companion(settings, port)
     only.called.connect(companion.show)
-    app.aboutToQuit.connect(companion.service.stop)
+    app.aboutToQuit.connect(companion.hosting.stop)
     waking, woken = socket.socketpair()
     with waking, woken:
         # Python runs a signal's handler only when it next runs, which Qt's idle loop never lets it.

@@ -7,8 +7,8 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from askance.claims import MAX_TEXT, Request
-from askance.desktop.results import Results
-from askance.desktop.service import Service
+from askance.desktop.hosting import Hosting
+from askance.desktop.results import ResultsView
 from askance.desktop.widgets import button, column, present, row
 from askance.settings import reloaded
 from askance.text.files import well_formed
@@ -18,11 +18,14 @@ _SECRET = ("passwordManagerHint", "ExcludeClipboardContentFromMonitorProcessing"
 
 
 class ClipboardWindow(QWidget):
-    def __init__(self, service: Service, open_view: Callable[[str], None]) -> None:
+    def __init__(self, hosting: Hosting, open_view: Callable[[str], None]) -> None:
         super().__init__()
-        self._service, self._awaits_focus = service, False
+        self._hosting, self._awaits_focus = hosting, False
         self.setWindowTitle("Askance: check")
-        self.text, self.results = QPlainTextEdit(placeholderText="Paste or type the text to check."), Results(service)
+        self.text, self.results = (
+            QPlainTextEdit(placeholderText="Paste or type the text to check."),
+            ResultsView(hosting),
+        )
         self.text.setAccessibleName("Text to check")
         self.text.setTabChangesFocus(True)
         self.text.setFixedHeight(self.fontMetrics().lineSpacing() * 5)
@@ -55,7 +58,7 @@ class ClipboardWindow(QWidget):
 
     def check(self) -> None:
         def request() -> Request:
-            depth = reloaded(self._service.settings).highlight_depth
+            depth = reloaded(self._hosting.settings).highlight_depth
             return Request(well_formed(self.text.toPlainText()), depth=depth, unmarked=True)
 
         self._case.setEnabled(False)

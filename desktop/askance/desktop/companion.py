@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QPlainTextEdit, 
 from askance.desktop import autostart, icons, log
 from askance.desktop.browser import open_page
 from askance.desktop.clipboard import ClipboardWindow
-from askance.desktop.service import Service
+from askance.desktop.hosting import Hosting
 from askance.desktop.welcome import Welcome
 from askance.desktop.widgets import message, present
 from askance.desktop.window import Window
@@ -31,8 +31,8 @@ class Companion(QObject):
 
     def __init__(self, settings: Settings, port: int | None) -> None:
         super().__init__()
-        self.service = service = Service(settings, port)
-        self.clipboard = ClipboardWindow(service, self._open_view)
+        self.hosting = hosting = Hosting(settings, port)
+        self.clipboard = ClipboardWindow(hosting, self._open_view)
         self.welcome: Welcome | None = None
         self._notice: QMessageBox | None = None
         self._log: QPlainTextEdit | None = None
@@ -55,17 +55,17 @@ class Companion(QObject):
         others = [self._action("&Open the log", self._show_log)]
         self._menu.addSeparator()
         others.append(self._action("&Quit", lambda: QApplication.exit(0)))
-        self.window = Window(service, [*self._served, *others, self._pause, self._login])
+        self.window = Window(hosting, [*self._served, *others, self._pause, self._login])
         self.window.closed.connect(self._closed)
         self._tray = QSystemTrayIcon(icons.logo())
         self._tray.setContextMenu(self._menu)
         self._tray.activated.connect(self._clicked)
         self._tray.messageClicked.connect(self.show)
         self._no_browser.connect(self._offer_link, Qt.ConnectionType.QueuedConnection)
-        service.changed.connect(self._follow)
+        hosting.changed.connect(self._follow)
 
     def start(self, *, background: bool) -> None:
-        self.service.start()
+        self.hosting.start()
         self._tray.show()
         QTimer.singleShot(_TRAY_WAIT_MS if background else 0, partial(self._appear, background))
 
@@ -81,10 +81,10 @@ class Companion(QObject):
             present(self.welcome)
 
     def _appear(self, background: bool) -> None:
-        server = self.service.server
+        server = self.hosting.server
         if not (server and QSystemTrayIcon.isSystemTrayAvailable()):
             self.show()
-        if server and not self.service.settings.welcomed and not background:
+        if server and not self.hosting.settings.welcomed and not background:
             self._greet()
 
     def _action(self, text: str, run: Callable[[], object], *, checkable: bool = False) -> QAction:
@@ -100,7 +100,7 @@ class Companion(QObject):
         return action
 
     def _follow(self) -> None:
-        activity, server = self.service.activity(), self.service.server
+        activity, server = self.hosting.activity(), self.hosting.server
         short = textwrap.shorten(
             "Failed: " * (activity.state == "failed") + activity.text, _MENU_LETTERS, placeholder="…"
         )
@@ -133,8 +133,8 @@ class Companion(QObject):
 
         def decide() -> None:
             try:
-                if self.service.server:
-                    self.service.server.pairing.decide(code, approve=box.clickedButton() is approve)
+                if self.hosting.server:
+                    self.hosting.server.pairing.decide(code, approve=box.clickedButton() is approve)
             except AskanceError as error:
                 self._tell("The browser was not paired.", str(error))
 
@@ -154,29 +154,29 @@ class Companion(QObject):
         if not (self.welcome and self.welcome.isVisible()):
             if self.welcome:
                 self.welcome.deleteLater()
-            self.welcome = Welcome(self.service)
+            self.welcome = Welcome(self.hosting)
         present(self.welcome)
 
     def _open_view(self, view: str) -> None:
-        if self.service.server:
-            link = f"{self.service.server.link}#{view}"
+        if self.hosting.server:
+            link = f"{self.hosting.server.link}#{view}"
             open_page(link, lambda: self._no_browser.emit(link))
 
     def _offer_link(self, link: str) -> None:
         self._tell("No browser could be started.", f"Open this address in one, and do not share it:\n{link}")
 
     def _turn_pause(self) -> None:
-        if self.service.server:
-            self.service.server.pause(self._pause.isChecked())
+        if self.hosting.server:
+            self.hosting.server.pause(self._pause.isChecked())
 
     def _turn_login(self) -> None:
         try:
-            autostart.turn(self._login.isChecked(), self.service.port)
+            autostart.turn(self._login.isChecked(), self.hosting.port)
         finally:
             self._login.setChecked(autostart.is_on())
 
     def _show_log(self) -> None:
-        file, self._log = log.path(self.service.settings.home), self._log or QPlainTextEdit(readOnly=True)
+        file, self._log = log.path(self.hosting.settings.home), self._log or QPlainTextEdit(readOnly=True)
         self._log.setWindowTitle(f"Askance: {file}")
         with contextlib.suppress(OSError):
             self._log.setPlainText(file.read_text(encoding="utf-8", errors="replace"))

@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from askance import owned
 from askance.errors import AskanceError, StorageError
+from askance.storage import private_files
 
 # The first may be just starting, or just quitting.
 _PATIENCE_S = 20
@@ -43,10 +43,10 @@ class Instance(QObject):
 def claim(home: Path, *, raising: bool) -> Instance | None:
     """None if another has the folder."""
     name = f"askance-{hashlib.sha256(os.fsencode(home.resolve())).hexdigest()[:16]}"
-    lock, deadline = FileLock(home / "app.lock", mode=owned.FILE_MODE), time.monotonic() + _PATIENCE_S
+    lock, deadline = FileLock(home / "app.lock", mode=private_files.FILE_MODE), time.monotonic() + _PATIENCE_S
     while time.monotonic() < deadline:
         try:
-            owned.folder(home)
+            private_files.folder(home)
             lock.acquire(timeout=0.2)
         except Timeout:
             first = QLocalSocket()

@@ -7,15 +7,16 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from askance import faults, owned
+from askance import error_log
 from askance.errors import StorageError
+from askance.storage import private_files
 
 _MAX_BYTES = 500_000
 
 
 class _Private(RotatingFileHandler):
     def _open(self) -> TextIOWrapper:
-        owned.file(Path(self.baseFilename))
+        private_files.file(Path(self.baseFilename))
         return super()._open()
 
 
@@ -33,5 +34,5 @@ def start(home: Path) -> None:
     ours = logging.getLogger("askance")
     ours.addHandler(handler)
     ours.setLevel(logging.INFO)
-    sys.excepthook = lambda _, error, __: faults.report(error)
-    threading.excepthook = lambda raised: faults.report(raised.exc_value)
+    sys.excepthook = lambda _, error, __: error_log.report(error)
+    threading.excepthook = lambda raised: error_log.report(raised.exc_value)

@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import msgspec
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
 
 from askance.claims import Request
-from askance.desktop.card import Card
-from askance.desktop.service import Service
+from askance.desktop.card import CardWidget
+from askance.desktop.hosting import Hosting
 from askance.desktop.widgets import button, column, label, row, say
 from askance.errors import AskanceError
-from askance.evidence.source import Source
+from askance.evidence.sources.protocol import Source
+from askance.presentation.card import Card
 from askance.web.jobs import Jobs
 from askance.web.worker import Paused
 
@@ -22,16 +24,16 @@ _MAX_CARDS = 200
 _UNSOURCED = " No source was searched: in Askance's menu, choose Settings, then Sources."
 
 
-class Results(QWidget):
+class ResultsView(QWidget):
     # Whenever a check, or the work on an answer, ends.
     settled = Signal()
     _heard = Signal(object)
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, hosting: Hosting) -> None:
         super().__init__()
-        self._service, self.check_id = service, ""
-        self._claims: dict[str, dict[str, Any]] = {}
-        self.cards: dict[str, Card] = {}
+        self._hosting, self.check_id = hosting, ""
+        self._claims: dict[str, Card] = {}
+        self.cards: dict[str, CardWidget] = {}
         self._listener = lambda message: self._heard.emit(message)
         self._heard.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self.status, self._stop = label(tint="grey"), button("&Stop", self.cancel)
@@ -48,7 +50,7 @@ class Results(QWidget):
         self.setLayout(layout)
         self._stop.hide()
         self._refused_as_paused = False
-        service.changed.connect(self._follow)
+        hosting.changed.connect(self._follow)
 
     def start(self, request: Callable[[], Request], sources: Sequence[Source] | None = None) -> None:
         """With `sources`, it is a sample: no other is searched, and nothing is saved."""
@@ -59,8 +61,8 @@ class Results(QWidget):
         )
 
     def cancel(self) -> None:
-        if self._service.server:
-            self._service.server.jobs.cancel(self.check_id)
+        if self._hosting.server:
+            self._hosting.server.jobs.cancel(self.check_id)
 
     def clear(self, reason: str = "") -> None:
         """What an earlier check had found is in the history."""
@@ -71,9 +73,9 @@ class Results(QWidget):
 
     def _order(self, give: Callable[[Jobs], None]) -> None:
         try:
-            if not self._service.server:
-                raise AskanceError(self._service.activity().text)
-            give(self._service.server.jobs)
+            if not self._hosting.server:
+                raise AskanceError(self._hosting.activity().text)
+            give(self._hosting.server.jobs)
         except AskanceError as error:
             self._rest(str(error))
             self._refused_as_paused = isinstance(error, Paused)
@@ -82,7 +84,7 @@ class Results(QWidget):
             self._stop.show()
 
     def _follow(self) -> None:
-        if self._refused_as_paused and self._service.activity().state != "paused":
+        if self._refused_as_paused and self._hosting.activity().state != "paused":
             self._rest("Askance is no longer paused: try again.")
 
     def _answer(self, key: str, reply: str, gap_id: str | None) -> None:
@@ -95,9 +97,9 @@ class Results(QWidget):
             case "status":
                 say(self.status, message["text"])
             case "claims":
-                self._claims = {claim["key"]: claim for claim in message["claims"]}
+                self._claims = dict(map(_keyed_card, message["claims"]))
             case "finding" | "question":
-                self._claims[message["claim"]["key"]] = message["claim"]
+                self._claims.update([_keyed_card(message["claim"])])
             case _:
                 self._rest(message.get("text") or message["notice"] or self._summary(message.get("saved", True)))
                 self.settled.emit()
@@ -109,20 +111,20 @@ class Results(QWidget):
         self._stop.hide()
 
     def _summary(self, saved: bool) -> str:
-        count, asking = len(self._claims), sum(claim["mark"] == "needs_context" for claim in self._claims.values())
+        count, asking = len(self._claims), sum(claim.mark == "needs_context" for claim in self._claims.values())
         text = f"{count} claim{'s' * (count != 1)}" + f"; {asking} waiting for your answer" * bool(asking)
         cut = f" The first {_MAX_CARDS} are shown here." * (count > _MAX_CARDS)
-        unsourced = any(claim["verdict"] == "unverified" and not claim["sources"] for claim in self._claims.values())
+        unsourced = any(claim.unsourced for claim in self._claims.values())
         return f"{text}.{cut}{' Saved in your history.' * saved}{_UNSOURCED * unsourced}"
 
     def _draw(self) -> None:
         """A card that has not changed stays, with whatever is typed in it."""
         old, self.cards = self.cards, {}
         for place, (key, claim) in enumerate(list(self._claims.items())[:_MAX_CARDS]):
-            if key in old and old[key].shown == claim:
+            if key in old and old[key].card == claim:
                 self.cards[key] = old.pop(key)
             else:
-                card = self.cards[key] = Card(claim, partial(self._answer, key))
+                card = self.cards[key] = CardWidget(claim, partial(self._answer, key))
                 if card.field and (before := old.get(key)) and before.field:
                     card.field.setText(before.field.text())
             if self._list.indexOf(self.cards[key]) != place:
@@ -137,6 +139,10 @@ class Results(QWidget):
             field.setFocus()
         for card in self.cards.values():
             card.setProperty("offered", True)
+
+
+def _keyed_card(claim: dict[str, Any]) -> tuple[str, Card]:
+    return claim["key"], msgspec.convert(claim["card"], Card)
 
 
 def _is_typing() -> bool:

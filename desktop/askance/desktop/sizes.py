@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from askance.models.catalog import ROLES, find
-from askance.models.store import Store
+from askance.models.store.catalog import ROLES, find
+from askance.models.store.folder import Store
 from askance.settings import Settings
 
 # A machine that is sold with 8 GB reports a little less. Without a GPU, all of the models' 4 GB is in that memory.

@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, Q
 from askance import wiring
 from askance.claims import Request
 from askance.desktop import sizes
-from askance.desktop.results import Results
-from askance.desktop.service import Service
+from askance.desktop.hosting import Hosting
+from askance.desktop.results import ResultsView
 from askance.desktop.widgets import button, column, label, row, say
 from askance.desktop.window import Standing
+from askance.documents import formats
 from askance.errors import AskanceError
-from askance.evidence import choices, formats, kiwix
-from askance.evidence.documents import Documents
-from askance.models.store import Store
+from askance.evidence import choices
+from askance.evidence.sources import kiwix
+from askance.evidence.sources.documents import Documents
+from askance.models.store.folder import Store
 from askance.settings import change_settings, extension_folder, reloaded
 
 _SAMPLE = "The Orne dam opened in 1987. Harlow Bay has about 40,000 residents. He was born in 1902."
@@ -27,21 +29,21 @@ _INDENT = 22
 
 
 class Welcome(QWizard):
-    def __init__(self, service: Service) -> None:
+    def __init__(self, hosting: Hosting) -> None:
         super().__init__()
         self.setWindowTitle("Askance: set-up")
         self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)
         self.setOption(QWizard.WizardOption.NoCancelButtonOnLastPage)
         self.setButtonText(QWizard.WizardButton.CancelButton, "&Later")
         for page in (_Size, _Sources, _Extension, _Sample):
-            self.addPage(page(service))
+            self.addPage(page(hosting))
         self.resize(620, 600)
 
 
 class _Page(QWizardPage):
-    def __init__(self, service: Service, title: str) -> None:
+    def __init__(self, hosting: Hosting, title: str) -> None:
         super().__init__()
-        self.service, self.problem = service, label(tint="red")
+        self.hosting, self.problem = hosting, label(tint="red")
         self.setTitle(title)
 
     def keep(self) -> None:
@@ -58,11 +60,11 @@ class _Page(QWizardPage):
 
 
 class _Size(_Page):
-    def __init__(self, service: Service) -> None:
-        super().__init__(service, "Choose the size of the models")
+    def __init__(self, hosting: Hosting) -> None:
+        super().__init__(hosting, "Choose the size of the models")
         self._machine, self._touched = label(), False
         self._options = [(size, QRadioButton()) for size in sizes.SIZES]
-        settings = reloaded(service.settings)
+        settings = reloaded(hosting.settings)
         self._own = QRadioButton(f"&Keep my models: {settings.entailment} and {settings.generator}")
         chosen = next((option for size, option in self._options if size.is_chosen(settings)), self._own)
         self._own.setVisible(False)
@@ -80,21 +82,21 @@ class _Size(_Page):
         if settings.welcomed or not sizes.STANDARD.is_chosen(settings):
             chosen.setChecked(True)
             self._touched = True
-        service.changed.connect(self._recommend)
+        hosting.changed.connect(self._recommend)
         self._recommend()
 
     def keep(self) -> None:
         size = next((size for size, option in self._options if option.isChecked()), None)
-        changes = {} if not size or size.is_chosen(reloaded(self.service.settings)) else size.changes
-        self.service.choose({**changes, "welcomed": True})
+        changes = {} if not size or size.is_chosen(reloaded(self.hosting.settings)) else size.changes
+        self.hosting.choose({**changes, "welcomed": True})
 
     def _recommend(self) -> None:
-        memory, gpus = psutil.virtual_memory().total, self.service.gpus
+        memory, gpus = psutil.virtual_memory().total, self.hosting.gpus
         card = "" if gpus is None else f", and {'a' if gpus else 'no'} graphics card that Askance can try"
         self._machine.setText(f"This machine has {memory / 2**30:.0f} GB of memory{card}.")
         best = sizes.recommended(memory, bool(gpus))
         for size, option in self._options:
-            lacking = size.lacking_bytes(Store(self.service.settings.store))
+            lacking = size.lacking_bytes(Store(self.hosting.settings.store))
             cost = f"{lacking / 1e9:.1f} GB to download" if lacking else "downloaded already"
             option.setText(f"{size.title}: {cost}{' (recommended)' * (size is best)}")
             option.setEnabled(size is not sizes.LARGE or bool(gpus) or option.isChecked())
@@ -105,8 +107,8 @@ class _Size(_Page):
 class _Sources(_Page):
     _added = Signal(str)
 
-    def __init__(self, service: Service) -> None:
-        super().__init__(service, "Choose your sources")
+    def __init__(self, hosting: Hosting) -> None:
+        super().__init__(hosting, "Choose your sources")
         self._boxes = {name: QCheckBox(choices.CHOICES[name].title) for name in ("wikipedia", "kiwix", "links")}
         self._boxes["kiwix"].setText(f"{choices.CHOICES['kiwix'].title} ({choices.EDITIONS['small'].holds})")
         self._files, self._add = label(tint="grey"), button("&Add your own documents…", self._pick)
@@ -127,25 +129,25 @@ class _Sources(_Page):
         self._added.connect(self._show_added, Qt.ConnectionType.QueuedConnection)
 
     def initializePage(self) -> None:
-        is_quick = self.service.settings.highlight_depth == "quick"
+        is_quick = self.hosting.settings.highlight_depth == "quick"
         left = "no claim can be judged at all, so choose at least one" if is_quick else "you get a small model's lean"
         self._opening.setText(f"Only a source can make a claim green or red. Without one {left}.")
         for name, box in self._boxes.items():
-            box.setChecked(bool(getattr(self.service.settings, name)))
+            box.setChecked(bool(getattr(self.hosting.settings, name)))
         self._show_added(f"{choices.CHOICES['library'].gives} {choices.CHOICES['library'].leaves}")
 
     def keep(self) -> None:
-        settings = change_settings(self.service.settings, {"sources_chosen": True})
+        settings = change_settings(self.hosting.settings, {"sources_chosen": True})
         for name, box in self._boxes.items():
             if box.isChecked() == bool(getattr(settings, name)):
                 continue
             if not box.isChecked():
                 choices.turn_off(settings, name)
-            elif name == "kiwix" and not choices.downloaded(settings) and self.service.server:
-                self.service.server.sources.download("small")
+            elif name == "kiwix" and not choices.downloaded(settings) and self.hosting.server:
+                self.hosting.server.sources.download("small")
             else:
                 choices.turn_on(settings, name)
-        self.service.settings = reloaded(settings)
+        self.hosting.settings = reloaded(settings)
 
     def _pick(self) -> None:
         kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in formats.SUFFIXES)})"
@@ -155,7 +157,7 @@ class _Sources(_Page):
             threading.Thread(target=self._read, args=(paths,), daemon=True).start()
 
     def _read(self, paths: list[str]) -> None:
-        library, problems = wiring.open_library(self.service.settings), []
+        library, problems = wiring.open_library(self.hosting.settings), []
         for path in paths:
             try:
                 library.add(Path(path))
@@ -169,8 +171,8 @@ class _Sources(_Page):
 
 
 class _Extension(_Page):
-    def __init__(self, service: Service) -> None:
-        super().__init__(service, "Add the browser extension")
+    def __init__(self, hosting: Hosting) -> None:
+        super().__init__(hosting, "Add the browser extension")
         folder = str(extension_folder())
         path, self._paired = QLineEdit(folder, readOnly=True), label(bold=True)
         path.setAccessibleName("The extension's folder")
@@ -188,34 +190,34 @@ class _Extension(_Page):
         layout = column(opening, row(path, copy, reveal), *map(label, steps), self._paired, None)
         layout.setSpacing(12)
         self.setLayout(layout)
-        service.changed.connect(self.initializePage)
+        hosting.changed.connect(self.initializePage)
 
     def initializePage(self) -> None:
-        server = self.service.server
+        server = self.hosting.server
         self._paired.setText(
             "✓ A browser is paired." if server and server.pairing.count() else "No browser is paired yet."
         )
 
 
 class _Sample(_Page):
-    def __init__(self, service: Service) -> None:
-        super().__init__(service, "Try a check")
-        self.results, self._started = Results(service), False
+    def __init__(self, hosting: Hosting) -> None:
+        super().__init__(hosting, "Try a check")
+        self.results, self._started = ResultsView(hosting), False
         about = label(
             f"“{_SAMPLE}”\n\nThis invented text is checked against a short note that comes with Askance. When it "
             "asks who “he” is, answer Ben Quill. "
             "To check your own, copy it and choose “Check the clipboard” from Askance's icon."
         )
-        self.setLayout(layout := column(about, Standing(service), self.results))
+        self.setLayout(layout := column(about, Standing(hosting), self.results))
         layout.setSpacing(10)
-        service.changed.connect(self._begin)
+        hosting.changed.connect(self._begin)
 
     def initializePage(self) -> None:
         self._started = False
         self._begin(shown=True)
 
     def _begin(self, shown: bool = False) -> None:
-        server = self.service.server
+        server = self.hosting.server
         if self._started or not (shown or self.isVisible()) or not server:
             return
         if server.downloads.models.missing(generator=False):

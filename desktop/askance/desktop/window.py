@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QLabel, QProgressBar, QSpinBox, QWidget
 
 from askance.desktop import icons
-from askance.desktop.service import Service
+from askance.desktop.hosting import Hosting
 from askance.desktop.widgets import button, column, label, row, say
 from askance.errors import AskanceError
 from askance.web.server import PortError
@@ -17,41 +17,41 @@ _DEVICES = {"cuda": "CUDA", "webgpu": "WebGPU"}
 
 
 class Standing(QWidget):
-    """What the server is doing. It follows the service."""
+    """What the server is doing. It follows the hosting."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, hosting: Hosting) -> None:
         super().__init__()
-        self._service = service
+        self._hosting = hosting
         self.text, self._bar = label(bold=True), QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Download")
         self._retry, self._port = (
             button("&Try again", self._again),
             QSpinBox(minimum=1024, maximum=65535, prefix="Port "),
         )
-        self._port.setValue(service.port or service.settings.port)
+        self._port.setValue(hosting.port or hosting.settings.port)
         self._port_note = label("If you change it, set the same port in the extension's options.", tint="grey")
         layout = column(self.text, self._bar, self._port_note, row(self._port, self._retry, None))
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
-        service.changed.connect(self._show)
+        hosting.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
-        activity = self._service.activity()
+        activity = self._hosting.activity()
         self.text.setText(activity.text)
         self._bar.setVisible(activity.progress is not None)
         self._bar.setValue(round(_STEPS * (activity.progress or 0)))
         self._retry.setVisible(activity.state == "failed")
         for part in (self._port, self._port_note):
-            part.setVisible(isinstance(self._service.error, PortError))
+            part.setVisible(isinstance(self._hosting.error, PortError))
 
     def _again(self) -> None:
         try:
             if self._port.isVisible():
-                self._service.port = None
-                self._service.choose({"port": self._port.value()})
+                self._hosting.port = None
+                self._hosting.choose({"port": self._port.value()})
             else:
-                self._service.start()
+                self._hosting.start()
         except AskanceError as error:
             self.text.setText(str(error))
 
@@ -59,30 +59,30 @@ class Standing(QWidget):
 class Window(QWidget):
     closed = Signal()
 
-    def __init__(self, service: Service, actions: Sequence[QAction]) -> None:
+    def __init__(self, hosting: Hosting, actions: Sequence[QAction]) -> None:
         super().__init__()
-        self._service, self._icon = service, QLabel()
+        self._hosting, self._icon = hosting, QLabel()
         self.setWindowTitle("Askance")
         self._reasons, self.hint = label(tint="grey"), label(tint="grey")
         buttons = QGridLayout()
         for place, action in enumerate(sorted(actions, key=QAction.isCheckable)):
             buttons.addWidget(_control(action), *divmod(place, 2))
-        heading = row(self._icon, Standing(service))
+        heading = row(self._icon, Standing(hosting))
         heading.setStretch(1, 1)
         heading.setSpacing(12)
         layout = column(heading, self._reasons, None, buttons, self.hint)
         layout.setSpacing(12)
         self.setLayout(layout)
         self.setMinimumWidth(400)
-        service.changed.connect(self._show)
+        hosting.changed.connect(self._show)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         self.closed.emit()
 
     def _show(self) -> None:
-        self._icon.setPixmap(icons.of(self._service.activity()).pixmap(48))
-        server, gpus = self._service.server, (*(self._service.gpus or ()), self._service.settings.device)
+        self._icon.setPixmap(icons.of(self._hosting.activity()).pixmap(48))
+        server, gpus = self._hosting.server, (*(self._hosting.gpus or ()), self._hosting.settings.device)
         passed = list(server.downloads.models.passed_over.values()) if server else []
         wanted = _DEVICES.keys() & gpus
         reasons = {f"Not on {_DEVICES[name]}: {each[name]}." for each in passed for name in wanted & each.keys()}

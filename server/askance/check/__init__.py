@@ -1,1 +1,1 @@
-"""The steps of a check. `checker` gives their order."""
+"""The steps of a check, one to a package. `checker` calls them in order."""

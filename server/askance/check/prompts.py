@@ -2,7 +2,7 @@
 
 import re
 
-from askance.models.chat import Prompt
+from askance.models.protocols import Prompt
 from askance.text import words
 
 # What a probe may say beyond its claim's own words. Left free, a small model asks about something else.

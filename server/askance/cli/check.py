@@ -9,17 +9,15 @@ from typing import Any
 
 import click
 
-from askance import events, wiring
 from askance.claims import MAX_TEXT, Depth, Link, Request
 from askance.cli import questions, saving
 from askance.cli.options import FILE, checking
 from askance.cli.output import complain, json_option, plain, print_claims, print_json
-from askance.cli.progress import shown
 from askance.cli.sources import offer
 from askance.errors import BadInput
 from askance.evidence.addresses import is_web
+from askance.requests import read_batch, split_samples
 from askance.settings import Settings, load_settings
-from askance.text.batch import read_batch, split_samples
 from askance.text.files import decode, read_text, well_formed
 
 # No encoding takes more than four bytes a character, and CRLF doubles a line's end.
@@ -75,15 +73,12 @@ def check(
     options["links"] = tuple(Link(well_formed(url).strip()) for url in links)
     options["file"] = well_formed(str(file.resolve())) if file and str(file) != "-" else None
     request = Request(_read(file) if file else _as_text(text or ""), **options)
-    checker = saving.ready(settings, sources, depth)
-    history = wiring.open_history(settings)
-    with saving.checking(
-        wiring.new_check(request, settings, checker.models, sources), checker, history, as_json
-    ) as done:
+    service = saving.ready(settings, sources, depth)
+    with saving.checking(service.begin(request), may_ask=not as_json) as done:
         if as_json:
             print_json(done.to_json())
         else:
-            saving.print_check(done, history)
+            saving.print_check(done, service.history)
             questions.advise(done.claims, request)
     if not as_json and not sources:
         offer(settings)
@@ -134,13 +129,14 @@ def _check_batch(
     for error in broken:
         complain(error)
     if usable := [line for line in lines if not isinstance(line, BadInput)]:
-        checker = saving.ready(settings, sources, options["depth"])
+        service = saving.ready(settings, sources, options["depth"], keep="nothing")
         for line_id, request in usable:
-            claims = events.collect(shown(checker.check(request)))
+            running = service.begin(request)
+            saving.follow(running, running.start())
             if as_json:
-                print_json({"id": line_id, "text": request.text, "claims": [asdict(claim) for claim in claims]})
+                print_json({"id": line_id, "text": request.text, "claims": [asdict(claim) for claim in running.claims]})
             else:
                 click.secho(f"[{plain(str(line_id))}]", bold=True)
-                print_claims(claims)
+                print_claims(running.snapshot())
     if broken:
         raise click.exceptions.Exit(BadInput.exit_status)

@@ -7,11 +7,10 @@ from typing import Any
 
 import click
 
-from askance import wiring
-from askance.check import calibration
+from askance import model_choice, wiring
 from askance.cli.output import json_option, plain, print_json
 from askance.errors import AskanceError
-from askance.models.catalog import Role
+from askance.models.store.catalog import Role
 from askance.settings import Settings, extension_folder, load_settings
 
 
@@ -19,7 +18,7 @@ from askance.settings import Settings, extension_folder, load_settings
 @json_option
 def doctor(as_json: bool) -> None:
     """Try each model and each database, and say what runs where and where things are kept. Downloads nothing."""
-    from askance.models.device import RUNTIME_VERSION
+    from askance.models.runtime.device import RUNTIME_VERSION
 
     settings = load_settings()
     models = [_try(settings, role) for role in wiring.open_models(settings).chosen]
@@ -63,10 +62,10 @@ def _try(settings: Settings, role: Role) -> dict[str, Any]:
     models = wiring.open_models(settings)
     model, device, half, problem = models.chosen[role], None, False, None
     try:
-        runner = models.load(role)
-        if model.endpoint:
-            runner.trial()
-        device, half = runner.device, runner.half
+        models.load(role)
+        if model.endpoint and (server := models.remote()):
+            server.trial()
+        device, half = models.device(role), not model.endpoint and models.placement(role).runner.half
     except AskanceError as error:
         problem = str(error)
     return {
@@ -75,7 +74,7 @@ def _try(settings: Settings, role: Role) -> dict[str, Any]:
         "downloaded": models.store.has(model),
         "device": device,
         "fp16": half,
-        "caveat": calibration.caveat(model),
+        "caveat": model_choice.caveat(model),
         "passed_over": models.passed_over.get(role, {}),
         "problem": problem,
     }

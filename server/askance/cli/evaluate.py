@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,9 +10,9 @@ import click
 
 from askance import wiring
 from askance.claims import Depth
-from askance.cli import options
+from askance.cli import options, saving
 from askance.cli.output import check_writable, complain, print_json, tell, writing
-from askance.cli.progress import counted, pull
+from askance.cli.progress import counted
 from askance.errors import BadInput
 from askance.evidence.choices import SWITCHES
 from askance.settings import load_settings
@@ -52,12 +51,11 @@ def evaluate(
     html: Path | None,
     as_json: bool,
 ) -> None:
-    """Check each line {"text", "label"} of PATH, and measure the results against the labels.
+    """Check each line of PATH, such as {"text", "label"} or {"text", "sources", "backed"}, and measure the results.
 
     What the models say is kept, so a run that was stopped goes on where it was.
     """
     from askance.evaluation import calibrate, labelled, outcomes, quotes, report, strategies
-    from askance.evaluation.cache import CachedModels
     from askance.evaluation.summary import labelled_rows, summarise
 
     if own_answers and (no_split or sources or claims_only or depth == "quick"):
@@ -73,31 +71,29 @@ def evaluate(
         if fit and len(lines) < 4 * calibrate.MIN_ROWS and all(len(line.parts) <= 1 for line in lines):
             raise BadInput(f"--fit needs at least {4 * calibrate.MIN_ROWS} labelled lines, about half of them true.")
     settings = load_settings()
-    checker = wiring.open_checker(settings, sources)
-    pull(checker.models.store, checker.models.missing(generator=depth != "quick"))
-    checker = replace(checker, models=CachedModels(checker.models, settings.outputs))
+    service = saving.ready(settings, sources, depth, keep="outputs")
     tell(f"The models' outputs are kept in {settings.outputs}. After a stop, the same command goes on from there.")
     trials = []
     if own_answers:
         setup: dict[str, object] = {"depth": "deep", "labels": "model-labelled", "max_tokens": max_tokens}
-        found = [outcomes.of_subject(item, replace(checker, sources=[]), max_tokens) for item in counted(subjects)]
+        found = [outcomes.of_subject(item, service, max_tokens) for item in counted(subjects)]
     else:
         setup = {"depth": depth, "split": not no_split, "ask": not no_ask, "claims_only": claims_only}
         setup["sources"] = len(sources) + wiring.open_library(settings).count()
         if others := [name for name in SWITCHES if getattr(settings, name)]:
             setup["also_searched"] = ", ".join(others)
         if fit:
-            fitting = labelled_rows([outcomes.of_line(line, checker) for line in counted(lines[::2])])
-            for sentence in calibrate.fit(fitting, checker.models):
+            fitting = labelled_rows([outcomes.of_line(line, service) for line in counted(lines[::2])])
+            for sentence in calibrate.fit(fitting, service.models()):
                 tell(sentence)
             setup["fitted_on"], lines = len(lines[::2]), lines[1::2]
             tell("The figures are of the even lines, which the fit did not see.")
-        found = [outcomes.of_line(line, checker, claims_only=claims_only) for line in counted(lines)]
+        found = [outcomes.of_line(line, service, claims_only=claims_only) for line in counted(lines)]
         if not (no_ask or claims_only) and (suitable := strategies.suitable(lines)):
-            trials = [strategies.trials(line, checker) for line in counted(suitable)]
-    setup |= {role: model.name for role, model in checker.models.chosen.items()}
+            trials = [strategies.trials(line, service) for line in counted(suitable)]
+    setup |= {role: model.name for role, model in service.registry().chosen.items()}
     files = [*sources, *(Path(entry.path) for entry in wiring.open_library(settings).entries())]
-    verbatim = quotes.verbatim((item for outcome in found for item in outcome.evidence), files)
+    verbatim = quotes.verbatim(found, files)
     summary = summarise(found, strategies.table(trials), verbatim)
     if as_json:
         print_json({"file": path.name, "setup": setup, **summary.to_json()})

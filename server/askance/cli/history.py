@@ -18,10 +18,13 @@ from askance.cli.output import check_writable, json_option, plain, print_json, t
 from askance.errors import BadInput
 from askance.evidence import addresses
 from askance.history import case_file, changes
-from askance.history.check import RULINGS, Check, Reference
+from askance.history.check import Check
 from askance.history.export import FORMATS, export
 from askance.history.filters import VERDICTS, Filter
 from askance.history.store import History
+from askance.presentation import lines
+from askance.presentation.card import card
+from askance.presentation.marks import RULINGS, when
 from askance.settings import change_settings, checked, load_settings
 from askance.text.files import well_formed
 
@@ -100,7 +103,7 @@ def show(check_id: str, as_json: bool) -> None:
         print_json(check.to_json())
         return
     request = check.request
-    click.echo(plain(", ".join(filter(None, (case_file.when(check.checked_at), request.title, request.url)))))
+    click.echo(plain(", ".join(filter(None, (when(check.checked_at), request.title, request.url)))))
     click.echo(f"“{plain(request.text)}”\n" + (f"Your note: {plain(check.note)}\n" if check.note else ""))
     saving.print_check(check, saved, keyed=True)
     if check.follows and not check.follows.key and (old := saved.get(check.follows.id)):
@@ -120,11 +123,10 @@ def recheck(check_id: str, sources: tuple[Path, ...], as_json: bool) -> None:
     settings = load_settings()
     saved = wiring.open_history(settings)
     old = saved.require(check_id)
-    checker = saving.ready(settings, sources, old.request.depth, remember=False)
+    service = saving.ready(settings, sources, old.request.depth, remember=False)
     if old.settings.get("documents") and not sources:
         tell(f"The first check also read {changes.shown(old.settings['documents'])}; give --source to read it again.")
-    new = replace(wiring.new_check(old.request, settings, checker.models, sources), follows=Reference(old.id))
-    with saving.checking(new, checker, saved, as_json, old.claims) as done:
+    with saving.checking(service.recheck(old), may_ask=not as_json) as done:
         if as_json:
             print_json(done.to_json() | {"changes": [asdict(change) for change in changes.between(old, done)]})
         else:
@@ -162,7 +164,8 @@ def overrule(check_id: str, finding: str, key: str | None, note: str | None, as_
 
     check = _history().change(check_id, ruled)
     claim = check.claim(key) or check.claims[0]
-    _confirm(check, f"“{claim.text}” {case_file.ruling(check, claim) or 'You have no ruling on this.'}", as_json)
+    shown = card(claim, check.ruling(claim)).ruling
+    _confirm(check, f"“{claim.text}” {lines.ruling(shown) if shown else 'You have no ruling on this.'}", as_json)
 
 
 @history.command("export")
@@ -269,14 +272,14 @@ def _print_list(wanted: Filter, limit: int | None, as_json: bool) -> None:
         opening = "".join(textwrap.wrap(plain(check.request.text[:200]), 60, max_lines=1, placeholder="…"))
         about = (verdicts, check.request.url and addresses.site(check.request.url), "recheck" * bool(check.follows))
         remarks = plain("; ".join(filter(None, about)))
-        click.echo(f"{check.id}  {case_file.when(check.checked_at)}  {opening}  ({remarks})")
+        click.echo(f"{check.id}  {when(check.checked_at)}  {opening}  ({remarks})")
     if check is None and not as_json:
         tell("Nothing has been checked yet." if wanted == Filter() else "No check matches.")
 
 
 def _print_changes(old: Check, new: Check) -> None:
     found = changes.between(old, new)
-    click.secho(f"{'What' if found else 'No result'} changed since {case_file.when(old.checked_at)}", bold=True)
+    click.secho(f"{'What' if found else 'No result'} changed since {when(old.checked_at)}", bold=True)
     for change in found:
         click.echo("\n  ".join(map(plain, (change.text, *change.notes))))
     for line in changes.tools(old, new):

@@ -1,16 +1,14 @@
 """`askance interrogate`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from askance import events, wiring
 from askance.claims import MAX_PROMPT
 from askance.cli import options, saving
 from askance.cli.output import check_writable, json_option, plain, print_claims, print_json, tell, writing
-from askance.cli.progress import pull, shown
+from askance.cli.progress import pull
 from askance.errors import BadInput, ModelError
 from askance.history.check import Check
 from askance.settings import load_settings
@@ -28,8 +26,8 @@ _PICTURES = ("png", "svg", "pdf")
 @json_option
 def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as_json: bool) -> None:
     """Have the model answer PROMPT five times, then question it on each claim of its first answer."""
-    from askance.check import responses
-    from askance.check.checker import Checker
+    from askance.check.uncertainty import responses
+    from askance.service import Service
 
     if not any(map(str.isalnum, prompt)):
         raise BadInput("There is no prompt to answer.")
@@ -41,11 +39,11 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
         if plot.suffix[1:].lower() not in _PICTURES:
             raise BadInput("The plot's name must end in .png, .svg or .pdf.")
         check_writable(plot)
-    settings = load_settings()
-    checker = Checker(wiring.open_models(settings), [])
-    pull(checker.models.store, checker.models.missing())
+    service = Service(load_settings(), sources=[])
+    models = service.registry()
+    pull(models.store, models.missing())
     tell(f"Sampling {responses.COUNT} responses…")
-    requests = responses.to_check(well_formed(prompt).strip(), checker.models, max_tokens)
+    requests = responses.to_check(well_formed(prompt).strip(), models, max_tokens)
     if not requests:
         raise ModelError("The model declined to answer, or wrote no whole sentence, so there is nothing to score.")
     if dropped := responses.COUNT - len(requests):
@@ -53,15 +51,13 @@ def interrogate(prompt: str, every: bool, max_tokens: int, plot: Path | None, as
     checks: list[Check] = []
     for request in requests if every else requests[:1]:
         tell(f"Scoring response {len(checks) + 1}…")
-        claims = events.collect(shown(checker.check(request)))
-        check = replace(wiring.new_check(request, settings, checker.models), claims=claims)
-        checks.append(check)
-        with saving.saved(check, wiring.open_history(settings)):
+        with saving.checking(service.begin(request), may_ask=False) as check:
+            checks.append(check)
             if as_json:
                 print_json(check.to_json())
             else:
                 click.echo(f"{click.style(f'Response {len(checks)}:', bold=True)} {plain(request.text)}\n")
-                print_claims(check.claims)
+                print_claims(check)
     if plot:
         _draw(checks, well_formed(prompt), plot)
 
@@ -72,7 +68,7 @@ def _draw(checks: Sequence[Check], prompt: str, path: Path) -> None:
     named = [
         (f"Response {number}", values)
         for number, check in enumerate(checks, 1)
-        if (values := [claim.scores["consistency"] for claim in check.claims if claim.scores])
+        if (values := [claim.scores["consistency"] for claim in check.claims if claim.probed])
     ]
     if not named:
         raise ModelError("No claim could be scored, so there is nothing to draw.")

@@ -7,8 +7,9 @@ import click
 
 from askance.cli.options import FILE
 from askance.cli.output import complain, json_option, plain, print_json, tell
+from askance.documents import formats
 from askance.errors import BadInput
-from askance.evidence import choices, formats
+from askance.evidence import choices
 from askance.evidence.library import Entry, Library
 from askance.settings import load_settings
 from askance.wiring import damaged, open_library

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import click
 
-from askance import choosing
-from askance.check import calibration
+from askance import model_choice
 from askance.cli import progress
 from askance.cli.output import json_option, plain, print_json, tell
 from askance.errors import AskanceError, BadInput
-from askance.models.catalog import CATALOG, REMOTE, Model, find
-from askance.models.store import Progress, Report, Store
+from askance.models.store.catalog import CATALOG, REMOTE, Model, find
+from askance.models.store.folder import Progress, Report, Store
 from askance.settings import change_settings, load_settings
 from askance.text.files import well_formed
 from askance.wiring import open_models
@@ -36,10 +35,10 @@ def list_models(as_json: bool) -> None:
     settings = load_settings()
     # This refuses settings that choose a model which there is not.
     open_models(settings)
-    offered = choosing.offered(settings)
+    offered = model_choice.offered(settings)
     width = max(len(model.name) for model in offered) + 1
     for model in offered:
-        row = choosing.described(settings, model)
+        row = model_choice.described(settings, model)
         if as_json:
             print_json(row)
             continue
@@ -59,7 +58,7 @@ def pull(names: tuple[str, ...]) -> None:
     """Download and convert these models, or else the chosen ones."""
     settings = load_settings()
     store = Store(settings.store)
-    wanted = [choosing.named(settings, name) for name in dict.fromkeys(names)] or open_models(settings).missing()
+    wanted = [model_choice.named(settings, name) for name in dict.fromkeys(names)] or open_models(settings).missing()
     progress.pull(store, [model for model in wanted if not store.has(model)])
     tell(f"The models are ready in {store.root}.")
 
@@ -68,12 +67,12 @@ def pull(names: tuple[str, ...]) -> None:
 @click.argument("source", type=well_formed)
 @click.option("--name", help="What to call it. By default, the last part of SOURCE.")
 @click.option("--revision", default="main", show_default=True, help="A branch, tag or commit on Hugging Face.")
-@click.option("--labels", default="", help="An entailment model's labels in order, if its config.json lacks them.")
+@click.option("--labels", default="", help="A verifier's labels in order, if its config.json lacks them.")
 @click.option("--use", "choose", is_flag=True, help="Also choose it.")
 @json_option
 def add(source: str, name: str | None, revision: str, labels: str, choose: bool, as_json: bool) -> None:
-    """Add a chat model, a reranker or an entailment model, from a Hugging Face name or a folder."""
-    from askance.models import adding
+    """Add a chat model, a reranker or a verifier, from a Hugging Face name or a folder."""
+    from askance.models.store import adding
 
     settings = load_settings()
     store = Store(settings.store)
@@ -92,7 +91,7 @@ def add(source: str, name: str | None, revision: str, labels: str, choose: bool,
         tell(f"To choose it: askance models use {model.name}")
         _caution(model)
     if as_json:
-        print_json(choosing.described(load_settings(), model) | {"warnings": warnings})
+        print_json(model_choice.described(load_settings(), model) | {"warnings": warnings})
 
 
 @models.command()
@@ -111,7 +110,7 @@ def remote(url: str, model: str, with_key: bool) -> None:
     key = ""
     if with_key:
         key = click.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
-    for lacking in choosing.connect(load_settings(), url, model, key):
+    for lacking in model_choice.connect(load_settings(), url, model, key):
         tell(_WITHOUT[lacking])
     _choose(REMOTE)
 
@@ -121,8 +120,8 @@ def remote(url: str, model: str, with_key: bool) -> None:
 def remove(name: str) -> None:
     """Delete a model's files, or forget the model server."""
     settings = load_settings()
-    model = choosing.named(settings, name)
-    tell(f"Removed {model.name}." if choosing.remove(settings, model) else f"{model.name} was not downloaded.")
+    model = model_choice.named(settings, name)
+    tell(f"Removed {model.name}." if model_choice.remove(settings, model) else f"{model.name} was not downloaded.")
     if (now := getattr(load_settings(), model.role)) != getattr(settings, model.role):
         tell(f"New checks use {now}.")
 
@@ -132,7 +131,7 @@ def remove(name: str) -> None:
 @click.option("--output", type=click.Path(file_okay=False, path_type=Path), default="graphs", show_default=True)
 def export(names: tuple[str, ...], output: Path) -> None:
     """Trace these encoders, or else all, into graphs without weights, such as the one that ships for the reranker."""
-    from askance.models.adding import require_export
+    from askance.models.store.adding import require_export
 
     encoders = [find(name) for name in dict.fromkeys(names)] or [m for m in CATALOG if m.role != "generator"]
     if any(model.role == "generator" for model in encoders):
@@ -144,7 +143,7 @@ def export(names: tuple[str, ...], output: Path) -> None:
             with tempfile.TemporaryDirectory() as scratch:
                 with progress.progress_bars(Store(Path(scratch)), [model]) as report:
                     _fetch(model, Path(scratch), report)
-                from askance.models.export import export_graph
+                from askance.models.convert.export import export_graph
 
                 export_graph(Path(scratch), output / f"{model.name}.onnx")
             click.echo(output / f"{model.name}.onnx")
@@ -154,7 +153,7 @@ def export(names: tuple[str, ...], output: Path) -> None:
 
 def _choose(name: str) -> None:
     settings = load_settings()
-    model = choosing.named(settings, name)
+    model = model_choice.named(settings, name)
     change_settings(settings, {model.role: model.name})
     tell(f"New checks use {model.name} as the {model.role} model.")
     if model.endpoint:
@@ -167,11 +166,11 @@ def _choose(name: str) -> None:
 
 
 def _caution(model: Model) -> None:
-    if caveat := calibration.caveat(replace(model, fits=load_settings().fits)):
+    if caveat := model_choice.caveat(replace(model, fits=load_settings().fits)):
         tell(caveat)
 
 
 def _fetch(model: Model, folder: Path, report: Report) -> None:
-    from askance.models.download import fetch_all
+    from askance.models.store.fetching import fetch_all
 
     fetch_all(model, folder, lambda done: report(Progress(model, "downloading", done)))

@@ -3,16 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from askance import account
-from askance.claims import Claim
+from askance.claims import Earlier
 from askance.errors import AskanceError, BadInput, StorageError
-from askance.marks import headline, mark
+from askance.history.check import Check
+from askance.presentation import lines
+from askance.presentation.card import card
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 
@@ -53,14 +54,11 @@ def writing(path: Path) -> Iterator[None]:
         raise StorageError(f"Could not write {path} ({error.strerror}).") from error
 
 
-def print_claims(
-    claims: Iterable[Claim], remarks: Callable[[Claim], Iterable[str]] = lambda _: (), *, keyed: bool = False
-) -> None:
-    """`remarks` gives what the reader's history has to say of a claim."""
-    for claim in claims:
-        heading = click.style(headline(claim), fg=_COLOURS.get(mark(claim)), bold=True)
-        key = f"[{claim.key}] " if keyed else ""
-        click.echo(f"{key}{plain(claim.text)}\n  {heading}{account.chance(claim)}")
-        for line in (*remarks(claim), *(line.text for line in account.lines(claim))):
+def print_claims(check: Check, earlier: Mapping[str, Earlier] | None = None, *, keyed: bool = False) -> None:
+    for claim in check.claims:
+        shown = card(claim, check.ruling(claim), (earlier or {}).get(claim.key))
+        heading = click.style(shown.headline, fg=_COLOURS.get(shown.mark), bold=True)
+        click.echo(f"{f'[{claim.key}] ' * keyed}{plain(shown.text)}\n  {heading}{lines.chance(shown)}")
+        for line in (*([lines.ruling(shown.ruling)] if shown.ruling else []), *map(lines.indented, lines.body(shown))):
             click.echo(f"  {plain(line)}")
         click.echo()

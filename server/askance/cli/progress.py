@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from askance.cli.output import tell
-from askance.events import Event, Status
-from askance.models.catalog import Model
-from askance.models.store import Progress, Report, Store
+from askance.events import Status
+from askance.models.store.catalog import Model
+from askance.models.store.folder import Progress, Report, Store
 
 if TYPE_CHECKING:
     from rich.progress import TaskID
@@ -60,7 +60,7 @@ def progress_bars(store: Store, models: Sequence[Model]) -> Iterator[Report]:
         yield report
 
 
-def shown(stream: Iterable[Event]) -> Iterator[Event]:
+def shown(stream: Iterable[Item]) -> Iterator[Item]:
     """The same events, with the current step beside a spinner on a terminal."""
     from rich.console import Console
 

@@ -40,6 +40,6 @@ def advise(claims: Sequence[Claim], request: Request) -> None:
             'Run it again with --answer TEXT to reply, with --means "he=Ada Quill" for each of several questions, '
             "or with --no-ask to rate it as it stands."
         )
-    elif assumed := next((gap for gap in gaps if gap.origin), None):
+    elif assumed := next((gap for gap in gaps if gap.origin_code), None):
         unclear = "date" if assumed.question.category == "date" else assumed.words.lower()
         tell(f'If an assumption is wrong, run it again with the right meaning, as in --means "{unclear}=…".')

@@ -1,13 +1,15 @@
 """`askance evaluate --fit`: calibrating the chosen models on the reader's own labelled lines."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
-from askance.check import calibration, rating
+import msgspec
+
+from askance.check.calibration.features import Signals
 from askance.errors import BadInput
 from askance.evaluation import regression
 from askance.evaluation.summary import Row
-from askance.models.loaded import Models
+from askance.models.protocols import Models
+from askance.models.store import fits
 
 # Of true rows, and of false ones. Fewer would fit noise.
 MIN_ROWS = 10
@@ -31,16 +33,19 @@ def chance_true(rows: Sequence[Row], verdict: str) -> float:
     return round(true / (true + false), 3)
 
 
+def signals(row: Row) -> Signals:
+    return msgspec.convert(row.claim.scores, Signals)
+
+
 def _generator(rows: Sequence[Row], models: Models) -> Iterator[str]:
     model = models.chosen["generator"]
-    heard = [row for row in rows if "belief" in row.claim.scores and row.claim.scores["generality"]]
+    heard = [row for row in rows if row.claim.probed and row.claim.scores["generality"]]
     if _suffice(heard):
-        scores, labels, kinds = [row.claim.scores for row in heard], [row.label for row in heard], [0] * len(heard)
-        shallow = [{name: score for name, score in each.items() if name != "U_S"} for each in scores]
-        weights: dict[str, rating.Weights] = {"standard": regression.standard(shallow, labels, kinds)}
-        if all("U_S" in each for each in scores):
-            weights["deep"] = regression.deep(scores, labels, kinds, weights["standard"])
-        file = calibration.save(model, {depth: asdict(each) for depth, each in weights.items()})
+        columns = [signals(row) for row in heard], [row.label for row in heard], [0] * len(heard)
+        weights = {"standard": regression.standard(*columns)}
+        if all(row.claim.probed == "deep" for row in heard):
+            weights["deep"] = regression.deep(*columns, weights["standard"])
+        file = fits.save_own(model, weights)
         yield f"Fitted {model.name} on {len(heard)} claims, in {file}."
 
 
@@ -48,7 +53,7 @@ def _entailment(rows: Sequence[Row], models: Models) -> Iterator[str]:
     model, verdicts = models.chosen["entailment"], ("supported", "contradicted")
     sourced = [row for row in rows if row.in_library]
     if _suffice([row for row in sourced if row.claim.verdict in verdicts]):
-        file = calibration.save(model, {verdict: chance_true(sourced, verdict) for verdict in verdicts})
+        file = fits.save_own(model, {verdict: chance_true(sourced, verdict) for verdict in verdicts})
         yield f"Fitted {model.name} on {len(sourced)} claims, in {file}."
 
 

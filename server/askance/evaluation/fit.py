@@ -1,31 +1,34 @@
-"""Fit `calibration.json` and `heads.json` for the models that the settings choose.
+"""Fit the numbers in the shipped records of the models that the settings choose.
 
 Labelled files are as `askance evaluate` takes them, and the two share what the models said. Report with that command,
 on rows that the fit did not see.
 """
 
-import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
+import msgspec
 import numpy as np
 from rich.console import Console
 from rich.progress import track
 
 from askance import wiring
-from askance.check import generality, rating, split
-from askance.check.checker import Checker
-from askance.check.heads import HEADS
+from askance.check.calibration import features, generality
+from askance.check.uncertainty.scores import SampleScores
 from askance.claims import RESPONSE_TOKENS, Depth
+from askance.documents import sentences
 from askance.errors import BadInput
 from askance.evaluation import heads, labelled, outcomes, regression
-from askance.evaluation.cache import CachedModels
-from askance.evaluation.calibrate import chance_true
+from askance.evaluation.calibrate import chance_true, signals
 from askance.evaluation.summary import Row, labelled_rows
-from askance.evidence.documents import Documents
+from askance.evidence.sources.documents import Documents
+from askance.evidence.sources.protocol import Source
+from askance.models.store import fits
+from askance.models.store.catalog import Role
+from askance.service import Service
 from askance.settings import load_settings
 
 Item = TypeVar("Item")
@@ -44,12 +47,11 @@ def main() -> None:
 @_ROWS
 def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
     """The chance that a supported claim, and that a contradicted one, is true. Odd rows are kept to report on."""
-    models = _models()
-    found = {path: _run(Checker(models, [Documents([library])]), path, rows, "quick") for path, library in sets}
+    found = {path: _run(_service(Documents([library])), path, rows, "quick") for path, library in sets}
     rated = {path: [row for row in results if row.in_library] for path, results in found.items()}
     fitting = [row for results in rated.values() for row in results[::2]]
     chances = {verdict: chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
-    _store(load_settings().entailment, chances)
+    _store("entailment", **chances)
     for path, results in rated.items():
         held = [(row.claim.verdict, row.label) for row in results[1::2]]
         given = [
@@ -69,7 +71,7 @@ def wording(general: Path, detailed: Path) -> None:
     """What tells the wording of general knowledge from that of details. Fit this first; it reads no label."""
     lines = {path: _sound(labelled.read_lines(path)) for path in (general, detailed)}
     rows = [(line.request.text, path == general) for path, found in lines.items() for line in found]
-    _store("generality", _weights([(generality.features(text), side) for text, side in rows]))
+    _store("generator", generality=_weights([(generality.features(text), side) for text, side in rows]))
 
 
 @main.command()
@@ -78,14 +80,14 @@ def wording(general: Path, detailed: Path) -> None:
 @_ROWS
 def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
     """The weights that turn an interrogation's scores into a probability. Each file is one kind of text."""
-    name, checker = load_settings().generator, Checker(_models(), [])
-    found = [(row, path) for path in paths for row in _run(checker, path, rows, depth) if "belief" in row.claim.scores]
-    columns = [row.claim.scores for row, _ in found], [row.label for row, _ in found], [path for _, path in found]
+    service = _service()
+    found = [(row, path) for path in paths for row in _run(service, path, rows, depth) if row.claim.probed]
+    columns = [signals(row) for row, _ in found], [row.label for row, _ in found], [path for _, path in found]
     if depth == "deep":
-        weights = regression.deep(*columns, rating.Weights(**rating.fitted()[name]["standard"]))
+        shipped = fits.of_generator(replace(service.registry().chosen["generator"], fits=None))
+        _store("generator", deep=regression.deep(*columns, shipped.standard))
     else:
-        weights = regression.standard(*columns)
-    _store(name, {depth: asdict(weights)})
+        _store("generator", standard=regression.standard(*columns))
 
 
 @main.command()
@@ -93,10 +95,9 @@ def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
 @_ROWS
 def samples(path: Path, rows: int) -> None:
     """The weights for a chatbot's answer that comes with samples. Lines have labelled sentences."""
-    checker = Checker(_models(), [])
-    found = [row for row in _run(checker, path, rows, "quick", splitting=True) if "sampled" in row.claim.scores]
-    weights = _weights([(rating.sample_evidence(row.claim.scores), row.label) for row in found])
-    _store(load_settings().entailment, {"samples": weights})
+    found = [row for row in _run(_service(), path, rows, "quick", splitting=True) if row.claim.sampled]
+    scored = [(msgspec.convert(row.claim.scores, SampleScores), row.label) for row in found]
+    _store("entailment", samples=_weights([(features.sample_features(scores), label) for scores, label in scored]))
 
 
 @main.command()
@@ -104,9 +105,11 @@ def samples(path: Path, rows: int) -> None:
 @click.option("--max-tokens", default=RESPONSE_TOKENS, show_default=True)
 def own(path: Path, max_tokens: int) -> None:
     """The weights for the generator's own claims. Lines have a prompt and a reference."""
-    checker, subjects = Checker(_models(), []), _sound(labelled.read_subjects(path))
-    found = labelled_rows([outcomes.of_subject(subject, checker, max_tokens) for subject in subjects])
-    _store("own", _weights([(rating.own_evidence(row.claim.scores), row.label) for row in found]))
+    service, subjects = _service(), _sound(labelled.read_subjects(path))
+    found = labelled_rows([outcomes.of_subject(subject, service, max_tokens) for subject in subjects])
+    _store(
+        "generator", own=_weights([(features.own_features(row.claim.scores["U_S_none"]), row.label) for row in found])
+    )
 
 
 @main.command("heads")
@@ -119,28 +122,25 @@ def fit_heads(statements: Path, speech: Path, examples: Path, facts: Sequence[Pa
     sets: list[tuple[heads.Kind, Path]] = [("statements", statements), ("speech", speech), ("examples", examples)]
     sets += [("facts", path) for path in facts]
     rows = [
-        heads.Row(split.sentences(line.request)[0].text, kind, line.checkable is not False, line.possibility)
+        heads.HeadExample(sentences.read(line.request)[0].text, kind, line.checkable is not False, line.possibility)
         for kind, path in sets
         for line in _sound(labelled.read_lines(path, split=False))
     ]
-    model = _models().entailment
-    vectors = [model.describe([row.text])[0] for row in track(rows, "Reading", console=Console(stderr=True))]
+    model = _service().models().verifier
+    vectors = [model.embed([row.text])[0] for row in track(rows, "Reading", console=Console(stderr=True))]
     fitted = heads.fit(rows, np.array(vectors))
-    stored = json.loads(HEADS.read_text(encoding="utf-8"))
-    stored[load_settings().entailment] = {name: head.to_json() for name, head in fitted.items()}
-    HEADS.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
+    _store("entailment", heads={name: head.to_json() for name, head in fitted.items()})
     click.echo("\n".join(heads.report(rows, fitted)))
 
 
 def _weights(rows: Sequence[tuple[list[float], bool]]) -> list[float]:
     """Logistic weights for rows of one kind of text, each given as its signals and its label."""
-    signals, labels = zip(*rows, strict=True)
-    return regression.logistic(signals, labels, regression.balanced([0] * len(rows), labels))
+    inputs, labels = zip(*rows, strict=True)
+    return regression.logistic(inputs, labels, regression.balanced([0] * len(rows), labels))
 
 
-def _models() -> CachedModels:
-    settings = load_settings()
-    return CachedModels(wiring.open_models(settings), settings.outputs)
+def _service(*sources: Source) -> Service:
+    return Service(load_settings(), keep="outputs", sources=sources)
 
 
 def _sound(read: Iterable[Item | BadInput]) -> list[Item]:
@@ -152,11 +152,11 @@ def _sound(read: Iterable[Item | BadInput]) -> list[Item]:
     return lines
 
 
-def _run(checker: Checker, path: Path, rows: int, depth: Depth, *, splitting: bool = False) -> list[Row]:
+def _run(service: Service, path: Path, rows: int, depth: Depth, *, splitting: bool = False) -> list[Row]:
     lines = _sound(labelled.read_lines(path, depth=depth, split=splitting, ask=False))
     chosen = [line for line in lines if any(part.label is not None for part in line.parts)][:rows]
     found = labelled_rows(
-        [outcomes.of_line(line, checker) for line in track(chosen, str(path), console=Console(stderr=True))]
+        [outcomes.of_line(line, service) for line in track(chosen, str(path), console=Console(stderr=True))]
     )
     if len({row.label for row in found}) < 2:
         raise click.UsageError(f"{path} needs both true and false rows.")
@@ -167,12 +167,10 @@ def _share(hits: Sequence[bool]) -> str:
     return f"{sum(hits)} of {len(hits)}"
 
 
-def _store(name: str, fitted: dict[str, Any] | list[float]) -> None:
-    stored = json.loads(rating.CALIBRATION.read_text(encoding="utf-8"))
-    stored[name] = stored.get(name, {}) | fitted if isinstance(fitted, dict) else fitted
-    rating.CALIBRATION.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
-    rating.fitted.cache_clear()
-    click.echo(f"{name}: {json.dumps(fitted)}")
+def _store(role: Role, **fitted: object) -> None:
+    model = wiring.open_models(load_settings()).chosen[role]
+    fits.save_shipped(model, fitted)
+    click.echo(f"{model.name}: wrote {', '.join(fitted)}.")
 
 
 if __name__ == "__main__":

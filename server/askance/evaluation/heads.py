@@ -1,4 +1,4 @@
-"""Fitting the heads of `check.heads`. Only a sentence's wording, `checkable` and `possibility` are read."""
+"""Fitting the heads of `check.selection.heads`. Only a sentence's wording, `checkable` and `possibility` are read."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _FACTUAL, _OBJECTIVE = 0.44, 0.42
 
 
 @dataclass(frozen=True)
-class Row:
+class HeadExample:
     text: str
     kind: Kind
     checkable: bool
@@ -39,10 +39,13 @@ class Head:
         return Head(np.append(self.numbers[:-1], self.numbers[-1] - threshold), self.unseen - threshold)
 
     def to_json(self) -> dict[str, Any]:
-        return {"bias": round(self.numbers[-1], 4), "weights": [round(weight, 5) for weight in self.numbers[:-1]]}
+        return {
+            "bias": round(float(self.numbers[-1]), 4),
+            "weights": [round(float(weight), 5) for weight in self.numbers[:-1]],
+        }
 
 
-def fit(rows: Sequence[Row], vectors: NDArray[Any]) -> dict[str, Head]:
+def fit(rows: Sequence[HeadExample], vectors: NDArray[Any]) -> dict[str, Head]:
     """Debates count most opinions as no fact and some as one, so a second head learns opinions from the examples."""
     kinds, checkable = np.array([row.kind for row in rows]), np.array([row.checkable for row in rows])
     possibility = np.array([row.possibility or "" for row in rows])
@@ -60,7 +63,7 @@ def fit(rows: Sequence[Row], vectors: NDArray[Any]) -> dict[str, Head]:
     }
 
 
-def report(rows: Sequence[Row], heads: dict[str, Head]) -> Iterator[str]:
+def report(rows: Sequence[HeadExample], heads: dict[str, Head]) -> Iterator[str]:
     """Cross-validated figures for whole lines, from the heads and the words that point outside a sentence."""
     kinds, checkable = np.array([row.kind for row in rows]), np.array([row.checkable for row in rows])
     possibility = np.array([row.possibility or "" for row in rows])
@@ -83,7 +86,7 @@ def report(rows: Sequence[Row], heads: dict[str, Head]) -> Iterator[str]:
     yield f"examples, set aside: facts {facts}, others {others}"
 
 
-def _pointing(rows: Sequence[Row]) -> NDArray[np.bool_]:
+def _pointing(rows: Sequence[HeadExample]) -> NDArray[np.bool_]:
     return np.array([bool(pointers(row.text)) for row in rows])
 
 

@@ -1,19 +1,29 @@
 """Reading a labelled batch. Labels stay beside the request, where no check can see them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta, Struct
+
+from askance import validation
 from askance.claims import Request
 from askance.errors import BadInput
-from askance.text import files
-from askance.text.batch import read_each, request_from
+from askance.requests import read_each, request_from
+from askance.validation import Detail, Text
 
 _LABELS = {"true": True, "1": True, "false": False, "0": False, "none": None, "null": None, "": None}
 _MAX_KNOWN = 200
 POSSIBILITIES = ("impossible", "hard", "possible")
+# A line must have one of these keys, or labelled sentences.
+_LABELLING = {"label", "checkable", "possibility", "match", "backed", "meant"}
+
+_Label = Annotated[bool | int | str | None, Meta(description="true, false or null")]
+_Objects = Annotated[
+    tuple[dict[str, Any], ...], Meta(description='a list of objects such as {"text": "…", "label": true}')
+]
 
 
 @dataclass(frozen=True)
@@ -28,7 +38,17 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Line:
+class Pronoun:
+    """A word of the text, the name that it stands for, and one that it does not."""
+
+    word: str
+    offset: int
+    meant: str
+    not_meant: str
+
+
+@dataclass(frozen=True)
+class LabelledLine:
     id: Any
     request: Request
     parts: tuple[Part, ...]
@@ -41,6 +61,9 @@ class Line:
     in_library: bool | None = None
     # The id of the published fact-check that it repeats.
     match: str | None = None
+    # Whether its own sources bear all of it out, which is not the same as being true.
+    backed: bool | None = None
+    pronoun: Pronoun | None = None
 
     @property
     def label(self) -> bool | None:
@@ -58,16 +81,59 @@ class Subject:
     title: str | None
 
 
-def read_lines(path: Path, **options: Any) -> Iterator[Line | BadInput]:
-    def line(line_id: Any, fields: dict[str, Any]) -> Line:
-        request = request_from(fields, options)
-        possibility = (files.optional(fields, "possibility") or "").lower() or None
+class _LabelFields(Struct):
+    label: _Label = None
+    backed: _Label = None
+    checkable: _Label = None
+    in_library: _Label = None
+    possibility: Detail = None
+    match: Detail = None
+    sentences: _Objects = ()
+    reader_knows: Annotated[
+        dict[str, str | int | float | None], Meta(description='an object such as {"date": "2 May 2020"}')
+    ] = {}
+
+
+class _SentenceFields(Struct):
+    text: Text
+    label: _Label = None
+    claims: _Objects = ()
+
+
+class _PronounFields(Struct):
+    offset: Annotated[int, Meta(ge=0, description="the pronoun's place in the text, from 0")]
+    meant: Text
+    not_meant: Detail = None
+
+
+class _SubjectFields(Struct):
+    prompt: Text
+    reference: Text
+    title: Detail = None
+
+
+def read_lines(path: Path, **options: Any) -> Iterator[LabelledLine | BadInput]:
+    def line(line_id: Any, fields: dict[str, Any]) -> LabelledLine:
+        request, given = request_from(fields, options), validation.convert(fields, _LabelFields)
+        if not (given.sentences or fields.keys() & _LABELLING):
+            raise BadInput('It needs a "label" of true, false or null, labelled "sentences", "backed" or "meant".')
+        possibility = given.possibility and given.possibility.lower()
         if possibility not in (None, *POSSIBILITIES):
             raise BadInput(f'Its "possibility" must be one of {", ".join(POSSIBILITIES)}.')
-        parts = _parts(fields, request.text)
-        checkable, in_library = _label(fields, "checkable"), _label(fields, "in_library")
-        match = files.optional(fields, "match")
-        return Line(line_id, request, parts, checkable, possibility, _known(fields), in_library, match)
+        whole = Part(0, len(request.text), _label(given.label))
+        known = {key: str(value).strip() for key, value in validation.lowered(given.reader_knows).items() if value}
+        return LabelledLine(
+            line_id,
+            request,
+            parts=_sentences(given.sentences, request.text) or (whole,),
+            checkable=_label(given.checkable, "checkable"),
+            possibility=possibility,
+            reader_knows={key: value[:_MAX_KNOWN] for key, value in known.items() if value},
+            in_library=_label(given.in_library, "in_library"),
+            match=given.match,
+            backed=_label(given.backed, "backed"),
+            pronoun=_pronoun(fields, request.text) if "meant" in fields else None,
+        )
 
     return read_each(path, line)
 
@@ -77,47 +143,37 @@ def read_subjects(path: Path) -> Iterator[Subject | BadInput]:
 
 
 def _subject(line_id: Any, fields: dict[str, Any]) -> Subject:
-    prompt, reference = (files.required(fields, key).strip() for key in ("prompt", "reference"))
+    given = validation.convert(fields, _SubjectFields)
+    prompt, reference = given.prompt.strip(), given.reference.strip()
     if not (prompt and reference):
         raise BadInput('Its "prompt" and "reference" must not be empty.')
-    return Subject(line_id, prompt, reference, files.optional(fields, "title"))
+    return Subject(line_id, prompt, reference, given.title)
 
 
-def _parts(fields: dict[str, Any], text: str) -> tuple[Part, ...]:
-    if not fields.get("sentences"):
-        if not fields.keys() & {"label", "checkable", "possibility", "match"}:
-            raise BadInput('It needs a "label" of true, false or null, or labelled "sentences".')
-        return (Part(0, len(text), _label(fields)),)
+def _sentences(listed: Iterable[dict[str, Any]], text: str) -> tuple[Part, ...]:
     parts: list[Part] = []
-    for sentence in _objects(fields, "sentences"):
-        wording = files.required(sentence, "text")
-        pattern = re.compile(r"\s*".join(map(re.escape, wording.split())))
+    for fields in map(validation.lowered, listed):
+        sentence = validation.convert(fields, _SentenceFields)
+        pattern = re.compile(r"\s*".join(map(re.escape, sentence.text.split())))
         found = pattern.search(text, parts[-1].end if parts else 0) or pattern.search(text)
         if not found:
-            raise BadInput(f"Its text does not hold the sentence “{wording[:60]}”.")
-        facts = _objects(sentence, "claims")
-        labels = {_label(item) for item in ([sentence] if "label" in sentence else facts)}
+            raise BadInput(f"Its text does not hold the sentence “{sentence.text[:60]}”.")
+        facts = [validation.convert(validation.lowered(fact), _SentenceFields) for fact in sentence.claims]
+        labels = {_label(item.label) for item in ([sentence] if "label" in fields else facts)}
         label = False if False in labels else True if labels == {True} else None
-        parts.append(Part(*found.span(), label, tuple(files.required(fact, "text") for fact in facts)))
+        parts.append(Part(*found.span(), label, tuple(fact.text for fact in facts)))
     return tuple(parts)
 
 
-def _objects(fields: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    items = fields.get(key) or []
-    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        raise BadInput(f'Its "{key}" must be a list of objects such as {{"text": "…", "label": true}}.')
-    return [{name.strip().lower(): value for name, value in item.items()} for item in items]
+def _pronoun(fields: dict[str, Any], text: str) -> Pronoun:
+    given = validation.convert(fields, _PronounFields)
+    if not (word := re.compile(r"\b\w+").match(text, given.offset)):
+        raise BadInput(f"No word of its text starts at the offset {given.offset}.")
+    return Pronoun(word[0], given.offset, given.meant, given.not_meant or "")
 
 
-def _known(fields: dict[str, Any]) -> dict[str, str]:
-    known = fields.get("reader_knows") or {}
-    if not isinstance(known, dict):
-        raise BadInput('Its "reader_knows" must be an object such as {"date": "2 May 2020"}.')
-    return {key.strip().lower(): value[:_MAX_KNOWN] for key in known if (value := files.optional(known, key))}
-
-
-def _label(fields: dict[str, Any], key: str = "label") -> bool | None:
-    given = str(fields.get(key)).strip().lower()
+def _label(value: bool | int | str | None, key: str = "label") -> bool | None:
+    given = str(value).strip().lower()
     if given not in _LABELS:
         raise BadInput(f'Its "{key}" must be true, false or null, not “{given[:30]}”.')
     return _LABELS[given]

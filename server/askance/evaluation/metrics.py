@@ -47,6 +47,14 @@ def macro_f1(calls: ArrayLike, labels: ArrayLike) -> float:
     return (f1(calls, labels) + f1(np.logical_not(calls), np.logical_not(labels))) / 2
 
 
+def balanced_accuracy(calls: ArrayLike, labels: ArrayLike) -> float:
+    """The mean of the share of positive rows that are called, and the share of negative rows that are not."""
+    called, positive = np.asarray(calls, bool), np.asarray(labels, bool)
+    if positive.all() or not positive.any():
+        return math.nan
+    return float(called[positive].mean() + 1 - called[~positive].mean()) / 2
+
+
 def roc_curve(scores: ArrayLike, labels: ArrayLike) -> tuple[list[float], list[float]]:
     """The shares of negative and of positive rows at or above each score."""
     positive, negative = _tallies(scores, labels)

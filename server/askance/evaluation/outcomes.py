@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from askance import events
-from askance.check import responses
-from askance.check.checker import Checker
-from askance.claims import Claim, Evidence, Verdict
-from askance.evaluation import judging
-from askance.evaluation.labelled import Line, Part, Subject
+from askance.check.uncertainty import responses
+from askance.claims import Claim, Evidence, SourceText, Verdict
+from askance.evaluation import model_labels, referents
+from askance.evaluation.labelled import LabelledLine, Part, Subject
+from askance.service import Service
 
 # A text of several claims takes the first of these that any of them has.
 _GRAVITY: tuple[Verdict, ...] = (
@@ -42,15 +41,19 @@ class Outcome:
     # Where the set names a fact-check: whether that one came first.
     matched: bool | None = None
     evidence: tuple[Evidence, ...] = ()
+    sources: tuple[SourceText, ...] = ()
+    # Where the set says whether the line's own sources bear it out: the whole text as one claim, with that label.
+    backed: tuple[Claim, bool] | None = None
+    resolution: referents.Resolution | None = None
 
 
-def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outcome:
-    claims: list[Claim] = []
-    for event in checker.check(line.request):
-        events.update(claims, event)
+def of_line(line: LabelledLine, service: Service, *, claims_only: bool = False) -> Outcome:
+    check = service.begin(line.request)
+    claims, text, models = check.claims, line.request.text, service.models()
+    for step in check.start():
+        check.apply(step)
         if claims_only and all(claim.verdict for claim in claims):
             break
-    text, models = line.request.text, checker.models
     evidence = tuple(item for claim in claims for item in claim.evidence)
     first = next((item for item in evidence if item.source == "published"), next(iter(evidence), None))
     outcome = Outcome(
@@ -63,28 +66,32 @@ def of_line(line: Line, checker: Checker, *, claims_only: bool = False) -> Outco
         in_library=line.in_library,
         matched=None if line.match is None else first is not None and first.record == line.match,
         evidence=evidence,
+        sources=line.request.sources,
+        backed=None if line.backed is None else (_as_one(text, Part(0, len(text), None), claims), line.backed),
+        resolution=referents.resolution(line.pronoun, text, claims) if line.pronoun else None,
     )
     if not any(part.facts for part in line.parts):
         return outcome
     stated = [claim for claim in claims if claim.verdict not in ("not_checkable", "failed")]
     return replace(
         outcome,
-        faithful=tuple(judging.text_entails(text, claim, models) for claim in stated),
+        faithful=tuple(model_labels.text_entails(text, claim, models) for claim in stated),
         covered=tuple(
-            judging.claims_entail(stated, _within(part, stated), fact, models)
+            model_labels.claims_entail(stated, _within(part, stated), fact, models)
             for part in line.parts
             for fact in part.facts
         ),
     )
 
 
-def of_subject(subject: Subject, checker: Checker, max_tokens: int) -> Outcome:
+def of_subject(subject: Subject, service: Service, max_tokens: int) -> Outcome:
     """The claims of the model's own answer, labelled by the entailment model. A refusal has none."""
-    requests = responses.to_check(subject.prompt, checker.models, max_tokens)
-    claims = events.collect(checker.check(requests[0])) if requests else ()
+    models = service.models()
+    requests = responses.to_check(subject.prompt, models, max_tokens)
+    claims = service.check(requests[0], sources=[]) if requests else ()
     scored = [claim for claim in claims if claim.uncertainty is not None]
     return Outcome(
-        subject.id, tuple((claim, judging.reference_entails(subject, claim, checker.models)) for claim in scored)
+        subject.id, tuple((claim, model_labels.reference_entails(subject, claim, models)) for claim in scored)
     )
 
 

@@ -3,15 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
-from askance.check import rating
-from askance.check.rating import Scores, Weights
+from askance.check.calibration.features import Signals, lean
 from askance.evaluation.summary import LOW
+from askance.models.store.fits import InterrogationWeights
 
 Vector = NDArray[np.float64]
 
@@ -45,34 +45,39 @@ def logistic(
     return [round(float(weight), 3) for weight in weights]
 
 
-def standard(scores: Sequence[Scores], labels: Sequence[bool], kinds: Sequence[Hashable]) -> Weights:
+def standard(scores: Sequence[Signals], labels: Sequence[bool], kinds: Sequence[Hashable]) -> InterrogationWeights:
     """Weigh the evidence on the claims that the model could know, then temper it to suit every kind of text at once.
 
     One regression over all rows would be right on average, and too sure on the kinds that the model knows least.
     """
-    signals, balance = np.array([rating.evidence(row) for row in scores]), balanced(kinds, labels)
-    evidence = logistic(signals, labels, balance * [row["generality"] for row in scores])
+    signals, balance = np.array([row.features(deep=False) for row in scores]), balanced(kinds, labels)
+    evidence = logistic(signals, labels, balance * [row.generality for row in scores])
     said, true = np.column_stack([np.ones(len(scores)), signals @ evidence]), np.array(labels)
     members = [np.array([kind == other for other in kinds]) for kind in dict.fromkeys(kinds)]
     # What each row's chance would be if its kind of text were known.
     ideals = [_sigmoid(said[rows] @ logistic(said[rows], list(true[rows]), balance[rows], 2.0)) for rows in members]
 
-    def fault(weights: Weights) -> tuple[float, float]:
-        chances = _sigmoid(np.array([weights.log_odds(row) for row in scores]))
+    def fault(weights: InterrogationWeights) -> tuple[float, float]:
+        chances = _sigmoid(np.array([lean(row, weights, deep=False) for row in scores]))
         doubted = gap = 0.0
         for rows, ideal in zip(members, ideals, strict=True):
             doubted = max(doubted, float(np.average(chances[rows] < LOW, weights=balance[rows] * ideal)))
             gap += math.sqrt(rows.sum()) * float(np.average(abs(chances[rows] - ideal), weights=balance[rows])) ** 2
         return max(doubted, _DOUBTED), gap
 
-    return min((Weights(evidence, *tempering) for tempering in product(_REACHES, _SCALES, _SCALES)), key=fault)
+    return min(
+        (InterrogationWeights(tuple(evidence), *tempering) for tempering in product(_REACHES, _SCALES, _SCALES)),
+        key=fault,
+    )
 
 
-def deep(scores: Sequence[Scores], labels: Sequence[bool], kinds: Sequence[Hashable], shallow: Weights) -> Weights:
+def deep(
+    scores: Sequence[Signals], labels: Sequence[bool], kinds: Sequence[Hashable], shallow: InterrogationWeights
+) -> InterrogationWeights:
     """The standard weights, refitted with the support of long responses as one more signal."""
-    balance = balanced(kinds, labels) * [row["generality"] for row in scores]
-    signals = [rating.evidence(row) for row in scores]
-    return replace(shallow, evidence=logistic(signals, labels, balance, _DEEP_RIDGE, [*shallow.evidence, 0.0]))
+    balance = balanced(kinds, labels) * [row.generality for row in scores]
+    signals = [row.features(deep=True) for row in scores]
+    return replace(shallow, evidence=tuple(logistic(signals, labels, balance, _DEEP_RIDGE, [*shallow.evidence, 0.0])))
 
 
 def _sigmoid(values: Vector) -> Vector:

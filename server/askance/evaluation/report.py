@@ -9,9 +9,10 @@ from jinja2 import Environment, StrictUndefined
 from askance.evaluation import strategies
 from askance.evaluation.metrics import Figure
 from askance.evaluation.summary import TITLES, Summary
-from askance.marks import headline
+from askance.presentation import lines
+from askance.presentation.card import card
 
-_NOT_SHARES = ("auroc", "auc_pr", "calibration_error", "f1")
+_NOT_SHARES = ("auroc", "auc_pr", "calibration_error", "f1", "balanced_accuracy")
 _FEW = 20
 _COUNTS = {"unlabelled": "labelled null and left out", "refused": "that the model gave no claim for"}
 
@@ -19,7 +20,8 @@ _COUNTS = {"unlabelled": "labelled null and left out", "refused": "that the mode
 def counts(summary: Summary) -> str:
     found = summary.counts
     if not summary.rows and any(summary.figures.values()):
-        return f"Lines: {found['lines']}."
+        backing = f" Texts: {found['backed']} backed by their sources, {found['unbacked']} not."
+        return f"Lines: {found['lines']}.{backing * bool(found['backed'] + found['unbacked'])}"
     others = "".join(f"; {found[name]} {words}" for name, words in _COUNTS.items() if found[name])
     few = min(found["true"], found["false"]) < _FEW
     warning = f" With under {_FEW} of either, even the intervals are not to be trusted." if few else ""
@@ -53,7 +55,8 @@ def html(summary: Summary, title: str, setup: Mapping[str, object]) -> str:
             strategies=list(strategies.rows(summary.strategies)),
             differences=strategies.DIFFERENCES,
             pictures=list(_pictures(summary)),
-            mistakes=[(row, headline(row.claim)) for row in summary.mistakes],
+            mistakes=[(row, card(row.claim)) for row in summary.mistakes],
+            lines=lines,
         )
     )
 
@@ -79,7 +82,7 @@ def _pictures(summary: Summary) -> Iterator[tuple[str, str]]:
     }
     if curves:
         yield "ROC curves", plots.as_address(plots.roc(curves))
-    deep = [row for row in summary.rows if "U_S" in row.claim.scores]
+    deep = [row for row in summary.rows if row.claim.probed == "deep"]
     texts = [list(rows) for _, rows in groupby(deep, lambda row: row.group)]
     if len(texts) < len(deep):
         named = [(str(rows[0].id), [row.claim.scores["consistency"] for row in rows]) for rows in texts[:50]]

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from askance import events
-from askance.check.checker import Checker, Inquiry
 from askance.claims import Claim, Gap, Request
 from askance.evaluation import metrics
-from askance.evaluation.labelled import Line
+from askance.evaluation.labelled import LabelledLine
 from askance.evaluation.metrics import Figure
-from askance.marks import LEAN
+from askance.presentation.marks import LEAN
+from askance.service import Service
 from askance.text.words import PRONOUNS
 
 TITLES = {
@@ -51,12 +50,12 @@ class Result:
     answered: Figure | None
 
 
-def suitable(lines: Iterable[Line]) -> list[Line]:
+def suitable(lines: Iterable[LabelledLine]) -> list[LabelledLine]:
     """As in the paper, statements that can be judged as they stand are left out."""
     return [line for line in lines if line.reader_knows and line.possibility != "possible" and line.label is not None]
 
 
-def trials(line: Line, checker: Checker) -> dict[str, Trial]:
+def trials(line: LabelledLine, service: Service) -> dict[str, Trial]:
     knows, request = line.reader_knows, replace(line.request, ask=False, answer=None)
     filled = replace(
         _followed_by(request, knows, "speaker", "location", "date"),
@@ -65,7 +64,7 @@ def trials(line: Line, checker: Checker) -> dict[str, Trial]:
         means={"location": knows["location"]} if "location" in knows else {},
     )
     sourced = _followed_by(request, knows, "speaker", "venue")
-    questioned = _questioned(replace(request, ask=True), knows, checker)
+    questioned = _questioned(replace(request, ask=True), knows, service)
     answers = [gap.answer for claim in questioned for gap in claim.gaps if gap.answer is not None]
 
     def trial(claims: Sequence[Claim], answered: bool | None = None) -> Trial:
@@ -73,9 +72,9 @@ def trials(line: Line, checker: Checker) -> dict[str, Trial]:
         return Trial(bool(line.label), p_true, any(not gap.meant for claim in claims for gap in claim.gaps), answered)
 
     return {
-        "no_question": trial(events.collect(checker.check(request))),
-        "filled_in": trial(events.collect(checker.check(filled))),
-        "generic_question": trial(events.collect(checker.check(sourced)), sourced != request),
+        "no_question": trial(service.check(request)),
+        "filled_in": trial(service.check(filled)),
+        "generic_question": trial(service.check(sourced), sourced != request),
         "category_question": trial(questioned, any(answers) if answers else None),
     }
 
@@ -101,13 +100,15 @@ def _followed_by(request: Request, knows: Mapping[str, str], *keys: str) -> Requ
     return replace(request, text=f"{request.text.rstrip('. ')} ({context})") if context else request
 
 
-def _questioned(request: Request, knows: Mapping[str, str], checker: Checker) -> events.Claims:
-    inquiry = Inquiry(checker, request)
-    claims = events.collect(inquiry.start())
-    while waiting := next((claim for claim in claims if claim.verdict == "needs_context"), None):
-        gap = next(gap for gap in waiting.gaps if gap.is_open)
-        claims = events.collect(inquiry.answer(waiting, _reply(gap, knows)), claims)
-    return claims
+def _questioned(request: Request, knows: Mapping[str, str], service: Service) -> Sequence[Claim]:
+    check = service.begin(request)
+    steps = check.start()
+    while True:
+        for step in steps:
+            check.apply(step)
+        if not (waiting := next((claim for claim in check.claims if claim.verdict == "needs_context"), None)):
+            return check.claims
+        steps = check.answer(waiting.key, _reply(next(gap for gap in waiting.gaps if gap.is_open), knows))
 
 
 def _reply(gap: Gap, knows: Mapping[str, str]) -> str:

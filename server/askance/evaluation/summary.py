@@ -1,16 +1,17 @@
 """From outcomes to figures, each with its interval, and to the worst mistakes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+from askance.check.uncertainty.scores import IuqScores
 from askance.claims import Claim, Evidence
 from askance.evaluation import metrics
 from askance.evaluation.labelled import POSSIBILITIES
 from askance.evaluation.metrics import Figure
 from askance.evaluation.outcomes import Outcome
 from askance.evaluation.strategies import Result
-from askance.marks import LEAN, headline
+from askance.presentation.marks import LEAN, headline
 
 LOW, HIGH = 0.2, 0.8
 TITLES = {
@@ -27,6 +28,14 @@ TITLES = {
     "true_marked_red": "True marked red",
     "false_marked_green": "False marked green",
     "verdict_without_source": "Any verdict where the source was left out",
+    "backed_confirmed": "Backed texts that are confirmed",
+    "unbacked_marked_green": "Other texts marked green",
+    "backed_marked_red": "Backed texts marked red",
+    "unbacked_marked_red": "Other texts marked red",
+    "balanced_accuracy": "Balanced accuracy, green against not green",
+    "assumed_right": "Pronouns assumed rightly",
+    "assumed_wrong": "Pronouns assumed wrongly",
+    "assumption_asked": "Pronouns left to a question",
     "quotes_verbatim": "Quotes found verbatim in their file",
     "fact_check_first": "The right fact-check ranked first",
     "asked": "Left waiting for context",
@@ -37,7 +46,7 @@ TITLES = {
     "claims_entailed": "Our claims that their text entails",
     "facts_covered": "Listed facts that our claims entail",
 }
-_DOUBTS = ("impact", "inherited", "carried", "novelty", "clash")
+_DOUBTS = (*(each.name for each in fields(IuqScores)), "inherited", "carried", "novelty", "clash")
 _MISTAKES = 20
 
 
@@ -50,6 +59,8 @@ class Row:
     label: bool
     # False where the set left its source out.
     in_library: bool = True
+    # Whether the label says that the line's own sources bear it out, rather than that it is true.
+    is_backing: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,9 +101,12 @@ def summarise(
     rows = labelled_rows(outcomes)
     true = sum(row.label for row in rows)
     counts = {"lines": len(outcomes), "true": true, "false": len(rows) - true}
-    counts["unlabelled"] = sum(len(outcome.rated) for outcome in outcomes) - len(rows)
+    of_truth = (outcome for outcome in outcomes if not (outcome.backed or outcome.resolution))
+    counts["unlabelled"] = sum(label is None for outcome in of_truth for _, label in outcome.rated)
     counts["refused"] = sum(not outcome.rated for outcome in outcomes)
-    figures = _ratings(rows) | _verdicts(rows) | _screening(outcomes)
+    backing = [Row(at, each.id, *each.backed, is_backing=True) for at, each in enumerate(outcomes) if each.backed]
+    counts |= {"backed": sum(row.label for row in backing), "unbacked": sum(not row.label for row in backing)}
+    figures = _ratings(rows) | _verdicts(rows) | _backing(backing) | _pronouns(outcomes) | _screening(outcomes)
     quoted = verbatim or {}
     figures["quotes_verbatim"] = _pooled(
         [[quoted[item] for item in its.evidence if item in quoted] for its in outcomes]
@@ -100,7 +114,7 @@ def summarise(
     figures["fact_check_first"] = _pooled([[outcome.matched] for outcome in outcomes if outcome.matched is not None])
     figures["claims_entailed"] = _pooled([outcome.faithful for outcome in outcomes])
     figures["facts_covered"] = _pooled([outcome.covered for outcome in outcomes])
-    wrong = sorted((row for row in rows if _gravity(row) >= 0), key=_gravity, reverse=True)
+    wrong = sorted((row for row in (*rows, *backing) if _gravity(row) >= 0), key=_gravity, reverse=True)
     return Summary(rows, counts, figures, _scores(rows), wrong[:_MISTAKES], strategies)
 
 
@@ -139,6 +153,26 @@ def _verdicts(rows: Sequence[Row]) -> dict[str, Figure | None]:
     }
 
 
+def _backing(rows: Sequence[Row]) -> dict[str, Figure | None]:
+    """A text is green when every claim of it that could be checked is supported, and red when any is contradicted."""
+    backed, others = ([row for row in rows if row.label == label] for label in (True, False))
+    green, red = (lambda row: row.claim.verdict == "supported"), (lambda row: row.claim.verdict == "contradicted")
+    columns = [row.group for row in rows], list(map(green, rows)), [row.label for row in rows]
+    return {
+        "backed_confirmed": _share(backed, green),
+        "unbacked_marked_green": _share(others, green),
+        "backed_marked_red": _share(backed, red),
+        "unbacked_marked_red": _share(others, red),
+        "balanced_accuracy": metrics.bootstrap(metrics.balanced_accuracy, *columns),
+    }
+
+
+def _pronouns(outcomes: Sequence[Outcome]) -> dict[str, Figure | None]:
+    found = [outcome.resolution for outcome in outcomes if outcome.resolution]
+    names = {"assumed_right": "right", "assumed_wrong": "wrong", "assumption_asked": "asked"}
+    return {name: _pooled([[each == kind] for each in found]) for name, kind in names.items()}
+
+
 def _screening(outcomes: Sequence[Outcome]) -> dict[str, Figure | None]:
     figures = {
         f"asked_{name}": _pooled([[outcome.asked] for outcome in outcomes if outcome.possibility == name])
@@ -153,7 +187,7 @@ def _scores(rows: Sequence[Row]) -> dict[str, tuple[Figure, Figure]]:
     """The paper's scores and the doubts rise with falsehood, and the others with truth."""
     found = {}
     for name in sorted({name for row in rows for name in row.claim.scores}):
-        sign = 1 if name.startswith("U_") or name in _DOUBTS else -1
+        sign = 1 if name in _DOUBTS else -1
 
         def doubt(claim: Claim, name: str = name, sign: int = sign) -> float | None:
             return sign * claim.scores[name] if name in claim.scores else None
@@ -183,4 +217,4 @@ def _gravity(row: Row) -> float:
     """Red on a true claim is worst, then green on a false one, then a lean by how far wrong it is."""
     if row.claim.verdict == ("contradicted" if row.label else "supported"):
         return 2 if row.label else 1
-    return -1 if row.claim.p_true is None else abs(row.claim.p_true - row.label) - LEAN
+    return -1 if row.claim.p_true is None or row.is_backing else abs(row.claim.p_true - row.label) - LEAN

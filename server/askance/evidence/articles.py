@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Iterable
 
+from askance.documents.document import Document
 from askance.errors import BadInput
 from askance.evidence import keywords
-from askance.evidence.index import Pile
-from askance.evidence.passages import Document
-from askance.evidence.source import Query, Results, Unavailable
+from askance.evidence.index import MemoryIndex
+from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 
 _ARTICLES = 4
 _PER_SEARCH = 2
 
 
-def search(query: Query, article: Callable[[str], Document | None], titles: Callable[[str], Iterable[str]]) -> Results:
+def search(
+    query: Query, article: Callable[[str], Document | None], titles: Callable[[str], Iterable[str]]
+) -> SearchResults:
     """The articles that bear the names in the claim, then those that a search for its words finds."""
     found: dict[str | None, Document] = {}
 
@@ -39,7 +41,7 @@ def search(query: Query, article: Callable[[str], Document | None], titles: Call
         if not found:
             raise
         failures.append(str(error))
-    return Results(Pile(found.values()).find(query.claim) or (), failures)
+    return SearchResults(MemoryIndex(found.values()).find(query.claim) or (), failures)
 
 
 def _only_points_elsewhere(document: Document) -> bool:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import BadInput
-from askance.evidence import kiwix
+from askance.evidence.sources import kiwix
 from askance.settings import Settings, change_settings
 
 
 @dataclass(frozen=True)
-class Choice:
+class SourceChoice:
     title: str
     gives: str
     leaves: str
@@ -27,32 +27,32 @@ class Edition:
 
 
 CHOICES = {
-    "wikipedia": Choice(
+    "wikipedia": SourceChoice(
         "Live Wikipedia",
         "Up to date, with nothing to download.",
         "A few search words from each claim go to Wikipedia, which sees your IP address. The passage never does.",
     ),
-    "kiwix": Choice(
+    "kiwix": SourceChoice(
         "An offline Wikipedia",
         "One download from Kiwix, then searched on this machine.",
         "After the download, nothing leaves this machine.",
     ),
-    "library": Choice(
+    "library": SourceChoice(
         "Your own documents",
         "Text, Markdown, HTML, PDF and Word files, and feeds of published fact-checks.",
         "Nothing leaves this machine.",
     ),
-    "model": Choice(
+    "model": SourceChoice(
         "The model alone",
         "Without a source no claim turns green or red: you get only a small model's lean.",
         "Nothing leaves this machine.",
     ),
-    "links": Choice(
+    "links": SourceChoice(
         "The links in what you highlight",
         "Does the page that it cites really say so?",
         "Askance opens each linked page, and that site sees your IP address. None of your text is sent.",
     ),
-    "searxng": Choice(
+    "searxng": SourceChoice(
         "Web search",
         "Through a SearXNG that you run or trust.",
         "A few search words from each claim go to that SearXNG and its engines, and Askance opens the best results.",

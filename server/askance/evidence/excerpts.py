@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from askance.evidence.passages import MAX_CHARACTERS, Origin, Passage
-from askance.text.sentences import wording
+from askance.documents.document import Origin
+from askance.evidence.passages import MAX_CHARACTERS, Passage
+from askance.text.sentences import normalize
 
 _MAX_TITLE = 150
 _LEANS_BACK = re.compile(r"\W*(?:[^,.]{0,40}, )?(?:he|she|it|they|his|her|its|their|this|these)\b", re.IGNORECASE)
@@ -59,7 +60,7 @@ def excerpt(core: Passage, nearby: Mapping[int, Passage]) -> Excerpt:
 
 def said(passage: Passage) -> str:
     """On one line and without footnote marks."""
-    return wording(passage.reading or passage.text)
+    return normalize(passage.reading or passage.text)
 
 
 def heading(passage: Passage) -> str:

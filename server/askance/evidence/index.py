@@ -6,8 +6,9 @@ from pathlib import Path
 
 import tantivy
 
-from askance.evidence.passages import Document, Passage, passages_of
-from askance.text.sentences import wording
+from askance.documents.document import Document
+from askance.evidence.passages import Passage, passages_of
+from askance.text.sentences import normalize
 from askance.text.words import content_words, unglued
 
 # The passages that have these numbers.
@@ -67,7 +68,7 @@ class Index:
                     entry = tantivy.Document(batch=batch)
                     entry.add_integer("number", passage.number)
                     words = filter(None, (passage.origin.title, passage.section, passage.reading or passage.text))
-                    entry.add_text(_field(passage.origin.is_review), wording(" ".join(words)))
+                    entry.add_text(_field(passage.origin.is_review), normalize(" ".join(words)))
                     writer.add_document(entry)
             entry = tantivy.Document(batch=_NOTE)
             entry.add_bytes(_NOTE, note)
@@ -91,7 +92,7 @@ class Index:
         return matches if reviews else [*matches, *_around(matches, fetch)]
 
 
-class Pile:
+class MemoryIndex:
     """Documents searched in memory."""
 
     def __init__(self, documents: Iterable[Document]) -> None:

@@ -17,14 +17,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
-from askance import owned
-from askance.database import opened, verify
+from askance.documents import formats
+from askance.documents.document import Document
 from askance.errors import BadInput, StorageError
-from askance.evidence import formats, shelf
+from askance.evidence import library_tables
 from askance.evidence.index import Index
-from askance.evidence.migrations import migrations
-from askance.evidence.passages import Document, Passage
-from askance.evidence.source import Query, Results, Unavailable
+from askance.evidence.library_schema import SCHEMA
+from askance.evidence.passages import Passage
+from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
+from askance.storage import private_files
+from askance.storage.database import opened, verify
 from askance.text import files
 
 # How long a search waits for another process that is indexing.
@@ -82,7 +84,7 @@ class Library:
             number = db.execute(
                 "insert or replace into files (id, path) values (?, ?)", [known and known.id, location]
             ).lastrowid
-            shelf.put(db, number or 0, digest, documents())
+            library_tables.put(db, number or 0, digest, documents())
             entry = _entry(db, "path", location)
             if not entry or not entry.passages:
                 raise BadInput(f"{file} has no text in it.")
@@ -110,7 +112,7 @@ class Library:
         if entry is None:
             raise BadInput(f"The library has no entry {entry_id!r}; `askance library list` shows the ids.")
         with self._opened(write=True) as db:
-            shelf.clear(db, entry.id)
+            library_tables.clear(db, entry.id)
             db.execute("delete from files where id = ?", [entry.id])
         return entry
 
@@ -119,9 +121,9 @@ class Library:
         with self._searchable():
             pass
 
-    def search(self, query: Query) -> Results | None:
+    def search(self, query: Query) -> SearchResults | None:
         found = self.find(query.claim)
-        return None if found is None else Results(found)
+        return None if found is None else SearchResults(found)
 
     def find(self, claim: str, *, reviews: bool = False) -> list[Passage] | None:
         """None if the library has no passage of that kind."""
@@ -132,7 +134,7 @@ class Library:
                 holds = "reviews > 0" if reviews else "passages > reviews"
                 if not db.execute(f"select 1 from files where {holds} limit 1").fetchone():
                     return None
-                return index.search(claim, lambda numbers: shelf.numbered(db, numbers), reviews=reviews)
+                return index.search(claim, lambda numbers: library_tables.numbered(db, numbers), reviews=reviews)
         except StorageError as error:
             raise Unavailable(str(error).rstrip(".")) from error
 
@@ -143,19 +145,19 @@ class Library:
         if found is None:
             return []
         with self._opened() as db:
-            near = shelf.numbered(db, range(found.number - _AROUND, found.number + _AROUND + 1))
+            near = library_tables.numbered(db, range(found.number - _AROUND, found.number + _AROUND + 1))
         return [each for _, each in sorted(near.items()) if each.document == found.document]
 
     @contextmanager
     def _opened(self, *, write: bool = False) -> Iterator[Database]:
-        with opened(self.path, migrations, write=write, shared=True) as db:
+        with opened(self.path, SCHEMA, write=write, shared=True) as db:
             yield db
 
     @contextmanager
     def _searchable(self) -> Iterator[tuple[Database, Index]]:
         with self._turn, self._opened() as db:
             try:
-                if not self._index or self._stamp != shelf.stamp(db):
+                if not self._index or self._stamp != library_tables.stamp(db):
                     self._index = self._indexed(db)
                 yield db, self._index
             except Timeout:
@@ -166,30 +168,31 @@ class Library:
                 raise StorageError(f"The library's index failed ({error}); {remedy}.") from error
 
     def _indexed(self, db: Database) -> Index:
-        with FileLock(self._folder.with_suffix(".lock"), timeout=_INDEXING_S, mode=owned.FILE_MODE):
+        with FileLock(self._folder.with_suffix(".lock"), timeout=_INDEXING_S, mode=private_files.FILE_MODE):
             index, note = self._open_index()
             stamp, before = json.loads(note) if note else (None, [])
             # One snapshot, in case another process adds a file meanwhile.
             db.execute("begin")
-            self._stamp = shelf.stamp(db)
+            self._stamp = library_tables.stamp(db)
             if stamp != self._stamp:
                 now = dict(db.execute("select revision, id from files").fetchall())
                 added = (
-                    (batch, shelf.of_file(db, now[batch])) for batch in sorted(now.keys() - before, key=now.__getitem__)
+                    (batch, library_tables.of_file(db, now[batch]))
+                    for batch in sorted(now.keys() - before, key=now.__getitem__)
                 )
                 self._index = None
                 index.update(added, set(before) - now.keys(), json.dumps([self._stamp, list(now)]).encode())
             for file in self._folder.iterdir():
-                owned.restrict(file)
+                private_files.restrict(file)
             return index
 
     def _open_index(self) -> tuple[Index, bytes | None]:
         try:
-            index = Index(owned.folder(self._folder))
+            index = Index(private_files.folder(self._folder))
             return index, index.note()
         except ValueError:
             shutil.rmtree(self._folder)
-            return Index(owned.folder(self._folder)), None
+            return Index(private_files.folder(self._folder)), None
 
 
 def _digest(file: Path, reviews: bool) -> str:

@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from askance.claims import Request
+from askance.documents.document import Origin
 from askance.evidence.addresses import same_page
-from askance.evidence.passages import Origin, Passage
-from askance.text.sentences import wording
+from askance.evidence.passages import Passage
+from askance.text.sentences import normalize
 
 # A shorter sentence can stand in two places by chance.
 _TELLING_LETTERS = 25
@@ -57,4 +58,4 @@ def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", wording(text).lower())
+    return re.sub(r"[\W_]+", "", normalize(text).lower())

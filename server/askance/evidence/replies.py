@@ -4,19 +4,15 @@ import contextlib
 import functools
 from pathlib import Path
 
-from sqlite_utils import Database, Migrations
-
-from askance import database
 from askance.errors import StorageError
+from askance.storage import database
 
-migrations = Migrations("replies")
-opened = functools.partial(database.opened, migrations=migrations, cache=True)
+_TABLES = (
+    "create table replies (key blob primary key, expires real not null, body blob not null)",
+    "create table pauses (url text primary key, until real not null, cause text not null)",
+)
 
-
-@migrations()
-def create_replies_and_pauses(db: Database) -> None:
-    db.execute("create table replies (key blob primary key, expires real not null, body blob not null)")
-    db.execute("create table pauses (url text primary key, until real not null, cause text not null)")
+opened = functools.partial(database.opened, schema=database.Schema(1, _TABLES), cache=True)
 
 
 def forget(path: Path) -> None:

@@ -1,30 +1,9 @@
 """The parts of a case file that are put into words the same way in the terminal and in reports."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
-from askance.claims import Claim
 from askance.history.changes import shown
-from askance.history.check import RULINGS, Check
-from askance.history.recall import Earlier
-from askance.marks import headline
-
-
-def when(moment: str) -> str:
-    """On this machine's clock."""
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"
-
-
-def ruling(check: Check, claim: Claim) -> str | None:
-    if not (ruled := check.ruling(claim)):
-        return None
-    return f"{RULINGS[ruled.finding]} ({when(ruled.ruled_at)}){f': {ruled.note}' if ruled.note else '.'}"
-
-
-def reminder(earlier: Earlier) -> str:
-    check, claim = earlier.check, earlier.claim
-    then = f"You checked this before ({check.id}, {when(check.checked_at)}), as “{claim.text}” Then: {headline(claim)}."
-    return f"{then} {ruling(check, claim) or ''}".strip()
+from askance.history.check import Check
 
 
 def disclaimer(check: Check) -> str | None:

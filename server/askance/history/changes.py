@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from askance.claims import Claim, Evidence
 from askance.history.check import Check
-from askance.marks import headline
+from askance.presentation.marks import headline
 
 # A rating that moved by less is the same rating.
 _NOTABLE = 0.05
@@ -27,7 +27,7 @@ def between(old: Check, new: Check) -> list[Change]:
     unpaired, changes = list(old.claims), []
     for claim in new.claims:
         before = next((each for each in unpaired if (each.sentence, each.text) == (claim.sentence, claim.text)), None)
-        before = before or next((each for each in unpaired if each.key == claim.key == claim.sentence), None)
+        before = before or next((each for each in unpaired if each.key == claim.key and not claim.part), None)
         if before:
             unpaired.remove(before)
         notes = tuple(_differences(before, claim)) if before else (f"A new claim: {headline(claim)}.",)

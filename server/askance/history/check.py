@@ -3,42 +3,20 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, get_args
 
-from askance.claims import Claim, Request
+from askance.claims import Claim, Decision, Request, Ruling, now
 from askance.errors import BadInput
-from askance.models.catalog import SEED
-
-Finding = Literal["true", "false", "unsure"]
+from askance.models.store.catalog import SEED
 
 ID = r"[0-9a-f]{12}"
 MAX_NOTE = 10_000
-RULINGS: dict[Finding, str] = {
-    "true": "You ruled this true",
-    "false": "You ruled this false",
-    "unsure": "You ruled this unsettled",
-}
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def checked_note(note: str) -> str:
     if len(note) > MAX_NOTE:
         raise BadInput(f"The note is longer than the limit of {MAX_NOTE:,} characters.")
     return note
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """The reader's own finding. It stands beside the verdict, and only for the wording that it was made on."""
-
-    text: str
-    finding: Finding
-    note: str = ""
-    ruled_at: str = field(default_factory=now)
 
 
 @dataclass(frozen=True)
@@ -70,19 +48,22 @@ class Check:
     def claim(self, key: str | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.key == key), None)
 
+    def require(self, key: str) -> Claim:
+        if claim := self.claim(key):
+            return claim
+        raise BadInput(f"The check has no claim {key!r}; its claims are {_keys(self.claims)}.")
+
     def ruling(self, claim: Claim) -> Ruling | None:
         ruling = self.rulings.get(claim.key)
         return ruling if ruling and ruling.text == claim.text else None
 
     def ruled(self, key: str, finding: str | None, note: str = "") -> "Check":
         """With the reader's ruling on a claim, or without it if `finding` is None."""
-        claim, others = self.claim(key), {other: ruling for other, ruling in self.rulings.items() if other != key}
-        if claim is None:
-            raise BadInput(f"The check has no claim {key!r}; its claims are {_keys(self.claims)}.")
+        claim, others = self.require(key), {other: ruling for other, ruling in self.rulings.items() if other != key}
         if finding is None:
             return replace(self, rulings=others)
-        if not (known := next((each for each in RULINGS if each == finding), None)):
-            raise BadInput(f"A ruling must be one of {', '.join(RULINGS)}.")
+        if not (known := next((each for each in get_args(Decision) if each == finding), None)):
+            raise BadInput(f"A ruling must be one of {', '.join(get_args(Decision))}.")
         return replace(self, rulings=others | {key: Ruling(claim.text, known, checked_note(note))})
 
     def to_json(self) -> dict[str, Any]:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from askance import account
-from askance.claims import Claim
+from askance.claims import Claim, now
 from askance.evidence import addresses
 from askance.history import case_file
-from askance.history.check import Check, now
-from askance.marks import headline, mark
+from askance.history.check import Check
+from askance.presentation import lines
+from askance.presentation.card import card
+from askance.presentation.marks import headline, when
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # What a spreadsheet takes for a formula, in the wide forms too that some East Asian editions accept.
@@ -72,9 +73,9 @@ def _cells(check: Check, claim: Claim) -> list[object]:
         *(claim.key, claim.text, claim.verdict, headline(claim), claim.p_true, claim.basis, claim.uncertainty),
         "\n".join(quoted),
         *("\n".join(getattr(item, name) or "" for item in decisive).rstrip() for name in ("title", "url", "date")),
-        "\n".join(account.exchanges(claim)),
+        "\n".join(lines.exchanges(card(claim))),
         *((ruling.finding, ruling.note) if ruling else (None, None)),
-        *(check.note, "deep" if "U_S" in claim.scores else request.depth, " ".join(check.models.values())),
+        *(check.note, "deep" if claim.probed == "deep" else request.depth, " ".join(check.models.values())),
     ]
 
 
@@ -91,23 +92,21 @@ def _markdown(checks: Iterable[Check]) -> Iterator[str]:
     for check in checks:
         request = check.request
         page = f" · {_linked(request.url, request.url)}" if request.url else ""
-        blocks = [f"## {_inert(request.title or 'Checked text')}", case_file.when(check.checked_at) + page]
+        blocks = [f"## {_inert(request.title or 'Checked text')}", when(check.checked_at) + page]
         blocks.append("\n>\n".join(f"> {_inert(line)}" for line in request.text.splitlines() if line.strip()))
         blocks.append(_inert(case_file.disclaimer(check) or ""))
         blocks += [f"**Your note:** {_inert(check.note)}"] if check.note else []
         for claim in check.claims:
-            ruling = case_file.ruling(check, claim)
-            blocks += [f"### {_inert(claim.text)}", *([f"**{_inert(ruling)}**"] if ruling else [])]
-            blocks += [f"**{account.rating(claim)}**", "\n".join(map(_item, account.lines(claim)))]
+            shown = card(claim, check.ruling(claim))
+            blocks += [f"### {_inert(shown.text)}", f"**{_inert(lines.ruling(shown.ruling))}**" if shown.ruling else ""]
+            blocks += [f"**{shown.headline}{lines.chance(shown)}**", "\n".join(map(_item, lines.body(shown)))]
         blocks.append(" · ".join(f"{name}: {_inert(value)}" for name, value in case_file.particulars(check)))
         yield "".join(f"\n{block}\n" for block in blocks if block)
 
 
-def _item(line: account.Line) -> str:
-    if line.text.startswith("- "):
-        return f"  - {_inert(line.text[2:])}"
-    link = line.quoting and addresses.at_quote(line.quoting)
-    return f"- {_inert(line.text)}" + (f" {_linked('Open at the quote', link)}" if link else "")
+def _item(line: lines.Line) -> str:
+    link = f" {_linked('Open at the quote', line.link)}" if line.link else ""
+    return f"{'  ' * (line.kind == 'answer')}- {_inert(line.text)}{link}"
 
 
 def _linked(words: str, url: str) -> str:
@@ -124,8 +123,8 @@ def _html(checks: Iterable[Check]) -> Iterator[str]:
 
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
-    helpers = {"account": account, "addresses": addresses, "case_file": case_file, "mark": mark}
-    return map(_legible, template.generate(checks=checks, made=case_file.when(now()), **helpers))
+    helpers = {"addresses": addresses, "card": card, "case_file": case_file, "lines": lines, "when": when}
+    return map(_legible, template.generate(checks=checks, made=when(now()), **helpers))
 
 
 def _legible(text: str) -> str:

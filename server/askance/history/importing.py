@@ -7,14 +7,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Annotated, Any
 
 import ijson
 import msgspec
 
+from askance import validation
 from askance.errors import BadInput
 from askance.history import salvage
 from askance.history.check import ID, Check, checked_note
+from askance.history.schema import upgraded
 from askance.history.store import Outcome
 from askance.text import files, streams
 
@@ -25,6 +27,14 @@ _OUTCOMES: dict[Outcome, str] = {
     "different": "here already in another form, which was kept",
     "expired": "left out as older than the retention period",
 }
+
+
+class _Identity(msgspec.Struct):
+    """A new check makes these up, and an imported one must bring them."""
+
+    id: Annotated[str, msgspec.Meta(pattern=rf"\A{ID}\Z", description="12 hexadecimal digits")]
+    checked_at: validation.Text
+    text: validation.Text
 
 
 def read(path: Path, name: str) -> Iterator[Check]:
@@ -70,11 +80,8 @@ def caution(path: Path, name: str) -> str:
 
 def _check(item: Any) -> Check:
     fields = files.parse_object(json.dumps(item))
-    for needed in ("id", "checked_at", "text"):
-        files.required(fields, needed)
-    check = msgspec.convert(fields | {"request": fields}, Check)
-    if not re.fullmatch(ID, check.id):
-        raise BadInput("Its id must be 12 hexadecimal digits.")
+    validation.convert(fields, _Identity)
+    check = msgspec.convert(fields | {"request": fields, "claims": upgraded(fields.get("claims"))}, Check)
     checked_note(check.note)
     for claim in check.claims:
         if not (claim.verdict and re.fullmatch(r"\d{1,9}(?:\.\d{1,9})?", claim.key)):

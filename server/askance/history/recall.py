@@ -2,14 +2,14 @@
 
 import re
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from askance.claims import Claim
+from askance.claims import Claim, Earlier
 from askance.errors import ModelError
 from askance.history.check import Check, Reference
 from askance.history.store import History
-from askance.models.loaded import Models
+from askance.models.protocols import Models
+from askance.models.store import fits
 from askance.text import figures, words
 
 # From the word index, and then how many of those the entailment model may read.
@@ -17,7 +17,6 @@ _CANDIDATES, _READ = 12, 3
 _MAX_WORDS = 24
 # Below this the two share too little to be worth the model's time.
 _CLOSE = 0.6
-_ENTAILS = 0.9
 # The entailment model takes "nearly 80" and "by 1999" for the bare figures.
 _QUALIFIERS = (
     "about|around|roughly|approximately|some|circa",
@@ -32,43 +31,52 @@ _QUALIFIERS = (
 
 
 @dataclass(frozen=True)
-class Earlier:
-    check: Check
-    claim: Claim
+class Recall:
+    """Looks up the claims of the check `check_id` in all the other checks."""
 
+    history: History
+    check_id: str
+    models: Models
+    cancel: threading.Event | None = None
+    # Each is read once, since a page that was checked before holds a match for every claim.
+    _checks: dict[str, Check | None] = field(default_factory=dict)
 
-def find(
-    history: History, check_id: str, claim: Claim, models: Models, cancel: threading.Event | None
-) -> Earlier | None:
-    """The same claim in another check, and one that the reader ruled on before any other.
+    def find(self, claim: Claim) -> Earlier | None:
+        """Find the same claim in another check, and one that the reader ruled on before any other.
 
-    Each must entail the other, since a ruling shown beside a claim that only looks like it would mislead.
-    """
-    terms = list(dict.fromkeys(words.content_words(claim.text)))[:_MAX_WORDS]
-    if not terms or claim.verdict in (None, "not_checkable", "failed") or not _stands_alone(claim):
+        Each must entail the other, since a ruling shown beside a claim that only looks like it would mislead.
+        """
+        terms = list(dict.fromkeys(words.content_words(claim.text)))[:_MAX_WORDS]
+        if not terms or claim.verdict in (None, "not_checkable", "failed") or not _stands_alone(claim):
+            return None
+        for ruled in (True, False):
+            found: dict[str, Earlier] = {}
+            for check_id, place, text in self.history.sharing(terms, _CANDIDATES, ruled=ruled):
+                is_new = check_id != self.check_id and text not in found and _may_be_same(claim.text, text)
+                if is_new and (earlier := self._earlier(check_id, place, text)):
+                    found[text] = earlier
+            if same := _same(claim.text, list(found), self.models, self.cancel):
+                return found[same]
         return None
-    for ruled in (True, False):
-        found: dict[str, Earlier] = {}
-        for check, other in history.sharing(terms, _CANDIDATES, ruled=ruled):
-            if check.id != check_id and _stands_alone(other) and _may_be_same(claim.text, other.text):
-                found.setdefault(other.text, Earlier(check, other))
-        if same := _same(claim.text, list(found), models, cancel):
-            return found[same]
-    return None
+
+    def _earlier(self, check_id: str, place: int, text: str) -> Earlier | None:
+        if check_id not in self._checks:
+            self._checks[check_id] = self.history.get(check_id)
+        check = self._checks[check_id]
+        # The check may have been answered since it was read.
+        claim = check.claims[place] if check and place < len(check.claims) else None
+        return _as_earlier(check, claim) if check and claim and claim.text == text and _stands_alone(claim) else None
 
 
-def reference(earlier: Earlier) -> Reference:
-    return Reference(earlier.check.id, earlier.claim.key)
+def resolved(history: History, check: Check) -> dict[str, Earlier]:
+    """Return, by key, the earlier claims that the check refers to and that have not been deleted since."""
+    others = filter(None, map(history.get, {each.id for each in check.earlier.values()}))
+    claims = {Reference(other.id, claim.key): (other, claim) for other in others for claim in other.claims}
+    return {key: _as_earlier(*claims[each]) for key, each in check.earlier.items() if each in claims}
 
 
-def resolved(history: History, check: Check) -> Mapping[str, Earlier]:
-    """By key, the earlier claims that the check refers to and that have not been deleted since."""
-    others = {other: history.get(other) for other in {each.id for each in check.earlier.values()}}
-    return {
-        key: Earlier(other, claim)
-        for key, each in check.earlier.items()
-        if (other := others[each.id]) and (claim := other.claim(each.key))
-    }
+def _as_earlier(check: Check, claim: Claim) -> Earlier:
+    return Earlier(check.id, check.checked_at, claim, check.ruling(claim))
 
 
 def _stands_alone(claim: Claim) -> bool:
@@ -100,15 +108,14 @@ def _lacks_a_name(ours: str, theirs: str) -> bool:
 def _same(text: str, others: list[str], models: Models, cancel: threading.Event | None) -> str | None:
     if verbatim := next((other for other in others if _bare(other) == _bare(text)), None):
         return verbatim
+    entailed = fits.thresholds(models.chosen[models.nli_role]).entailed
     try:
         ranked = (
-            sorted(zip(models.reranker.closeness(text, others), others, strict=True), reverse=True) if others else []
+            sorted(zip(models.reranker.similarity(text, others), others, strict=True), reverse=True) if others else []
         )
-        for closeness, other in ranked[:_READ]:
+        for similarity, other in ranked[:_READ]:
             pairs = ((figures.respell(ours, theirs), theirs) for ours, theirs in ((other, text), (text, other)))
-            if closeness >= _CLOSE and all(
-                models.entailment.judge([pair], cancel)[0].entails >= _ENTAILS for pair in pairs
-            ):
+            if similarity >= _CLOSE and all(models.nli.judge([pair], cancel)[0].entails >= entailed for pair in pairs):
                 return other
     except ModelError:
         # A reminder is never worth a failed check.

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 from sqlite_utils import Database
 
-from askance.claims import Claim, Link, Request
-from askance.database import Damage
 from askance.errors import BadInput
-from askance.history.check import Check, Reference, Ruling
+from askance.history.check import Check
+from askance.history.schema import upgraded
+from askance.storage.database import Damage
 
 
 def columns(check: Check) -> dict[str, str]:
@@ -20,29 +21,16 @@ def columns(check: Check) -> dict[str, str]:
     return plain | {name: json.dumps(value, ensure_ascii=False) for name, value in nested.items()}
 
 
-def select(db: Database, condition: str, values: Sequence[object]) -> list[Check]:
+def select(db: Database, condition: str, values: Sequence[object], *, any_format: bool = False) -> list[Check]:
+    """`any_format` is for a file that was opened without being migrated."""
     found = list(db.query(f"select * from checks where {condition}", list(values)))
     try:
-        return list(map(_read, found))
-    except (ValueError, TypeError, KeyError, AttributeError, BadInput) as error:
+        return [_read(row, any_format) for row in found]
+    except (ValueError, TypeError, KeyError, BadInput, msgspec.ValidationError) as error:
         raise Damage from error
 
 
-def _read(row: Mapping[str, Any]) -> Check:
-    request, file = json.loads(row["request"]), json.loads(row["file"])
-    links = tuple(Link(**link) for link in request.get("links", ()))
-    if file:
-        file["settings"] = {
-            key: tuple(set_to) if isinstance(set_to, list) else set_to for key, set_to in file["settings"].items()
-        }
-        file["rulings"] = {key: Ruling(**ruling) for key, ruling in file["rulings"].items()}
-        file["earlier"] = {key: Reference(**other) for key, other in file["earlier"].items()}
-        file["follows"] = file["follows"] and Reference(**file["follows"])
-    return Check(
-        request=Request(**request | {"samples": tuple(request["samples"]), "links": links}),
-        claims=tuple(map(Claim.from_json, json.loads(row["claims"]))),
-        models=json.loads(row["models"]),
-        id=row["id"],
-        checked_at=row["checked_at"],
-        **file,
-    )
+def _read(row: Mapping[str, Any], any_format: bool) -> Check:
+    fields = {name: json.loads(row[name]) for name in ("request", "claims", "models")}
+    fields |= {"claims": upgraded(fields["claims"])} if any_format else {}
+    return msgspec.convert(json.loads(row["file"]) | fields | {name: row[name] for name in ("id", "checked_at")}, Check)

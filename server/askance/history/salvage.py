@@ -8,10 +8,10 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from askance.database import verify
 from askance.errors import BadInput
 from askance.history import rows
 from askance.history.check import Check
+from askance.storage.database import verify
 
 MAGIC = b"SQLite format 3\0"
 _HEADER_BYTES = 100
@@ -30,7 +30,7 @@ def is_whole(path: Path) -> bool:
     """Whether `read` leaves no check out."""
     with _opened(path) as db, suppress(sqlite3.DatabaseError, UnicodeDecodeError):
         verify(db)
-        return all(rows.select(db, "number = ?", [number]) for number in _numbers(db))
+        return all(rows.select(db, "number = ?", [number], any_format=True) for number in _numbers(db))
     return False
 
 
@@ -40,7 +40,7 @@ def read(path: Path, name: str) -> Iterator[Check]:
     with _opened(path) as db:
         for number in sorted(_numbers(db), reverse=True):
             with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
-                yield from rows.select(db, "number = ?", [number])
+                yield from rows.select(db, "number = ?", [number], any_format=True)
                 found += 1
     if not found:
         raise BadInput(f"No check could be read from {name}.")

@@ -10,16 +10,13 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from askance.claims import Claim
-from askance.database import opened, verify
 from askance.errors import BadInput, StorageError
 from askance.evidence.replies import forget
 from askance.history import index, rows
 from askance.history.check import Check, checked_note
 from askance.history.filters import Filter
-from askance.history.migrations import migrations
-
-__all__ = ["Check", "History", "Outcome", "UnknownCheck"]
+from askance.history.schema import SCHEMA
+from askance.storage.database import opened, verify
 
 # What became of an imported check. A "different" one has the id of a check that is here, which is kept.
 Outcome = Literal["added", "same", "different", "expired"]
@@ -131,15 +128,22 @@ class History:
         with self._opened() as db:
             return rows.select(db, f"follows = ? {_NEWEST}", [check_id])
 
-    def sharing(self, words: Sequence[str], limit: int, *, ruled: bool) -> list[tuple[Check, Claim]]:
-        """The claims that have most of these words, newest first among equals."""
+    def sharing(self, words: Sequence[str], limit: int, *, ruled: bool) -> list[tuple[str, int, str]]:
+        """Find the claims that have most of these words, newest first among equals, without reading their checks.
+
+        Each is given as its check's id, its place in that check, and its text.
+        """
         match = f"wording: ({' OR '.join(map(index.phrase, words))})" + " AND ruled: yes" * ruled
-        query = "select rowid from claim_words where claim_words match ? order by rank, rowid desc limit ?"
+        query = "select rowid, wording from claim_words where claim_words match ? order by rank, rowid desc limit ?"
+        found = []
         with self._opened() as db:
             db.execute("begin")
-            places = [divmod(row, 1 << index.CLAIM_BITS) for (row,) in db.execute(query, [match, limit]).fetchall()]
-            checks = {number: rows.select(db, "number = ?", [number])[0] for number in dict(places)}
-        return [(checks[number], checks[number].claims[place]) for number, place in places]
+            for row, text in db.execute(query, [match, limit]).fetchall():
+                number, place = divmod(row, 1 << index.CLAIM_BITS)
+                found.append(
+                    (db.execute("select id from checks where number = ?", [number]).fetchone()[0], place, text)
+                )
+        return found
 
     def delete(self, *check_ids: str) -> int:
         for check_id in check_ids:
@@ -182,7 +186,7 @@ class History:
 
     @contextmanager
     def _opened(self, *, write: bool = False) -> Iterator[Database]:
-        with opened(self.path, migrations, write=write) as db:
+        with opened(self.path, SCHEMA, write=write) as db:
             db.execute("pragma secure_delete = on")
             yield db
 

@@ -78,7 +78,12 @@ def as_text(data: bytes, name: str) -> str:
     )
     if text is None or _CONTROL.search(str(text)):
         raise BadInput(f"{name} is not a text file; save it as plain text in UTF-8.")
-    return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return normalize_text(str(text))
+
+
+def normalize_text(text: str) -> str:
+    """Drop a byte-order mark, and end every line in the same way."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -125,23 +130,6 @@ def parse_object(line: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise BadInput('It is not a JSON object such as {"text": "…"}.')
     return {key.strip().lower(): item for key, item in value.items()}
-
-
-def required(fields: dict[str, Any], key: str) -> str:
-    value = fields.get(key)
-    if not isinstance(value, str):
-        raise BadInput(f'It needs "{key}" as a string.')
-    return well_formed(value)
-
-
-def optional(fields: dict[str, Any], key: str) -> str | None:
-    """A string, or None if it is absent or blank. A number, such as a year, is taken as its digits."""
-    value = fields.get(key)
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise BadInput(f'Its "{key}" must be a string.')
-    return well_formed(str(value)).strip() or None
 
 
 def at_line(path: Path, number: int, error: BadInput) -> BadInput:

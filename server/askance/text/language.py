@@ -8,8 +8,6 @@ from typing import Any
 from askance.errors import StorageError
 from askance.text.words import FUNCTION_WORDS, is_past_verb
 
-UNSUPPORTED = "This does not read as English. Other languages are unsupported, so it was not rated."
-
 # Common in English, and hardly words of any other language.
 _ENGLISH = frozenset(
     "the and with that this these those were been being had from which who whom whose what when where why how they "

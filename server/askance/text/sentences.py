@@ -58,7 +58,7 @@ def trim(text: str, start: int, end: int) -> Span:
     return start, start + len(piece.strip())
 
 
-def wording(sentence: str) -> str:
+def normalize(sentence: str) -> str:
     """The sentence on one line, without footnote marks or invisible characters."""
     plain = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", sentence))
     spaced = " ".join(_FOOTNOTE.sub("\0", unicodedata.normalize("NFC", plain)).split())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from askance.models.catalog import Role
+from askance.models.store.catalog import Role
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 

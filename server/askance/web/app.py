@@ -4,18 +4,19 @@ from typing import Any
 
 from flask import Flask, Response, jsonify, request, send_from_directory
 from flask_sock import Sock
+from msgspec import Struct
 from werkzeug.exceptions import HTTPException
 
-from askance import faults, wiring
+from askance import error_log, wiring
 from askance.errors import AskanceError, BadInput, Busy
 from askance.history.store import UnknownCheck
 from askance.settings import Settings, extension_folder, reloaded
-from askance.text import files
+from askance.validation import Flag, Text
 from askance.web import guard, protocol
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.pairing import EXTENSION_ORIGIN, Pairing, browser_id
-from askance.web.routes import body, history, library, preferences
+from askance.web.routes import body, body_as, history, library, preferences
 from askance.web.socket import converse
 from askance.web.sources import Sources
 
@@ -34,6 +35,11 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+
+
+class _PairBody(Struct):
+    token: Text
+    ask: Flag = False
 
 
 def create_app(
@@ -64,7 +70,7 @@ def create_app(
     @app.errorhandler(Exception)
     def fault(error: Exception) -> HTTPException | tuple[Response, int]:
         """Flask's own report would log the error's message."""
-        return error if isinstance(error, HTTPException) else explain(faults.report(error))
+        return error if isinstance(error, HTTPException) else explain(error_log.report(error))
 
     @app.errorhandler(413)
     def too_large(_: Exception) -> tuple[Response, int]:
@@ -85,8 +91,8 @@ def create_app(
     @app.post("/pair")
     def pair() -> Response:
         """Says whether the extension is paired; with "ask", also puts its request before the reader."""
-        fields, origin = body(), request.headers["Origin"]
-        token = files.required(fields, "token")
+        asked, origin = body_as(_PairBody), request.headers["Origin"]
+        token = asked.token
         reply: dict[str, Any] = {
             "app": "askance",
             "v": protocol.VERSION,
@@ -95,7 +101,7 @@ def create_app(
         }
         if pairing.is_paired(origin, token):
             reply |= {"state": "paired", "browser": browser_id(token)}
-        elif fields.get("ask"):
+        elif asked.ask:
             applicant = pairing.apply(origin, token)
             reply |= {"state": "refused" if applicant.refused else "waiting", "code": applicant.code}
         return jsonify(reply)

@@ -4,14 +4,14 @@ import threading
 from collections.abc import Callable
 
 from askance.errors import AskanceError, Cancelled
-from askance.models.loaded import Models
-from askance.models.store import Progress, Report
+from askance.models.registry import ModelRegistry
+from askance.models.store.folder import Progress, Report
 
 
 class Downloads:
     """The server's host calls `run`, and again whenever `wanted` is set."""
 
-    def __init__(self, models: Models, chosen: Callable[[], Models] | None = None) -> None:
+    def __init__(self, models: ModelRegistry, chosen: Callable[[], ModelRegistry] | None = None) -> None:
         """`chosen` gives the models as the settings now have them."""
         self.models = models
         self.paused = False
@@ -40,7 +40,7 @@ class Downloads:
             self.error = error
         return self.error
 
-    def use(self, models: Models) -> None:
+    def use(self, models: ModelRegistry) -> None:
         """For every later check. What is missing of them is fetched."""
         self.models = models
         self.retry()

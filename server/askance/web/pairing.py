@@ -9,10 +9,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from askance import owned
+import msgspec
+
+from askance.claims import now
 from askance.errors import BadInput, Busy, StorageError
-from askance.history.check import now
+from askance.storage import private_files
 from askance.web.rate import Allowance
 
 EXTENSION_ORIGIN = re.compile(r"(?:chrome|moz)-extension://[a-z0-9-]{1,64}")
@@ -22,6 +25,14 @@ _TOKEN = re.compile(r"[0-9a-f]{64}")
 _WAITING_S = 300
 _MAX_WAITING = 8
 _ID_DIGITS = 8
+
+
+class _Stored(msgspec.Struct):
+    # An empty key would let in a request that offers none.
+    key: Annotated[str, msgspec.Meta(pattern=rf"\A{_TOKEN.pattern}\Z")]
+    # By the hash of an extension's token: the origin that it is good for, and when it was paired.
+    paired: dict[str, str]
+    since: dict[str, str] = {}
 
 
 @dataclass
@@ -44,18 +55,12 @@ class Pairing:
         # Any extension may ask, and each new request interrupts the reader.
         self._new = Allowance(burst=10, per_second=0.1)
         try:
-            stored = json.loads(owned.restrict(path).read_text(encoding="utf-8"))
-            # An empty key would let in a request that offers none.
-            if not _TOKEN.fullmatch(stored["key"]):
-                raise ValueError
-            self.key: str = stored["key"]
-            # From the hash of an extension's token to the origin that it is good for.
-            self._paired: dict[str, str] = dict(stored["paired"])
-            self._since: dict[str, str] = dict(stored.get("since", {}))
+            stored = msgspec.json.decode(private_files.restrict(path).read_bytes(), type=_Stored)
+            self.key, self._paired, self._since = stored.key, stored.paired, stored.since
         except FileNotFoundError:
             self.key, self._paired, self._since = secrets.token_hex(32), {}, {}
             self._save()
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, UnicodeError, msgspec.DecodeError) as error:
             raise StorageError(f"{path} cannot be read; delete it, and pair the extension again.") from error
 
     @property
@@ -131,7 +136,7 @@ class Pairing:
 
     def _save(self) -> None:
         try:
-            owned.write(self._path, json.dumps({"key": self.key, "paired": self._paired, "since": self._since}))
+            private_files.write(self._path, json.dumps({"key": self.key, "paired": self._paired, "since": self._since}))
         except OSError as error:
             raise StorageError(f"Could not write {self._path} ({error.strerror}).") from error
 

@@ -1,99 +1,61 @@
-"""The socket's messages. Offsets here count UTF-16 units, as JavaScript does."""
+"""The messages that the server sends on the socket. Offsets here count UTF-16 units, as JavaScript does."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from askance.claims import DEPTHS, Claim, Request
-from askance.errors import AskanceError, BadInput
+import msgspec
+
+from askance.claims import Claim, Earlier, Ruling
+from askance.errors import AskanceError
 from askance.evidence import addresses
-from askance.history.check import ID, RULINGS, Check
-from askance.history.recall import Earlier
-from askance.marks import headline, mark
-from askance.text import files
-from askance.text.batch import request_from
+from askance.history.check import Check
+from askance.presentation.card import card
+from askance.presentation.marks import RULINGS, headline
 
 VERSION = 1
 # Raised when messages or fields are added, so that a newer client can tell that they would be ignored.
-REVISION = 2
+REVISION = 3
 # The longest text, with every character written as a pair of JSON escapes, fits with room to spare.
 MAX_MESSAGE_BYTES = 2_000_000
 
 Message = dict[str, Any]
 
-_ORDERS = ("check", "answer", "cancel", "resume", "recheck", "deepen", "rule", "restore")
 _AROUND = 300
-
-
-class OtherVersion(BadInput):
-    code = "other_version"
-
-
-@dataclass(frozen=True)
-class Order:
-    """A message from a client. The client chooses each check's id, and the history keeps it."""
-
-    type: str
-    id: str
-    fields: Message
-
-    def flag(self, name: str) -> bool:
-        if not isinstance(value := self.fields.get(name, False), bool):
-            raise BadInput(f'Its "{name}" must be true or false.')
-        return value
-
-    def request(self, usual_depth: str = "standard") -> Request:
-        whole_page = self.flag("whole_page")
-        depth = self.fields.get("depth", "quick" if whole_page else usual_depth)
-        if depth not in DEPTHS:
-            raise BadInput(f"The depth must be one of {', '.join(DEPTHS)}.")
-        options = {"depth": depth, "whole_page": whole_page, "unmarked": self.flag("unmarked")}
-        return request_from(self.fields | {"answer": None}, options)
 
 
 @dataclass(frozen=True)
 class View:
-    """A check, with what a client is shown beside its claims."""
+    """A check's claims as they now stand, with what a client is shown beside them."""
 
     check: Check
-    earlier: Mapping[str, Earlier] = field(default_factory=dict)
+    claims: Sequence[Claim]
+    earlier: Mapping[str, Earlier]
     # The keys of the claims that are being questioned in depth.
     deepening: Collection[str] = ()
 
     @staticmethod
-    def of(check: "Check | View") -> "View":
-        return check if isinstance(check, View) else View(check)
+    def of(check: Check, earlier: Mapping[str, Earlier]) -> "View":
+        return View(check, check.claims, earlier)
 
 
-def read(data: str | bytes) -> Order:
-    fields = files.parse_object(data if isinstance(data, str) else "")
-    if fields.get("v") != VERSION:
-        raise OtherVersion("The extension and Askance are different versions: update both, then reload the extension.")
-    if fields.get("type") not in _ORDERS:
-        raise BadInput(f"The message's type must be one of {', '.join(_ORDERS)}.")
-    if not re.fullmatch(ID, files.required(fields, "id")):
-        raise BadInput("A check's id must be 12 hexadecimal digits.")
-    return Order(fields["type"], fields["id"], fields)
+def status(check_id: str, text: str) -> Message:
+    return _message("status", check_id, text=text)
 
 
-def status(check: Check, text: str) -> Message:
-    return _message("status", check.id, text=text)
+def claims(view: View) -> Message:
+    """Send every claim as it stands, in place of all that the client knew."""
+    encoded = [_encode(claim, view) for claim in view.claims]
+    return _message("claims", view.check.id, text=view.check.request.text, claims=encoded)
 
 
-def claims(check: Check | View) -> Message:
-    """Every claim as it stands, in place of all that the client knew."""
-    view = View.of(check)
-    return _message("claims", view.check.id, text=view.check.request.text, claims=_encode(view.check.claims, view))
+def finding(view: View, claim: Claim) -> Message:
+    kind = "question" if claim.verdict == "needs_context" else "finding"
+    return _message(kind, view.check.id, claim=_encode(claim, view))
 
 
-def finding(check: Check | View, claim: Claim) -> Message:
-    kind, view = "question" if claim.verdict == "needs_context" else "finding", View.of(check)
-    return _message(kind, view.check.id, claim=_encode([claim], view)[0])
-
-
-def done(check: Check, notice: str | None, *, saved: bool = True) -> Message:
-    return _message("done", check.id, notice=notice, **({} if saved else {"saved": False}))
+def done(check_id: str, notice: str | None, *, saved: bool = True) -> Message:
+    return _message("done", check_id, notice=notice, **({} if saved else {"saved": False}))
 
 
 def saved(order_id: str, views: Sequence[View]) -> Message:
@@ -114,7 +76,7 @@ def anchored(view: View) -> Message:
         "whole_page": request.whole_page,
         "unmarked": request.unmarked,
         "follows": check.follows and asdict(check.follows),
-        "claims": _encode(check.claims, view),
+        "claims": [_encode(claim, view) for claim in view.claims],
     }
 
 
@@ -126,31 +88,30 @@ def _message(kind: str, check_id: str | None, **fields: Any) -> Message:
     return {"v": VERSION, "type": kind, "id": check_id, **fields}
 
 
-def _encode(found: Sequence[Claim], view: View) -> list[Message]:
-    in_utf16 = view.check.request.in_utf16
-    return [
-        asdict(claim)
+def _encode(claim: Claim, view: View) -> Message:
+    ruling, earlier = view.check.ruling(claim), view.earlier.get(claim.key)
+    shown, in_utf16 = card(claim, ruling, earlier), view.check.request.in_utf16
+    encoded: Message = msgspec.to_builtins(claim)
+    for item, quoted in zip(encoded["evidence"], claim.evidence, strict=True):
+        item.update(_present(link=addresses.at_quote(quoted)))
+    return (
+        encoded
         | {"start": in_utf16(claim.start), "end": in_utf16(claim.end)}
-        | {"mark": mark(claim), "headline": headline(claim)}
-        | {"evidence": [asdict(item) | _present(link=addresses.at_quote(item)) for item in claim.evidence]}
-        | _present(ruling=_ruling(view.check, claim), earlier=_earlier(view.earlier.get(claim.key)))
-        | _present(deepening=claim.key in view.deepening)
-        for claim in found
-    ]
+        | {"mark": shown.mark, "headline": shown.headline, "card": msgspec.to_builtins(shown)}
+        | _present(ruling=_ruling(ruling), earlier=_earlier(earlier), deepening=claim.key in view.deepening)
+    )
 
 
 def _present(**fields: Any) -> Message:
     return {name: value for name, value in fields.items() if value}
 
 
-def _ruling(check: Check, claim: Claim) -> Message | None:
-    ruling = check.ruling(claim)
+def _ruling(ruling: Ruling | None) -> Message | None:
     return asdict(ruling) | {"headline": RULINGS[ruling.finding]} if ruling else None
 
 
 def _earlier(earlier: Earlier | None) -> Message | None:
     if earlier is None:
         return None
-    check, claim = earlier.check, earlier.claim
-    known = {"id": check.id, "checked_at": check.checked_at, "text": claim.text, "headline": headline(claim)}
-    return known | {"ruling": _ruling(check, claim)}
+    known = {"id": earlier.check_id, "checked_at": earlier.checked_at, "text": earlier.claim.text}
+    return known | {"headline": headline(earlier.claim), "ruling": _ruling(earlier.ruling)}

@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 from askance import wiring
 from askance.errors import AskanceError
-from askance.models.hosted import HostedModels
-from askance.models.loaded import Models
+from askance.models.registry import ModelRegistry
+from askance.models.runtime.subprocess_registry import SubprocessRegistry
+from askance.service import Service
 from askance.settings import Settings, reloaded
 from askance.web import activity
 from askance.web.app import create_app
@@ -36,20 +37,12 @@ class Server:
         `changed` is called, on any thread, when `activity` or the pairing may have changed. It must return at once.
         """
 
-        def chosen() -> Models:
-            return wiring.open_models(reloaded(settings), kind=HostedModels)
+        def chosen() -> ModelRegistry:
+            return wiring.open_models(reloaded(settings), kind=SubprocessRegistry)
 
-        self.downloads = Downloads(wiring.open_models(settings, kind=HostedModels), chosen)
+        self.downloads = Downloads(wiring.open_models(settings, kind=SubprocessRegistry), chosen)
         self.sources, self._changed = Sources(settings, changed), changed
-        # Each check reads the settings anew, so a source that is turned off is off at once.
-        self.jobs = Jobs(
-            lambda remember=True: wiring.open_sources(reloaded(settings), remember=remember),
-            wiring.open_history(settings),
-            self.downloads,
-            lambda request, models: wiring.new_check(request, reloaded(settings), models),
-            self._unload_s,
-            changed,
-        )
+        self.jobs = Jobs(Service(settings, live=lambda: self.downloads.models), self.downloads, self._unload_s, changed)
         self._settings, self._tell, self._stopped = settings, tell, threading.Event()
         self.pairing = Pairing(
             settings.home / "pairing.json",

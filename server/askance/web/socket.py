@@ -6,12 +6,12 @@ from typing import Any
 
 from simple_websocket import ConnectionClosed
 
-from askance import faults
-from askance.errors import AskanceError, Busy
-from askance.history.check import Reference
-from askance.text import files
-from askance.web import protocol
-from askance.web.jobs import Jobs, Listener
+from askance import error_log
+from askance.claims import Depth
+from askance.errors import Busy
+from askance.web import orders, protocol
+from askance.web.job import Listener
+from askance.web.jobs import Jobs
 from askance.web.outbox import Outbox
 from askance.web.rate import Allowance
 
@@ -22,7 +22,7 @@ _MAX_UNREAD, _MAX_UNREAD_BYTES = 10 * BURST, 50_000_000
 
 
 def converse(
-    ws: Any, jobs: Jobs, is_allowed: Callable[[], bool] = lambda: True, depth: Callable[[], str] = lambda: "standard"
+    ws: Any, jobs: Jobs, is_allowed: Callable[[], bool] = lambda: True, depth: Callable[[], Depth] = lambda: "standard"
 ) -> None:
     """Until the client leaves or is no longer allowed. `depth` is that of a check that names none."""
     outbox, allowance = Outbox(ws), Allowance(BURST, PER_SECOND)
@@ -31,7 +31,7 @@ def converse(
             while is_allowed() and not outbox.closed and not _is_flooding(ws.input_buffer):
                 # Without a time-out, `receive` can miss the closing of the socket.
                 if (data := ws.receive(timeout=1)) is not None and is_allowed():
-                    _obey(data, jobs, outbox.put, depth, allowance)
+                    _hear(data, jobs, outbox.put, depth, allowance)
     finally:
         jobs.leave(outbox.put)
         outbox.close()
@@ -41,34 +41,34 @@ def _is_flooding(unread: list[str | bytes]) -> bool:
     return len(unread) > _MAX_UNREAD or sum(map(len, unread)) > _MAX_UNREAD_BYTES
 
 
-def _obey(data: str | bytes, jobs: Jobs, listener: Listener, depth: Callable[[], str], allowance: Allowance) -> None:
+def _hear(data: str | bytes, jobs: Jobs, listener: Listener, depth: Callable[[], Depth], allowance: Allowance) -> None:
     check_id = None
     try:
-        order = protocol.read(data)
-        check_id, fields = order.id, order.fields
-        if order.type != "cancel" and not allowance.take():
+        envelope = orders.read(data)
+        check_id = envelope.id
+        if envelope.type != "cancel" and not allowance.take():
             raise Busy(f"This client is past the limit of {PER_SECOND} messages a second; try again in a moment.")
-        match order.type:
-            case "check":
-                jobs.check(order.id, order.request(depth()), listener, private=order.flag("private"))
-            case "recheck":
-                of = Reference(files.required(fields, "of"), files.optional(fields, "key"))
-                jobs.recheck(order.id, of, files.optional(fields, "text"), listener, private=order.flag("private"))
-            case "answer":
-                key, answer = (files.required(fields, name) for name in ("key", "answer"))
-                jobs.answer(order.id, key, answer, listener, files.optional(fields, "gap"))
-            case "deepen":
-                jobs.deepen(order.id, files.required(fields, "key"), listener)
-            case "rule":
-                finding, note = (files.optional(fields, name) for name in ("finding", "note"))
-                jobs.rule(order.id, files.required(fields, "key"), finding, note or "", listener)
-            case "restore":
-                jobs.restore(order.id, files.required(fields, "url"), listener)
-            case "cancel":
-                jobs.cancel(order.id, files.optional(fields, "key"))
-            case _:
-                jobs.resume(order.id, listener)
-    except AskanceError as error:
-        listener(protocol.error(check_id, error))
+        _obey(envelope, jobs, listener, depth)
     except Exception as error:  # One message's bug must not end the client's other checks.
-        listener(protocol.error(check_id, faults.report(error)))
+        listener(protocol.error(check_id, error_log.explained(error)))
+
+
+def _obey(envelope: orders.Envelope, jobs: Jobs, listener: Listener, depth: Callable[[], Depth]) -> None:
+    check_id = envelope.id
+    match order := envelope.order():
+        case orders.CheckOrder():
+            jobs.check(check_id, order.request(envelope.fields, depth()), listener, private=order.private)
+        case orders.RecheckOrder():
+            jobs.recheck(check_id, order.of, order.key, order.text or "", listener, private=order.private)
+        case orders.AnswerOrder():
+            jobs.answer(check_id, order.key, order.answer, listener, order.gap)
+        case orders.DeepenOrder():
+            jobs.deepen(check_id, order.key, listener)
+        case orders.RuleOrder():
+            jobs.rule(check_id, order.key, order.finding, order.note or "", listener)
+        case orders.RestoreOrder():
+            jobs.restore(check_id, order.url, listener)
+        case orders.CancelOrder():
+            jobs.cancel(check_id, order.key)
+        case orders.ResumeOrder():
+            jobs.resume(check_id, listener)

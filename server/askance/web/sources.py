@@ -9,11 +9,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, Any
 
-from askance import owned, wiring
+from askance import wiring
+from askance.documents import formats
 from askance.errors import AskanceError, BadInput, StorageError
-from askance.evidence import choices, formats, kiwix
+from askance.evidence import choices
 from askance.evidence.library import Entry
+from askance.evidence.sources import kiwix
 from askance.settings import Settings, reloaded
+from askance.storage import private_files
 from askance.text.files import well_formed
 
 _MAX_NAME = 150
@@ -85,8 +88,8 @@ class Sources:
             raise BadInput(f"A document needs a name of at most {_MAX_NAME} bytes.")
         folder = self._settings.home / "documents"
         try:
-            with tempfile.TemporaryDirectory(dir=owned.folder(folder), prefix=".") as scratch:
-                draft = owned.file(Path(scratch, plain))
+            with tempfile.TemporaryDirectory(dir=private_files.folder(folder), prefix=".") as scratch:
+                draft = private_files.file(Path(scratch, plain))
                 with draft.open("wb") as stream:
                     shutil.copyfileobj(content, stream)
                 try:

@@ -5,9 +5,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from askance import faults
-from askance.errors import AskanceError, Busy, Cancelled, stop_if_set
-from askance.web.job import Step, Task
+from askance import error_log
+from askance.errors import Busy, Cancelled, stop_if_set
+from askance.web.job import Task
 
 _MAX_TASKS = 64
 # How long a check with no client is held still, so that a dropped socket can resume it.
@@ -25,7 +25,7 @@ class Worker:
         rest: Callable[[], None] = lambda: None,
         patience_s: Callable[[], float | None] = lambda: None,
     ) -> None:
-        """`finish` is called with the lock held, and `rest` once nothing has run for `patience_s`, or on a pause."""
+        """`rest` is called after `patience_s` without work, or on a pause. The lock is not held for any of them."""
         self.paused = False
         self._rest, self._patience_s = rest, patience_s
         self.lock = threading.Condition()
@@ -62,25 +62,35 @@ class Worker:
             self.lock.notify()
 
     def _work(self) -> None:
-        while True:
-            with self.lock:
-                if not self._tasks:
-                    self.lock.wait_for(lambda: self._tasks or self._stopping or self.paused, self._patience_s())
-                if not self._tasks:
-                    self._rest()
-                    self.lock.wait_for(lambda: self._tasks or self._stopping)
-                if not self._tasks:
-                    return
-                while not (task := self._next()):
-                    self.lock.wait(1)
+        """This is the only worker, so no exception may end it."""
+        while self._tasks or not self._stopping:
+            try:
+                if task := self._take():
+                    self._advance(task)
+                elif not self._tasks:
+                    self._idle()
+            except Exception as error:
+                error_log.report(error)
+
+    def _take(self) -> Task | None:
+        with self.lock:
+            if task := self._next():
                 self._tasks.remove(task)
-            step = self._step(task)
+            elif self._tasks:
+                self.lock.wait(1)
+            return task
+
+    def _idle(self) -> None:
+        """Wait for work, and let the models go if none comes in time."""
+        try:
+            patience_s = self._patience_s()
             with self.lock:
-                if step:
-                    task.job.publish(step, task)
-                    self._tasks.append(task)
-                else:
-                    self._finish(task)
+                self.lock.wait_for(lambda: self._tasks or self._stopping or self.paused, patience_s)
+            if not self._tasks:
+                self._rest()
+        finally:
+            with self.lock:
+                self.lock.wait_for(lambda: self._tasks or self._stopping)
 
     def _next(self) -> Task | None:
         """A cancelled task first, since it has only to end. None if every task waits for its client to return."""
@@ -90,17 +100,20 @@ class Worker:
         able = (task for task in self._tasks if task.cancel.is_set() or task.job.listeners)
         return min(able, key=lambda task: (not task.cancel.is_set(), task.gives_way), default=None)
 
-    def _step(self, task: Task) -> Step | None:
+    def _advance(self, task: Task) -> None:
+        """Run one step of the task outside the lock, and then queue the task again or finish it."""
         job = task.job
         try:
             stop_if_set(task.cancel)
-            return next(task.steps, None)
+            if step := next(task.steps, None):
+                with self.lock:
+                    job.publish(step, task)
+                    self._tasks.append(task)
+                return
         except Cancelled as cancelled:
             if self._stopping or not task.deep:
                 how = "stopped" if self._stopping else "paused" if self.paused else None
-                job.notice = f"Askance was {how} during the check." if how else str(cancelled)
-        except AskanceError as error:
-            job.error = error
-        except Exception as error:  # One check's bug must not take the worker from all the others.
-            job.error = faults.report(error)
-        return None
+                job.check.notice = f"Askance was {how} during the check." if how else str(cancelled)
+        except Exception as error:  # One check's bug ends that check alone.
+            job.error = error_log.explained(error)
+        self._finish(task)

@@ -11,7 +11,7 @@ from onnx.helper import make_node, make_tensor_value_info
 
 from askance.models.convert import weights
 from askance.models.convert.graph import CONTRIB, Graph
-from askance.models.layout import DATA_FILE, GRAPH_FILE, Array
+from askance.models.store.layout import DATA_FILE, GRAPH_FILE, Array
 
 _HIDDEN = 1e9
 

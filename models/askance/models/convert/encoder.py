@@ -9,9 +9,9 @@ from onnx.reference import ReferenceEvaluator
 
 from askance.models.convert import weights
 from askance.models.convert.graph import OPSET, Graph
-from askance.models.layout import DATA_FILE, GRAPH_FILE, Array
+from askance.models.store.layout import DATA_FILE, GRAPH_FILE, Array
 
-SHIPPED_GRAPHS = Path(__file__).parent.parent / "graphs"
+SHIPPED_GRAPHS = Path(__file__).with_name("graphs")
 
 
 def convert_encoder(weightless: Path, safetensors: Path, folder: Path) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 
 from askance.models.convert import weights
-from askance.models.layout import CODES, CPU_ONLY, INTEGER_PRODUCT, LOOKUP_NODES, STEP, TURNED, Array
+from askance.models.store.layout import CODES, CPU_ONLY, INTEGER_PRODUCT, LOOKUP_NODES, STEP, TURNED, Array
 
 OPSET = 18
 CONTRIB = "com.microsoft"

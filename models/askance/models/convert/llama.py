@@ -9,10 +9,9 @@ import onnx
 from onnx import TensorProto
 from onnx.helper import make_node, make_tensor_value_info
 
-from askance.models import families
-from askance.models.convert import weights
+from askance.models.convert import families, weights
 from askance.models.convert.graph import CONTRIB, Graph
-from askance.models.layout import DATA_FILE, GRAPH_FILE, HALF_GRAPH_FILE, LAST_TOKEN, MAX_POSITIONS, Array
+from askance.models.store.layout import DATA_FILE, GRAPH_FILE, HALF_GRAPH_FILE, LAST_TOKEN, MAX_POSITIONS, Array
 
 
 def convert_llama(safetensors: Path, folder: Path) -> None:

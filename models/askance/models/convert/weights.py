@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 from safetensors import safe_open
 
-from askance.models.layout import DATA_FILE, Array
+from askance.models.store.layout import DATA_FILE, Array
 
 # ONNX Runtime maps a tensor from the file when it starts on Windows' allocation granularity.
 _ALIGNMENT = 1 << 16

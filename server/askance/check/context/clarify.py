@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from askance.check.context import hints, names, questions, referents, replies, rewrite
-from askance.check.context.page import Line, Meaning, Page
+from askance.check.context.page import Meaning, Page, PageSentence
 from askance.check.context.pointers import Pointer, pointers
 from askance.check.context.referents import Referent
-from askance.claims import Claim, Gap, Request
-from askance.models.loaded import Models
+from askance.claims import Claim, Gap, Note, Request
+from askance.models.protocols import Models
+from askance.notes import Code
 from askance.text import words
 
 # The first question, and one follow-up.
 _MAX_QUESTIONS = 2
 # The head was fitted on statements that stand alone. In running text, earlier sentences supply much of the rest.
 _IN_RUNNING_TEXT = 0.25
-_UNUSED = "Your answer did not say that, and an answer is never evidence."
-_NOT_EXAMINED = "The picture or recording itself was not examined."
 
 
 class Clarifier:
@@ -40,7 +39,7 @@ class Clarifier:
             gaps = self._with_answer(gaps, self._request.answer, sentence.text)
         return replace(sentence, gaps=tuple(gaps), original=sentence.text if gaps else None)
 
-    def _suspected(self, text: str, lines: Sequence[Line], lacking: float) -> Pointer | None:
+    def _suspected(self, text: str, lines: Sequence[PageSentence], lacking: float) -> Pointer | None:
         if (subject := hints.described(text)) and (
             hints.is_particular(subject, text)
             or subject.noun in self._means
@@ -51,7 +50,7 @@ class Clarifier:
             return None
         return hints.likeliest(text) if lacking > 0 else None
 
-    def _gap(self, pointer: Pointer, sentence: Claim, lines: Sequence[Line], earlier: Sequence[Claim]) -> Gap:
+    def _gap(self, pointer: Pointer, sentence: Claim, lines: Sequence[PageSentence], earlier: Sequence[Claim]) -> Gap:
         gap_id, referent = self._look_up(pointer, sentence, lines)
         if gap_id and not isinstance(referent, Gap):
             referent = next((gap for claim in reversed(earlier) for gap in claim.gaps if gap.id == gap_id), referent)
@@ -64,9 +63,9 @@ class Clarifier:
             return answered(gap, gap.answer, sentence.text) if gap.answer is not None and gap.meant else gap
         question = questions.question(pointer, sentence.text, self._candidates(pointer, lines))
         gap = Gap(gap_id, pointer.words, pointer.start, question, pointer.certain)
-        return replace(gap, meant=referent.meant, origin=referent.origin) if referent else gap
+        return replace(gap, meant=referent.meant, origin_code=referent.origin) if referent else gap
 
-    def _look_up(self, pointer: Pointer, sentence: Claim, lines: Sequence[Line]) -> tuple[str | None, Referent]:
+    def _look_up(self, pointer: Pointer, sentence: Claim, lines: Sequence[PageSentence]) -> tuple[str | None, Referent]:
         """What the page says, and an id where the gap is the same throughout the text or a quotation."""
         page, kind = self._page, referents.family(pointer.words)
         if pointer.category == "date":
@@ -90,9 +89,9 @@ class Clarifier:
             return f"{kind}:{quotation.start}", None
         [name] = names.in_full([speaker], [*lines, *page.title])
         meant = name if kind == "speaker" else f"{name} and others"
-        return f"{kind}:{name}", Meaning(meant, "the words around the quotation")
+        return f"{kind}:{name}", Meaning(meant, Code.FROM_QUOTATION())
 
-    def _candidates(self, pointer: Pointer, lines: Sequence[Line]) -> list[str]:
+    def _candidates(self, pointer: Pointer, lines: Sequence[PageSentence]) -> list[str]:
         if not self._request.ask or self._request.answer is not None or pointer.category == "media":
             return []
         if pointer.category == "date":
@@ -120,7 +119,7 @@ class Clarifier:
 
 def answered(gap: Gap, answer: str, text: str) -> Gap:
     """The gap as the reader's answer leaves it, whatever was assumed before."""
-    return replace(gap, answer=answer, meant=replies.meaning(answer, gap, text), origin=None)
+    return replace(gap, answer=answer, meant=replies.meaning(answer, gap, text), origin_code=None)
 
 
 def to_ask(gaps: Sequence[Gap], request: Request) -> Gap | None:
@@ -131,13 +130,13 @@ def to_ask(gaps: Sequence[Gap], request: Request) -> Gap | None:
     return gap if gap and gap.is_open else None
 
 
-def worded(sentence: Claim, asking: Gap | None = None) -> Claim:
-    """The sentence as far as it can stand alone, with notes on its gaps, and waiting if `asking` is given."""
+def restated(sentence: Claim, asking: Gap | None = None) -> Claim:
+    """Restate the sentence to stand alone if it can, with notes on its gaps, and waiting if `asking` is given."""
     original = sentence.original or sentence.text
-    gaps = tuple(replace(gap, note=_note(gap, waiting=asking is not None)) for gap in sentence.gaps)
-    notes = [gap.note for gap in gaps if gap.note]
+    gaps = tuple(replace(gap, note_code=_note(gap, waiting=asking is not None)) for gap in sentence.gaps)
+    notes = [gap.note_code for gap in gaps if gap.note_code]
     if hints.picture(original) or any(gap.question.category == "media" for gap in gaps):
-        notes.append(_NOT_EXAMINED)
+        notes.append(Code.MEDIA_NOT_EXAMINED())
     last = asking or next((gap for gap in reversed(gaps) if gap.answer is not None), None)
     return replace(
         sentence,
@@ -145,20 +144,22 @@ def worded(sentence: Claim, asking: Gap | None = None) -> Claim:
         verdict="needs_context" if asking else None,
         question=last.question if last else None,
         answer=last.answer if last else None,
-        notes=tuple(notes),
+        note_codes=tuple(notes),
         gaps=gaps,
     )
 
 
-def _note(gap: Gap, *, waiting: bool) -> str | None:
-    category, unclear = gap.question.category, questions.shown(gap.words)
-    if gap.origin:
-        return f"Assumed: {'time of writing' if category == 'date' else unclear} = {gap.meant}, from {gap.origin}."
+def _note(gap: Gap, *, waiting: bool) -> Note | None:
+    category = gap.question.category
+    if gap.meant and gap.origin_code:
+        if category == "date":
+            return Code.ASSUMED_DATE(gap.meant, gap.origin_code)
+        return Code.ASSUMED(questions.shown(gap.words), gap.meant, gap.origin_code)
     if gap.meant or (waiting and gap.is_open):
         return None
-    missing = f"what “{gap.words}” refers to"
+    missing = Code.UNKNOWN_REFERENT(gap.words)
     if category == "date":
-        missing = "when this was written"
+        missing = Code.UNKNOWN_DATE()
     elif category == "other" or (category == "location" and not rewrite.names_a_place(gap.words)):
-        missing = "which time and place this is about"
-    return f"Checked without knowing {missing}." + ("" if replies.is_skip(gap.answer or "") else f" {_UNUSED}")
+        missing = Code.UNKNOWN_SETTING()
+    return missing if replies.is_skip(gap.answer or "") else Code.ANSWER_UNUSED(missing)

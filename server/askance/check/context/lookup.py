@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from askance.check import verify
-from askance.check.context import clarify, names, referents
-from askance.claims import Claim, Gap
+from askance.check.context import clarify, names, referents, rewrite
+from askance.check.run import Run
+from askance.check.verification.verify import verify
+from askance.claims import SOURCED, Claim, Gap
 from askance.evidence.excerpts import as_read
-from askance.evidence.search import Search
+from askance.evidence.retrieval import Retriever
+from askance.notes import Code
 from askance.text import words
 
-_ORIGIN = "your source "
-_HEARD, _TRIED = 4, 3
+_PASSAGES, _TRIED = 4, 3
 
 
-def settle(sentence: Claim, search: Search) -> Claim:
-    """The sentence without a gap that a source can judge it despite, or with the gap filled as a source names it."""
+def settle(sentence: Claim, retriever: Retriever, run: Run) -> Claim:
+    """Drop a gap despite which a source can judge the sentence, or fill the gap as a source names it."""
     text = sentence.original or sentence.text
     # A date that the page or another claim supplied may be one that this claim never needed.
     waiting = [gap for gap in sentence.gaps if not gap.meant or (not gap.certain and gap.question.category == "date")]
@@ -23,14 +24,15 @@ def settle(sentence: Claim, search: Search) -> Claim:
     [gap] = waiting
 
     def verdict(changed: Gap | None) -> str | None:
-        return verify.verify(clarify.worded(_with(sentence, gap, changed)), search).verdict
+        claim = clarify.restated(_with(sentence, gap, changed))
+        return verify(retriever.retrieve(claim, rewrite.query_for(claim)), run).verdict
 
-    decisive = ("supported", "contradicted", "disputed") if words.sure_names(words.subject(text)) else ("supported",)
+    decisive = SOURCED if words.sure_names(words.subject(text)) else ("supported",)
     if not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive:
         return _with(sentence, gap, None)
     if gap.meant or gap.question.route != "search" or gap.question.category in ("date", "other"):
         return sentence
-    found = _named(gap, clarify.worded(sentence), search)
+    found = _named(gap, clarify.restated(sentence), retriever)
     # A name that was picked for its likeness to the claim is no ground for a red mark.
     if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
         return _with(sentence, gap, fitting[0])
@@ -40,15 +42,15 @@ def settle(sentence: Claim, search: Search) -> Claim:
 
 def reopened(gap: Gap) -> Gap:
     """What a source suggested holds only for the wording that it supported."""
-    return replace(gap, meant=None, origin=None) if (gap.origin or "").startswith(_ORIGIN) else gap
+    return replace(gap, meant=None, origin_code=None) if Code.FROM_SOURCE.matches(gap.origin_code) else gap
 
 
-def _named(gap: Gap, claim: Claim, search: Search) -> list[Gap]:
+def _named(gap: Gap, claim: Claim, retriever: Retriever) -> list[Gap]:
     guesses: dict[str, Gap] = {}
-    hits = [hit for hits in search.find(claim, claim.text).documents for hit in hits if hit.relevance > 0]
-    for excerpt in (hit.excerpt for hit in sorted(hits, key=lambda hit: -hit.score)[:_HEARD]):
+    hits = [hit for hits in retriever.retrieve(claim, claim.text).documents for hit in hits if hit.relevance > 0]
+    for excerpt in (hit.excerpt for hit in sorted(hits, key=lambda hit: -hit.score)[:_PASSAGES]):
         for name in names.naming(referents.family(gap.words), as_read(excerpt.passages)):
-            guess = replace(gap, meant=name, origin=f"{_ORIGIN}“{excerpt.origin.title or excerpt.origin.name}”")
+            guess = replace(gap, meant=name, origin_code=Code.FROM_SOURCE(excerpt.origin.title or excerpt.origin.name))
             guesses.setdefault(name.lower().removeprefix("the "), guess)
     return list(guesses.values())[:_TRIED]
 

@@ -5,10 +5,9 @@ import threading
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from askance.check.context.page import Line
+from askance.check.context.page import PageSentence
 from askance.check.context.pointers import category_of
-from askance.models.encoders import Judgement
-from askance.models.loaded import Models
+from askance.models.protocols import Judgement, Models
 from askance.text import words
 
 _MAX_NAMES, _MAX_NAME = 6, 80
@@ -68,9 +67,7 @@ class Names:
         if (name, noun) not in self._judged:
             at = max(text.find(name.removeprefix("The ")), 0)
             premise = text[max(at - _WINDOW, 0) : at + len(name) + _WINDOW]
-            [self._judged[name, noun]] = self._models.entailment.judge(
-                [(premise, f"{name} is a {noun}.")], self._cancel
-            )
+            [self._judged[name, noun]] = self._models.nli.judge([(premise, f"{name} is a {noun}.")], self._cancel)
         return self._judged[name, noun]
 
 
@@ -87,7 +84,7 @@ def _describes(name: str, text: str) -> bool:
     return bool(adjective and following and is_noun_like(following[1]) and following[1] not in words.ADVERBS)
 
 
-def in_full(people: Iterable[str], lines: Sequence[Line]) -> list[str]:
+def in_full(people: Iterable[str], lines: Sequence[PageSentence]) -> list[str]:
     """Each person once, with "Ms Quill" as "Ada Quill" where the page has no other Quill."""
     known = {name for line in lines for name in words.names(line.text) if not _HONORIFIC.match(name)}
     full = []

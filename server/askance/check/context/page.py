@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askance.check.context.replies import date_in
-from askance.claims import Claim, Gap, Request
+from askance.claims import Claim, Gap, Note, Request
+from askance.notes import Code
 from askance.text import words
 from askance.text.dates import with_year
-from askance.text.sentences import sentence_spans, wording
+from askance.text.sentences import normalize, sentence_spans
 
 _BEFORE, _AFTER, _DETAIL, _LINE = 3000, 600, 200, 600
 _LINES = 30
@@ -55,15 +56,15 @@ class Meaning:
     """Something that the page says, and where."""
 
     meant: str
-    origin: str
+    origin: Note
 
 
 @dataclass(frozen=True)
-class Line:
+class PageSentence:
     """An earlier sentence. Only those of the text that is checked have had their gaps found."""
 
     text: str
-    origin: str
+    origin: Note
     gaps: tuple[Gap, ...] | None = None
 
 
@@ -82,41 +83,44 @@ class Page:
         after = (request.after or "")[:_AFTER]
         self._whole = self._before + request.text + after
         spans = sentence_spans(self._before)[-_LINES:]
-        self._above = [(end, wording(self._before[start:end]), None) for start, end in spans]
+        self._above = [(end, normalize(self._before[start:end]), None) for start, end in spans]
         self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
-        self.below = [Line(wording(after[start:end]), "the text after") for start, end in sentence_spans(after)[:2]]
+        self.below = [
+            PageSentence(normalize(after[start:end]), Code.FROM_TEXT_AFTER())
+            for start, end in sentence_spans(after)[:2]
+        ]
         # At most one line: the page's title, or else a chatbot's prompt.
-        self.title: list[Line] = []
+        self.title: list[PageSentence] = []
         if title := _detail(request.title):
-            self.title = [Line(_SITE.sub("", title), "the page's title")]
+            self.title = [PageSentence(_SITE.sub("", title), Code.FROM_TITLE())]
         elif request.prompt:
-            self.title = [Line(_detail(request.prompt), "the prompt")]
+            self.title = [PageSentence(_detail(request.prompt), Code.FROM_PROMPT())]
 
-    def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[Line]:
+    def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[PageSentence]:
         """The sentences before this one, nearest first."""
         shift = len(self._before)
         read = [(shift + claim.end, claim.original or claim.text, claim.gaps) for claim in earlier[-_LINES:]]
         return [
-            Line(text[:_LINE], self._where(end, shift + sentence.start, nearest=not back), gaps)
+            PageSentence(text[:_LINE], self._where(end, shift + sentence.start, nearest=not back), gaps)
             for back, (end, text, gaps) in enumerate(reversed([*self._above, *read][-_LINES:]))
         ]
 
     def date(self) -> Meaning | None:
         if date_in(re.sub(r"(?<=\d)T", " ", given := with_year(_detail(self._request.date)))):
-            return Meaning(re.sub(r"(?<=\d)T\d\d:.*", "", given), "the page's date")
+            return Meaning(re.sub(r"(?<=\d)T\d\d:.*", "", given), Code.FROM_PAGE_DATE())
         if address := _DATED_ADDRESS.search(self._request.url or ""):
-            return Meaning("-".join(address.groups()), "the page's address")
+            return Meaning("-".join(address.groups()), Code.FROM_ADDRESS())
         dates = {date_in(line) for line in _DATELINE.findall(self._head)} - {None}
-        return Meaning(dates.pop() or "", "the date line") if len(dates) == 1 else None
+        return Meaning(dates.pop() or "", Code.FROM_DATE_LINE()) if len(dates) == 1 else None
 
     def author(self) -> Meaning | None:
         given = re.sub(r"^[Bb]y ", "", _detail(self._request.author))
         names = {given} if given and "://" not in given else set(_BYLINE.findall(self._head))
-        return Meaning(names.pop(), "the byline") if len(names) == 1 else None
+        return Meaning(names.pop(), Code.FROM_BYLINE()) if len(names) == 1 else None
 
     def caption(self) -> Meaning | None:
         given = _CREDIT.sub("", _detail(self._request.caption)).rstrip(". (")
-        return Meaning(given, "the caption") if given else None
+        return Meaning(given, Code.FROM_CAPTION()) if given else None
 
     def quotation(self, sentence: Claim, word: str) -> Quotation | None:
         """The quotation that holds this word of the sentence, if one does."""
@@ -144,11 +148,11 @@ class Page:
         named = len(label) > 1 and label.lower() not in _ROLES and (label.isupper() or labels[-1].start() >= paragraph)
         return Quotation(labels[-1].start(), (label.title() if label.isupper() else label) if named else None)
 
-    def _where(self, end: int, start: int, *, nearest: bool) -> str:
+    def _where(self, end: int, start: int, *, nearest: bool) -> Note:
         breaks = len(re.findall(r"\n\s*\n", self._whole[end:start]))
         if breaks:
-            return "the paragraph above" if breaks == 1 else "an earlier paragraph"
-        return "the sentence before" if nearest else "an earlier sentence"
+            return Code.FROM_PARAGRAPH_ABOVE() if breaks == 1 else Code.FROM_EARLIER_PARAGRAPH()
+        return Code.FROM_SENTENCE_BEFORE() if nearest else Code.FROM_EARLIER_SENTENCE()
 
 
 def _may_speak(label: str) -> bool:
@@ -162,4 +166,4 @@ def _who(tag: re.Match[str] | None) -> str | None:
 
 
 def _detail(text: str | None) -> str:
-    return wording((text or "")[:_DETAIL])
+    return normalize((text or "")[:_DETAIL])

@@ -6,7 +6,7 @@ from itertools import islice
 
 from askance.check.context import hints, names
 from askance.check.context.names import Names
-from askance.check.context.page import Line, Meaning
+from askance.check.context.page import Meaning, PageSentence
 from askance.check.context.pointers import PLACES, Pointer, pointers
 from askance.claims import Gap
 from askance.text import words
@@ -43,7 +43,7 @@ def family(unclear: str) -> str:
     return _FAMILIES.get(unclear.lower()) or unclear.split()[-1].lower()
 
 
-def find(pointer: Pointer, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
+def find(pointer: Pointer, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
     kind = family(pointer.words)
     if kind in ("man", "woman"):
         return _person(kind, lines, title, known)
@@ -59,7 +59,7 @@ def find(pointer: Pointer, lines: Sequence[Line], title: Sequence[Line], known: 
     return _noun(pointer, lines, title, known)
 
 
-def named(pointer: Pointer, lines: Sequence[Line]) -> Referent:
+def named(pointer: Pointer, lines: Sequence[PageSentence]) -> Referent:
     """For "the dam", the nearest line's one phrase such as "the Orne dam"."""
     for line in lines:
         if shared := _shared(line, pointer.noun):
@@ -69,7 +69,9 @@ def named(pointer: Pointer, lines: Sequence[Line]) -> Referent:
     return None
 
 
-def candidates(pointer: Pointer, lines: Sequence[Line], others: Sequence[Line], known: Names) -> list[str]:
+def candidates(
+    pointer: Pointer, lines: Sequence[PageSentence], others: Sequence[PageSentence], known: Names
+) -> list[str]:
     """Likely answers, from the nearest lines first."""
     near, kind = [*lines[:_LOOK_BACK], *others], family(pointer.words)
 
@@ -86,7 +88,7 @@ def candidates(pointer: Pointer, lines: Sequence[Line], others: Sequence[Line], 
     return names.in_full(found, [*lines, *near]) if pointer.category == "person" else found
 
 
-def _person(kind: str, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
+def _person(kind: str, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
     """A run of "she" keeps to one person, whoever else is named on the way."""
     whole = [*lines, *title]
     unlinked = [line for line in lines if line.gaps is not None or not _points(line, kind)]
@@ -100,7 +102,7 @@ def _person(kind: str, lines: Sequence[Line], title: Sequence[Line], known: Name
     return None
 
 
-def _topic(kind: str, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
+def _topic(kind: str, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
     """The subject of the sentence before, unless it has an object that "it" could mean as well."""
     line = next((line for line in lines if line.gaps is not None or not _points(line, kind)), None)
     if line is None:
@@ -125,7 +127,7 @@ def _topic(kind: str, lines: Sequence[Line], title: Sequence[Line], known: Names
     )
 
 
-def _noun(pointer: Pointer, lines: Sequence[Line], title: Sequence[Line], known: Names) -> Referent:
+def _noun(pointer: Pointer, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
     noun = pointer.noun
     if found := named(pointer, [*lines, *title]):
         return found
@@ -142,12 +144,12 @@ def _noun(pointer: Pointer, lines: Sequence[Line], title: Sequence[Line], known:
     return None if re.search(rf"{_ELSEWHERE} {re.escape(name)}", line.text) else Meaning(name, line.origin)
 
 
-def _shared(line: Line, kind: str) -> Gap | None:
+def _shared(line: PageSentence, kind: str) -> Gap | None:
     named = (gap for gap in line.gaps or () if gap.question.category not in ("date", "other"))
     return next((gap for gap in named if family(gap.words) == kind), None)
 
 
-def _points(line: Line, kind: str) -> bool:
+def _points(line: PageSentence, kind: str) -> bool:
     return any(family(pointer.words) == kind for pointer in pointers(line.text))
 
 
@@ -186,7 +188,7 @@ def _things(text: str) -> list[str]:
     return [thing for thing in found if not pointers(thing)]
 
 
-def _distinct(lines: Sequence[Line], offered: Callable[[str], list[str]]) -> Iterator[str]:
+def _distinct(lines: Sequence[PageSentence], offered: Callable[[str], list[str]]) -> Iterator[str]:
     seen = set()
     for line in lines:
         for name in offered(line.text):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from askance.claims import Gap
 from askance.text import words
-from askance.text.sentences import sentence_spans, wording
+from askance.text.sentences import normalize, sentence_spans
 
 TODAY = "Today"
 
@@ -64,7 +64,7 @@ _REPEATED = 0.6
 
 def meaning(answer: str, gap: Gap, sentence: str) -> str | None:
     """What the answer says that the gap's words stand for, or None if it does not say."""
-    category, text = gap.question.category, wording(answer.replace("\n", "; "))
+    category, text = gap.question.category, normalize(answer.replace("\n", "; "))
     if given := labelled(text):
         parts = [given[label] for label in _LABELS[category] if label in given]
         text = ", ".join(parts if category in ("media", "other") else parts[:1])
@@ -89,7 +89,7 @@ def meaning(answer: str, gap: Gap, sentence: str) -> str | None:
 
 
 def is_skip(answer: str) -> bool:
-    return _NO_ANSWER.fullmatch(wording(answer)) is not None
+    return _NO_ANSWER.fullmatch(normalize(answer)) is not None
 
 
 def labelled(answer: str) -> dict[str, str]:

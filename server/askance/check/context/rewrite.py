@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from askance.check.context import hints
 from askance.check.context.pointers import PLACES
@@ -19,6 +20,12 @@ _AGREEING = {"have": "has", "am": "is", "do": "does", "don": "doesn", "haven": "
 
 def rewritten(original: str, gaps: Sequence[Gap]) -> str:
     """A name takes the place of its gap's words. A date or a description follows the sentence in brackets."""
+    text = _filled(original, gaps)
+    body = text.rstrip(".!")
+    return body + remarks(gaps) + text[len(body) :]
+
+
+def _filled(original: str, gaps: Sequence[Gap]) -> str:
     text = original
     for gap in sorted(gaps, key=lambda gap: -gap.offset):
         if gap.meant and not _is_remark(gap):
@@ -27,8 +34,7 @@ def rewritten(original: str, gaps: Sequence[Gap]) -> str:
                 for match in reversed(list(_SPEAKER.finditer(after))):
                     after = _fill(after[: match.start()], match[0], after[match.end() :], gap.meant)
             text = _fill(text[: gap.offset], gap.words, after, _named_year(gap) or gap.meant)
-    body = text.rstrip(".!")
-    return body + remarks(gaps) + text[len(body) :]
+    return text
 
 
 def remarks(gaps: Sequence[Gap], *, dated: bool = True) -> str:
@@ -42,7 +48,7 @@ def remarks(gaps: Sequence[Gap], *, dated: bool = True) -> str:
 
 def without_remarks(claim: Claim) -> str:
     """A date alone stays, since it is part of what is claimed."""
-    return claim.text.replace(remarks(claim.gaps), "") if remarks(claim.gaps, dated=False) else claim.text
+    return _filled(claim.original or claim.text, claim.gaps) if remarks(claim.gaps, dated=False) else claim.text
 
 
 def names_a_place(unclear: str) -> bool:
@@ -52,12 +58,17 @@ def names_a_place(unclear: str) -> bool:
     )
 
 
-def by_year(claim: Claim) -> tuple[str, str | None]:
-    """The claim with only the year of its "as of", and that year. A source seldom has the very day."""
-    for gap in claim.gaps:
-        if (year := _year(gap)) and f"as of {gap.meant}" in claim.text:
-            return claim.text.replace(f"as of {gap.meant}", f"as of {year}"), year
-    return claim.text, None
+def query_for(claim: Claim) -> str:
+    """Word the claim for the sources, with only the year of its "as of". A source seldom has the very day."""
+    if claim.verdict or not year_of_writing(claim):
+        return claim.text
+    gaps = [replace(gap, meant=_year(gap)) if _year(gap) else gap for gap in claim.gaps]
+    return rewritten(claim.original or claim.text, gaps)
+
+
+def year_of_writing(claim: Claim) -> str | None:
+    """Return the year of the claim's "as of", if it has one."""
+    return next((year for gap in claim.gaps if (year := _year(gap)) and _is_remark(gap)), None)
 
 
 def _year(gap: Gap) -> str | None:
@@ -77,7 +88,7 @@ def _is_remark(gap: Gap) -> bool:
     if category == "location":
         return len(meant) > _NAME_WORDS or not names_a_place(gap.words)
     placed = not gap.certain and meant[0].lower() in words.PREPOSITIONS
-    recalled = gap.origin is not None and gap.words.lower() in ("this", "that")
+    recalled = gap.origin_code is not None and gap.words.lower() in ("this", "that")
     return category in ("date", "media", "other") or len(meant) > _NAME_WORDS or placed or recalled
 
 

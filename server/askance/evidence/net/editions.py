@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 
 from filelock import FileLock, Timeout
 
-from askance import owned, transfer
 from askance.errors import DownloadError
 from askance.evidence.net.fetch import Fetcher
-from askance.evidence.source import Unavailable
+from askance.evidence.sources.protocol import Unavailable
+from askance.storage import download as transfer
+from askance.storage import private_files
 
 # The bytes on disk, and the size of the whole.
 Report = Callable[[int, int], None]
@@ -22,7 +23,7 @@ def download(name: str, flavour: str, catalogue: str, folder: Path, report: Repo
     try:
         url, size_bytes, sha256 = _newest(name, flavour, catalogue)
         target = folder / url.rpartition("/")[2]
-        with FileLock(owned.folder(folder) / ".lock", blocking=False, mode=owned.FILE_MODE):
+        with FileLock(private_files.folder(folder) / ".lock", blocking=False, mode=private_files.FILE_MODE):
             partial = transfer.unfinished(target)
             # The start of an older release is of no more use.
             for stale in set(folder.glob(f"{name}_{flavour}_*.part")) - {partial}:

@@ -15,7 +15,7 @@ import httpx
 
 from askance.errors import stop_if_set
 from askance.evidence import addresses
-from askance.evidence.source import Unavailable
+from askance.evidence.sources.protocol import Unavailable
 
 MAX_BYTES = 5_000_000
 SECONDS = 15.0
@@ -32,7 +32,7 @@ class Refused(Unavailable):
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     # After any redirect.
     url: str
     body: bytes
@@ -50,7 +50,7 @@ class Fetcher:
 
     def get(
         self, url: str, parameters: Mapping[str, str] | None = None, cancel: threading.Event | None = None
-    ) -> Reply:
+    ) -> HttpResponse:
         return self.start(url, parameters).result(cancel)
 
     def start(self, url: str, parameters: Mapping[str, str] | None = None) -> "Pending":
@@ -66,14 +66,14 @@ class Fetcher:
         threading.Thread(target=run, name="fetch", daemon=True).start()
         return pending
 
-    def _follow(self, url: str, parameters: Mapping[str, str] | None, deadline: float) -> Reply:
+    def _follow(self, url: str, parameters: Mapping[str, str] | None, deadline: float) -> HttpResponse:
         try:
             target = httpx.URL(url).copy_merge_params(parameters) if parameters else httpx.URL(url)
             for _ in range(_REDIRECTS + 1):
                 if not addresses.is_web(str(target)):
                     raise Unavailable("it is not a web address")
                 reply = self._once(target, deadline)
-                if isinstance(reply, Reply):
+                if isinstance(reply, HttpResponse):
                     return reply
                 target = target.join(reply)
         except httpx.TimeoutException as error:
@@ -84,7 +84,7 @@ class Fetcher:
             raise Unavailable(f"it could not be reached ({str(error).rstrip('.') or type(error).__name__})") from error
         raise Unavailable("it redirects too often")
 
-    def _once(self, url: httpx.URL, deadline: float) -> Reply | str:
+    def _once(self, url: httpx.URL, deadline: float) -> HttpResponse | str:
         """The reply, or where it redirects to. A client lasts for one request, so no cookie is ever sent back."""
         headers = {"User-Agent": _agent(self.contact), "Accept-Encoding": "gzip"}
         target, extensions = url, {}
@@ -113,15 +113,17 @@ class Fetcher:
                 if time.monotonic() > deadline:
                     raise _too_slow()
             media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-            return Reply(str(url.copy_with(userinfo=b"")), bytes(body), media_type, response.charset_encoding, pause)
+            return HttpResponse(
+                str(url.copy_with(userinfo=b"")), bytes(body), media_type, response.charset_encoding, pause
+            )
 
 
 @dataclass(frozen=True)
 class Pending:
-    future: Future[Reply]
+    future: Future[HttpResponse]
     deadline: float
 
-    def result(self, cancel: threading.Event | None) -> Reply:
+    def result(self, cancel: threading.Event | None) -> HttpResponse:
         while not wait([self.future], _POLL_S).done:
             stop_if_set(cancel)
             if time.monotonic() > self.deadline:

@@ -4,11 +4,12 @@ import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from askance.documents import formats
+from askance.documents.document import Document, Origin
 from askance.errors import BadInput
-from askance.evidence import addresses, formats
+from askance.evidence import addresses
 from askance.evidence.net.fetch import Fetcher, Pending
-from askance.evidence.passages import Document, Origin
-from askance.evidence.source import Unavailable
+from askance.evidence.sources.protocol import Unavailable
 
 _AT_ONCE = 3
 _KEPT = 30

@@ -9,23 +9,30 @@ from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, request
+from msgspec import Struct
 
-from askance import owned, wiring
+from askance import wiring
 from askance.errors import BadInput, StorageError
 from askance.history import case_file, changes, importing, recall
 from askance.history.check import MAX_NOTE, Check
 from askance.history.export import FORMATS, export
 from askance.history.filters import Filter
 from askance.history.store import History, UnknownCheck
-from askance.marks import mark
+from askance.presentation.marks import mark
 from askance.settings import Settings, reloaded
+from askance.storage import private_files
 from askance.text import files
+from askance.validation import Text
 from askance.web import protocol
-from askance.web.routes import body
+from askance.web.routes import body_as
 
 _PAGE = 25
 # A character can take a pair of JSON escapes. Twice that, so that a note a little too long is told so in characters.
 _NOTE_BYTES = 24 * MAX_NOTE
+
+
+class _NoteBody(Struct):
+    note: Text
 
 
 def row(check: Check) -> dict[str, Any]:
@@ -75,7 +82,7 @@ def routes(settings: Settings) -> Blueprint:
     def upload() -> Response:
         request.max_content_length, history = files.MAX_LINES_BYTES, opened()
         try:
-            with tempfile.TemporaryDirectory(dir=owned.folder(settings.home), prefix=".") as scratch:
+            with tempfile.TemporaryDirectory(dir=private_files.folder(settings.home), prefix=".") as scratch:
                 with (draft := Path(scratch, "import.json")).open("wb") as stream:
                     shutil.copyfileobj(request.stream, stream)
                 name = request.args.get("name", "The file")
@@ -92,7 +99,7 @@ def routes(settings: Settings) -> Blueprint:
         old = history.get(check.follows.id) if check.follows else None
         since = old if check.follows and not check.follows.key else None
         return jsonify(
-            check=protocol.anchored(protocol.View(check, recall.resolved(history, check))),
+            check=protocol.anchored(protocol.View.of(check, recall.resolved(history, check))),
             note=check.note,
             particulars=list(case_file.particulars(check)),
             follows=old and row(old),
@@ -104,7 +111,7 @@ def routes(settings: Settings) -> Blueprint:
     @app.post("/<check_id>/note")
     def annotate(check_id: str) -> Response:
         request.max_content_length = _NOTE_BYTES
-        opened().annotate(check_id, files.required(body(), "note"))
+        opened().annotate(check_id, body_as(_NoteBody).note)
         return jsonify({})
 
     @app.delete("/<check_id>")

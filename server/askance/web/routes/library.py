@@ -4,14 +4,25 @@ from dataclasses import asdict
 from pathlib import Path
 
 from flask import Blueprint, Response, jsonify, request
+from msgspec import Struct
 
 from askance import wiring
+from askance.documents import formats
 from askance.errors import BadInput
-from askance.evidence import formats
 from askance.settings import Settings
 from askance.text import files
-from askance.web.routes import body
+from askance.validation import Detail, Flag
+from askance.web.routes import body_as
 from askance.web.sources import Sources
+
+
+class _SwitchBody(Struct):
+    on: Flag
+    value: Detail = None
+
+
+class _ArchiveBody(Struct):
+    edition: Detail = None
 
 
 def routes(settings: Settings, sources: Sources) -> Blueprint:
@@ -19,15 +30,13 @@ def routes(settings: Settings, sources: Sources) -> Blueprint:
 
     @app.post("/api/sources/<name>")
     def choose(name: str) -> Response:
-        fields = body()
-        if not isinstance(fields.get("on"), bool):
-            raise BadInput('It needs "on" as true or false.')
-        sources.switch(name, on=fields["on"], value=files.optional(fields, "value") or "")
+        switch = body_as(_SwitchBody)
+        sources.switch(name, on=switch.on, value=switch.value or "")
         return jsonify({})
 
     @app.post("/api/archives")
     def download() -> Response:
-        sources.download(files.optional(body(), "edition") or "small")
+        sources.download(body_as(_ArchiveBody).edition or "small")
         return jsonify({})
 
     @app.post("/api/library")

@@ -4,16 +4,23 @@ from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, jsonify
+from msgspec import Struct
 
-from askance import choosing, wiring
+from askance import model_choice, wiring
 from askance.errors import BadInput
-from askance.models.catalog import ROLES
+from askance.models.store.catalog import ROLES
 from askance.settings import Settings, change_settings, checked, reloaded
-from askance.text import files
+from askance.validation import Detail
 from askance.web.downloads import Downloads
-from askance.web.routes import body
+from askance.web.routes import body, body_as
 
 _SHOWN = (*ROLES, "device", "highlight_depth", "history_days", "unload_minutes", "contact")
+
+
+class _RemoteBody(Struct):
+    url: Detail = None
+    model: Detail = None
+    key: Detail = None
 
 
 def routes(settings: Settings, downloads: Downloads) -> Blueprint:
@@ -27,7 +34,7 @@ def routes(settings: Settings, downloads: Downloads) -> Blueprint:
     @app.get("/models")
     def catalog() -> Response:
         now, models = reloaded(settings), downloads.models
-        rows = [choosing.described(now, model) for model in choosing.offered(now)]
+        rows = [model_choice.described(now, model) for model in model_choice.offered(now)]
         for row in rows:
             row["device"] = models.device(row["role"]) if row["chosen"] else None
             row["passed_over"] = models.passed_over.get(row["role"], {}) if row["device"] else {}
@@ -37,16 +44,15 @@ def routes(settings: Settings, downloads: Downloads) -> Blueprint:
     def remove(name: str) -> Response:
         downloads.refresh()
         now = reloaded(settings)
-        if (model := choosing.named(now, name)) in downloads.models.chosen.values():
+        if (model := model_choice.named(now, name)) in downloads.models.chosen.values():
             raise BadInput(f"{name} is in use; choose another model first.")
-        choosing.remove(now, model)
+        model_choice.remove(now, model)
         return jsonify({})
 
     @app.post("/remote")
     def connect() -> Response:
-        fields = body()
-        url, model, key = (files.optional(fields, name) or "" for name in ("url", "model", "key"))
-        lacking = choosing.connect(reloaded(settings), url, model, key)
+        server = body_as(_RemoteBody)
+        lacking = model_choice.connect(reloaded(settings), server.url or "", server.model or "", server.key or "")
         downloads.refresh()
         return jsonify(lacking=lacking)
 

@@ -1,0 +1,135 @@
+"""What the rest of Askance may ask of a model, wherever and however that model runs."""
+
+from __future__ import annotations
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from askance.models.store.catalog import SEED, Model, Role
+
+if TYPE_CHECKING:
+    from askance.models.store.layout import Array
+
+# Setting the event makes the running call raise `Cancelled`.
+Cancel = threading.Event | None
+# A premise and a hypothesis.
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The probabilities that a premise entails, and that it contradicts, a hypothesis."""
+
+    entails: float
+    contradicts: float
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """An instruction and worked examples, which many prompts share, then this prompt's own text."""
+
+    instruction: str
+    examples: tuple[tuple[str, str], ...]
+    text: str
+    # The reply is made to start with these words.
+    lead: str = ""
+    # If any words are given, the reply is made of their tokens alone.
+    vocabulary: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How replies are sampled. A temperature of 0 always takes the likeliest token."""
+
+    max_tokens: int
+    samples: int = 1
+    temperature: float = 0.0
+    # Tokens less likely than this share of the likeliest are never sampled, because small models derail on them.
+    min_p: float = 0.05
+    seed: int = SEED
+    single_line: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    # The model's own log-probability of each token, before temperature and min-p. A server may give none.
+    log_probabilities: tuple[float, ...]
+    # False when `max_tokens` cut the reply short.
+    complete: bool
+
+
+class Reranker(Protocol):
+    def relevance(self, query: str, passages: Sequence[str], cancel: Cancel = None) -> list[float]:
+        """Return a logit for each passage. Above 0, the passage is about what the query is about."""
+
+    def similarity(self, query: str, passages: Sequence[str]) -> list[float]:
+        """Return a score from 0 to 1 for each passage. It is rougher than `relevance`, and quick for hundreds."""
+
+
+class Verifier(Protocol):
+    def judge(self, pairs: Sequence[Pair], cancel: Cancel = None) -> list[Judgement]:
+        """Judge each pair, or raise `ModelError` if one is too long. A two-label model never contradicts."""
+
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        """Say whether the model can read the pair whole."""
+
+    def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
+        """Return each text's mean hidden state at the middle layer. Only the catalog's verifiers have one."""
+
+
+class Generator(Protocol):
+    def generate(self, prompts: Sequence[Prompt], sampling: Sampling, cancel: Cancel = None) -> list[list[Reply]]:
+        """Return `sampling.samples` replies to each prompt."""
+
+    def probabilities(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> list[float]:
+        """Return, for each word, the probability that the reply opens with it."""
+
+
+class Models(ABC):
+    """The models that a check uses. `chosen` holds the record of the model in each role."""
+
+    def __init__(self, chosen: Mapping[Role, Model]) -> None:
+        self.chosen = chosen
+        self.embedder_role: Role = "describer" if "describer" in chosen else "entailment"
+        self.nli_role: Role = "entailment" if chosen["entailment"].contradicts else "describer"
+
+    @property
+    @abstractmethod
+    def reranker(self) -> Reranker: ...
+
+    @property
+    @abstractmethod
+    def generator(self) -> Generator: ...
+
+    @abstractmethod
+    def verifier_in(self, role: Role) -> Verifier: ...
+
+    @abstractmethod
+    def is_loaded(self, role: Role) -> bool:
+        """Say whether the model can be used without a wait."""
+
+    @abstractmethod
+    def load(self, role: Role) -> None:
+        """Load the model now, or raise `ModelError`. Otherwise it loads when it is first used."""
+
+    @property
+    def verifier(self) -> Verifier:
+        """The model whose judgements give verdicts."""
+        return self.verifier_in("entailment")
+
+    @property
+    def nli(self) -> Verifier:
+        """The three-label model for all other comparisons. It is the verifier, unless that has only two labels."""
+        return self.verifier_in(self.nli_role)
+
+    @property
+    def embedder(self) -> Verifier:
+        """The model that the sentence heads were fitted on. It is the verifier, unless the reader added that."""
+        return self.verifier_in(self.embedder_role)
+
+    def revisions(self) -> dict[str, str]:
+        return {role: f"{model.name}@{model.revision}" for role, model in self.chosen.items()}

@@ -1,0 +1,1 @@
+"""A generator on a server with OpenAI's chat API."""

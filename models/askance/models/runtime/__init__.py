@@ -1,0 +1,1 @@
+"""Running ONNX graphs on the best device, in this process or in a subprocess."""

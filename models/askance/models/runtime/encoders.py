@@ -1,0 +1,123 @@
+"""The two models that read a pair of texts: the reranker and the verifier."""
+
+import functools
+import json
+import re
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from askance.errors import DeviceError, ModelError, stop_if_set
+from askance.models.generation.sampling import log_softmax
+from askance.models.protocols import Judgement, Pair, Reranker, Verifier
+from askance.models.runtime import token_similarity
+from askance.models.runtime.device import Session
+from askance.models.runtime.hidden_states import STATES, cut
+from askance.models.store.layout import GRAPH_FILE, Array
+
+# Padded tokens in one run. More saves little on a CPU, and takes memory.
+_BATCH_TOKENS = 512
+# The opening of a long sentence is enough for its embedding.
+_EMBEDDED_TOKENS = 128
+# By a model's number of layers, the one on which the heads measured best.
+_MIDDLE = {12: 7, 24: 12}
+_TRIAL = (
+    ("The ferry leaves the harbour at noon.", "The ferry leaves at noon."),
+    ("The ferry leaves at noon.", "No ferry ever leaves."),
+    ("When does the ferry leave?", "Copper conducts heat well."),
+)
+
+
+class PairEncoder:
+    def __init__(self, folder: Path, device: str, half: bool = False) -> None:
+        self.device, self.half, self._folder = device, half, folder
+        self._session = Session(folder / GRAPH_FILE, device, half=half)
+        self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        controls = [token.content for token in self._tokenizer.get_added_tokens_decoder().values()]
+        self._control = re.compile("|".join(map(re.escape, controls)) or "(?!)")
+
+    def logits(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> Array:
+        """One row for each pair. Pairs of like length run together."""
+        encoded = [self._tokenizer.encode(*map(self._as_text, pair)) for pair in pairs]
+        logits = np.zeros((len(pairs), len(self._config["id2label"])), np.float32)
+        waiting = sorted(range(len(pairs)), key=lambda index: -len(encoded[index]))
+        while waiting:
+            stop_if_set(cancel)
+            width, limit = len(encoded[waiting[0]]), self._config["max_position_embeddings"]
+            if width > limit:
+                raise ModelError(f"The text is longer than the {limit} tokens that the model can read at once.")
+            size = max(1, _BATCH_TOKENS // width)
+            rows, waiting = waiting[:size], waiting[size:]
+            for row in rows:
+                encoded[row].pad(width, pad_id=self._config["pad_token_id"])
+            inputs = {
+                "input_ids": [encoded[row].ids for row in rows],
+                "attention_mask": [encoded[row].attention_mask for row in rows],
+                "token_type_ids": [encoded[row].type_ids for row in rows],
+            }
+            arrays = {name: np.array(inputs[name], np.int64) for name in self._session.input_names}
+            logits[rows] = self._session.run(arrays, "logits", cancel)
+        return logits
+
+    def trial(self) -> Array:
+        return self.logits(_TRIAL)
+
+    def _as_text(self, text: str) -> str:
+        """Break up a control token such as [SEP], which some vocabularies also hold as an ordinary piece."""
+        return self._control.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
+
+
+class OnnxReranker(PairEncoder, Reranker):
+    def __init__(self, folder: Path, device: str, half: bool = False) -> None:
+        super().__init__(folder, device, half)
+        # The start of a passage is enough to rank it; a verdict always reads all of it.
+        self._tokenizer.enable_truncation(self._config["max_position_embeddings"])
+
+    def relevance(self, query: str, passages: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
+        return [float(row[0]) for row in self.logits([(query, passage) for passage in passages], cancel)]
+
+    def similarity(self, query: str, passages: Sequence[str]) -> list[float]:
+        asked, *others = self._tokenizer.encode_batch_fast([query, *passages], add_special_tokens=False)
+        return token_similarity.similarity(self._vectors, asked.ids, [passage.ids for passage in others])
+
+    @functools.cached_property
+    def _vectors(self) -> Array:
+        return token_similarity.word_vectors(self._folder)
+
+
+class OnnxVerifier(PairEncoder, Verifier):
+    def judge(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> list[Judgement]:
+        columns = {label.lower(): int(index) for index, label in self._config["id2label"].items()}
+        against = columns.get("contradiction")
+        return [
+            Judgement(float(row[columns["entailment"]]), 0.0 if against is None else float(row[against]))
+            for row in np.exp(log_softmax(self.logits(pairs, cancel)))
+        ]
+
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        pair = self._tokenizer.encode(self._as_text(premise), self._as_text(hypothesis))
+        return bool(len(pair) <= self._config["max_position_embeddings"])
+
+    def embed(self, texts: Sequence[str], cancel: threading.Event | None = None) -> Array:
+        vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
+        for row, text in enumerate(texts):
+            stop_if_set(cancel)
+            *opening, end = self._tokenizer.encode(self._as_text(text)).ids
+            ids = np.array([[*opening[: _EMBEDDED_TOKENS - 1], end]], np.int64)
+            [states] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES, cancel)
+            vectors[row] = states.mean(0)
+        return vectors
+
+    @functools.cached_property
+    def _first_half(self) -> Session:
+        graph = self._folder / GRAPH_FILE
+        try:
+            return Session(graph, self.device, cut(graph, _MIDDLE[self._config["num_hidden_layers"]]))
+        except Exception as error:  # The runtime's errors share no narrower base.
+            raise DeviceError(self.device, f"its hidden states could not be opened ({error})") from error

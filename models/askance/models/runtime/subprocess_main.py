@@ -1,0 +1,71 @@
+"""The process that holds the models for a server. It ends when its input closes.
+
+Each message, either way, is one pickle. A call is (role, method, arguments), and None cancels the running one.
+"""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from typing import Any, BinaryIO
+
+from askance import error_log
+from askance.errors import AskanceError
+
+Call = tuple[str, str, tuple[Any, ...]]
+
+
+class CancelMarker:
+    """Stands for the caller's event among a call's arguments."""
+
+
+def main() -> None:
+    # Ctrl+C reaches the whole group, and the server must save its checks first.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.excepthook = lambda _, error, __: error_log.report(error)
+    replies = os.fdopen(os.dup(1), "wb")
+    # A library that prints must not break a reply.
+    os.dup2(2, 1)
+    calls: queue.SimpleQueue[tuple[Call, threading.Event]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(os.fdopen(0, "rb"), calls), daemon=True).start()
+    from askance.models.convert.catalog_model import convert
+    from askance.models.runtime.device import gpus
+    from askance.models.runtime.placement import Placement
+
+    chores: dict[str, Any] = {"convert": convert, "gpus": gpus}
+    loaded: dict[str, Placement] = {}
+    while True:
+        (role, method, arguments), cancel = calls.get()
+        result: Any = None
+        arguments = tuple(cancel if argument is CancelMarker else argument for argument in arguments)
+        try:
+            if method == "load":
+                loaded[role] = Placement(*arguments)
+            else:
+                result = loaded[role].call(method, *arguments) if role else chores[method](*arguments)
+            places = {role: (each.runner.device, each.passed_over) for role, each in loaded.items()}
+        except (AskanceError, OSError) as error:
+            result, places = error, {}
+        pickle.dump((result, places), replies)
+        replies.flush()
+
+
+def _listen(stream: BinaryIO, calls: "queue.SimpleQueue[tuple[Call, threading.Event]]") -> None:
+    cancel = threading.Event()
+    try:
+        while True:
+            if call := pickle.load(stream):
+                calls.put((call, cancel := threading.Event()))
+            else:
+                cancel.set()
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    # By its full name, so that `CancelMarker` is the class that the pickles name.
+    from askance.models.runtime import subprocess_main
+
+    subprocess_main.main()

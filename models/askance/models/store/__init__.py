@@ -1,0 +1,1 @@
+"""The catalog, each model's record, and the folder of downloaded models."""

@@ -1,0 +1,213 @@
+"""The numbers in a model's record: its thresholds, its fitted heads and its calibration.
+
+They ship in `fitted/NAME.json`. A model without such a file borrows a catalog model's numbers, and a calibration that
+the reader fitted takes the place of either.
+"""
+
+import functools
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from filelock import FileLock
+from msgspec import Meta, Struct
+
+from askance.errors import StorageError
+from askance.models.store.catalog import Model
+from askance.storage import private_files
+
+SHIPPED = Path(__file__).with_name("fitted")
+
+_STAND_INS = {"reranker": "minilm-reranker", "entailment": "deberta-base", "generator": "smollm2-1.7b"}
+# A generator that was never measured is given this share of its stand-in's say.
+_TEMPERING = 0.6
+
+Probability = Annotated[float, Meta(ge=0, le=1)]
+
+
+class RerankerThresholds(Struct, frozen=True):
+    """All are in the reranker's logits."""
+
+    # Below this a document is about something else, which a verifier would read as a contradiction.
+    document: float
+    # Below this a sentence is beside the point, whatever its document is about.
+    sentence: float
+    # Above this a passage is shown as related.
+    related: float
+    # A further document is read if it scores within `margin` of the best, or `strong` by itself.
+    margin: float
+    strong: float
+    # What similarity, from 0 to 1, adds to the logit of a passage and to that of a published fact-check.
+    similarity_weight: float
+    review_similarity_weight: float
+    # For the sum of both directions. Between these, a fact-check may share only its subject with the claim.
+    review_shown: float
+    review_sure: float
+
+
+class StanceThresholds(Struct, frozen=True):
+    supports: Probability
+    contradicts: Probability
+
+
+class VerifierThresholds(Struct, frozen=True):
+    # Every further document is one more chance of a wrong red mark, so it needs more than the best one.
+    best_document: StanceThresholds
+    other_documents: StanceThresholds
+    # What a quote must reach alone, and what the claim must reach against a quote that contradicts it.
+    quote: Probability
+    mutual: Probability
+    # From here on, one text is taken to say what another says.
+    entailed: Probability
+
+
+class LinearHead(Struct, frozen=True):
+    bias: float
+    weights: tuple[float, ...]
+
+
+class SentenceHeads(Struct, frozen=True):
+    factual: LinearHead
+    objective: LinearHead
+    lacking: LinearHead
+
+
+class VerifierFit(Struct, frozen=True):
+    thresholds: VerifierThresholds
+    # The probability that a claim with each verdict is true.
+    supported: Probability
+    contradicted: Probability
+    # Logistic weights for a claim that is held to a chatbot's other answers.
+    samples: Annotated[tuple[float, ...], Meta(min_length=6, max_length=6)]
+    heads: SentenceHeads
+
+
+class InterrogationWeights(Struct, frozen=True):
+    # For a constant, belief, siding and, at `deep` depth, supportness.
+    evidence: Annotated[tuple[float, ...], Meta(min_length=3, max_length=4)]
+    # This is added to the log-odds that the claim is general knowledge.
+    reach: float
+    # A lean towards true, and one towards false, are scaled by these.
+    trust: float
+    caution: float
+
+
+class GeneratorFit(Struct, frozen=True):
+    standard: InterrogationWeights
+    deep: InterrogationWeights
+    # Logistic weights for whether a claim is general knowledge, and for a claim that the model wrote itself.
+    generality: tuple[float, ...]
+    own: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if (len(self.standard.evidence), len(self.deep.evidence)) != (3, 4):
+            raise ValueError("The depths have three weights and four.")
+
+
+Fit = TypeVar("Fit", VerifierFit, GeneratorFit, RerankerThresholds)
+
+
+def of_reranker(model: Model) -> RerankerThresholds:
+    return _shipped(_lender(model), RerankerThresholds)
+
+
+def thresholds(model: Model) -> VerifierThresholds:
+    return _shipped(_lender(model), VerifierFit).thresholds
+
+
+def heads(model: Model) -> SentenceHeads:
+    """Heads read a model's own hidden states, so they cannot be borrowed."""
+    return _shipped(model.name, VerifierFit).heads
+
+
+def of_verifier(model: Model) -> VerifierFit:
+    return _overlaid(_shipped(_lender(model), VerifierFit), _own(model), model)
+
+
+def of_generator(model: Model) -> GeneratorFit:
+    fit, own = _shipped(_lender(model), GeneratorFit), _own(model)
+    if not _ships(model):
+        standard, deep = (
+            msgspec.structs.replace(each, trust=_TEMPERING, caution=_TEMPERING) for each in (fit.standard, fit.deep)
+        )
+        fit = msgspec.structs.replace(fit, standard=standard, deep=deep)
+    fit = _overlaid(fit, own, model)
+    if own and "deep" not in own:
+        deep = msgspec.structs.replace(fit.standard, evidence=(*fit.standard.evidence, 0.0))
+        return msgspec.structs.replace(fit, deep=deep)
+    return fit
+
+
+def is_fitted(model: Model) -> bool:
+    """A reranker rates nothing, and so needs no calibration."""
+    return model.role == "reranker" or _ships(model) or bool(_own(model))
+
+
+def save_own(model: Model, numbers: Mapping[str, object]) -> Path:
+    """Keep these fields of the model's fit in the reader's own file, and return that file."""
+    if (file := model.fits) is None:
+        raise StorageError(f"There is no place to keep a calibration of {model.name}.")
+    try:
+        private_files.folder(file.parent)
+        with FileLock(file.with_suffix(".lock"), mode=private_files.FILE_MODE):
+            stored = _read(file) | {_key(model): _own(model) | msgspec.to_builtins(numbers)}
+            private_files.write(file, json.dumps(stored, indent=2) + "\n")
+    except OSError as error:
+        raise StorageError(f"Could not write {file} ({error.strerror}).") from error
+    return file
+
+
+def save_shipped(model: Model, numbers: Mapping[str, object]) -> None:
+    """Write these fields into the record that ships, one field to a line."""
+    fields = json.loads((SHIPPED / f"{_lender(model)}.json").read_bytes()) | msgspec.to_builtins(numbers)
+    lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
+    (SHIPPED / f"{model.name}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    _decoded.cache_clear()
+
+
+def _ships(model: Model) -> bool:
+    return not model.added and (SHIPPED / f"{model.name}.json").exists()
+
+
+def _lender(model: Model) -> str:
+    return model.name if _ships(model) else _STAND_INS[model.role]
+
+
+def _shipped(name: str, kind: type[Fit]) -> Fit:
+    fit: Fit = _decoded(SHIPPED / f"{name}.json", kind)
+    return fit
+
+
+@functools.cache
+def _decoded(file: Path, kind: type) -> Any:
+    return msgspec.json.decode(file.read_bytes(), type=kind)
+
+
+def _overlaid(fit: Fit, own: Mapping[str, Any], model: Model) -> Fit:
+    try:
+        return msgspec.convert(msgspec.structs.asdict(fit) | dict(own), type(fit)) if own else fit
+    except msgspec.ValidationError as error:
+        raise _damaged(model.fits) from error
+
+
+def _key(model: Model) -> str:
+    return f"{model.name}@{model.revision}"
+
+
+def _own(model: Model) -> dict[str, Any]:
+    return _read(model.fits).get(_key(model), {}) if model.fits else {}
+
+
+def _read(file: Path) -> dict[str, dict[str, Any]]:
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=dict[str, dict[str, Any]])
+    except FileNotFoundError:
+        return {}
+    except (OSError, msgspec.DecodeError) as error:
+        raise _damaged(file) from error
+
+
+def _damaged(file: Path | None) -> StorageError:
+    return StorageError(f"{file} is damaged: delete it, and fit again with `askance evaluate FILE --fit`.")

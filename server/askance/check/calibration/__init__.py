@@ -1,0 +1,1 @@
+"""Calibration turns a verdict or an interrogation's scores into a probability."""

@@ -1,0 +1,1 @@
+"""Decomposition splits a sentence into atomic claims."""

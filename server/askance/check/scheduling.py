@@ -1,0 +1,178 @@
+"""When each claim takes each step: the order that shows a verdict soonest, batching, and streams that take turns.
+
+The steps are chained as lazy flows. A flow holds the values that one step gives the next, and between them the events
+that are already on their way to the reader. So a claim goes as far as it can before the next one starts.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count, islice
+from typing import TypeVar
+
+from askance import notes
+from askance.check.decomposition.decompose import needs_splitting
+from askance.check.run import Run
+from askance.check.selection.select import Selection
+from askance.check.uncertainty.scores import Scored
+from askance.claims import SOURCED, Claim
+from askance.errors import ModelError, stop_if_set
+from askance.events import Event, Finding, Found, Status
+from askance.evidence.retrieval import Retrieved
+from askance.models.protocols import Models
+from askance.models.store.catalog import ROLES, Role
+
+Given = TypeVar("Given", Claim, Selection, Retrieved, Scored)
+Made = TypeVar("Made")
+Flow = Iterator[Event | Made]
+# The highest goes first.
+Priority = tuple[float, ...]
+
+# This many claims share the generator's passes. More would save little, and keep other checks waiting.
+_BATCH = 6
+
+
+class Turn:
+    """One stream of a check: its first, or the one that follows an answer.
+
+    The streams of one check may be read in turns. A sentence belongs to the latest stream that took it up, as recorded
+    in the `owners` that they share, and the others say no more of it.
+    """
+
+    def __init__(self, run: Run, owners: dict[int, object], *, is_first: bool) -> None:
+        self._run, self._owners, self._is_first = run, owners, is_first
+        self._token = object()
+        self._surveys = is_first and run.request.whole_page
+        # By its number, each sentence's place in the order of work.
+        self._places: dict[int, int] = {}
+
+    def begin(self, sentences: Sequence[Claim]) -> Flow[Claim]:
+        """Show the sentences as pending, and load the encoders."""
+        self._owners |= {each.sentence: self._token for each in sentences}
+        if self._is_first:
+            yield Found(tuple(sentences))
+        else:
+            yield from (Found((each,), each.key) for each in sentences)
+        yield from load(self._run.models, "reranker", "entailment")
+        for each in sentences:
+            if self._surveys:
+                yield Status(f"Finding the claims: sentence {each.sentence} of {len(sentences)}…")
+            yield each
+
+    def each(self, flow: Flow[Given], step: Callable[[Given], Made]) -> Flow[Made]:
+        """Run the step on one value at a time. A claim that a model fails on fails alone."""
+        for item in flow:
+            if isinstance(item, Status | Found | Finding):
+                yield item
+            elif self._owns(claim := item if isinstance(item, Claim) else item.claim):
+                stop_if_set(self._run.cancel)
+                try:
+                    yield step(item)
+                except ModelError as error:
+                    yield Finding(_failed(claim, error))
+
+    def by_priority(
+        self,
+        flow: Flow[Selection],
+        step: Callable[[Selection], Claim],
+        priority: Callable[[Selection], Priority],
+    ) -> Flow[Claim]:
+        """A whole page is read to its end first, so that its most check-worthy sentences can go first."""
+        return self.each(self._surveyed(flow, priority) if self._surveys else flow, step)
+
+    def compounds_last(self, flow: Flow[Claim], step: Callable[[Sequence[Claim]], list[list[Claim]]]) -> Flow[Claim]:
+        """Sentences that the generator must split wait until the others have their verdicts, and then go in batches."""
+        compound, any_verdict = list[Claim](), False
+        for item in flow:
+            if not isinstance(item, Claim):
+                yield item
+                continue
+            self._places[item.sentence] = len(self._places)
+            if item.verdict == "failed":
+                yield Finding(item)
+            elif needs_splitting(item, self._run.request):
+                compound.append(item)
+            else:
+                any_verdict |= item.verdict is None
+                yield item
+        # With no verdict shown yet, the first does not wait for the others' parts.
+        alone = int(not any_verdict)
+        for batch in (*_batches(compound[:alone]), *_batches(compound[alone:])):
+            if ours := list(filter(self._owns, batch)):
+                yield from load(self._run.models, "generator")
+                yield Status("Splitting a sentence into claims…")
+                for sentence, claims in zip(ours, step(ours), strict=True):
+                    yield Found(tuple(claims), sentence.key)
+                    yield from claims
+
+    def after_verdicts(
+        self,
+        flow: Flow[Claim],
+        step: Callable[[Claim, Sequence[Claim]], Scored],
+        revised: Callable[[], Iterable[Scored]],
+    ) -> Flow[Scored]:
+        """Each verdict goes on at once with no scores. When all are out, each claim follows again with its scores."""
+        request, waiting = self._run.request, list[Claim]()
+        for item in flow:
+            if isinstance(item, Claim) and item.verdict in (*SOURCED, "unverified"):
+                waiting.append(item)
+            yield Scored(item) if isinstance(item, Claim) else item
+        if not waiting or (request.depth == "quick" and not request.samples):
+            return
+        if request.depth != "quick":
+            yield from load(self._run.models, "generator")
+        doing, numbers = "Reading the samples" if request.depth == "quick" else "Questioning the model", count(1)
+        waiting.sort(key=lambda claim: self._places[claim.sentence])
+        for batch in _batches(filter(self._owns, waiting)):
+            for claim in filter(self._owns, batch):
+                yield Status(f"{doing}: claim {next(numbers)} of {len(waiting)}…")
+                try:
+                    yield step(claim, batch)
+                except ModelError as error:
+                    yield Scored(_failed(claim, error))
+        yield from revised()
+
+    def publish(self, flow: Flow[Claim]) -> Iterator[Event]:
+        """Turn the flow into the events that front ends read, with each note put into words."""
+        for item in flow:
+            match item:
+                case Status():
+                    yield item
+                case Found(claims, replaces) if self._owns(claims[0]):
+                    yield Found(tuple(map(notes.worded, claims)), replaces)
+                case Finding(claim) | (Claim() as claim) if self._owns(claim):
+                    yield Finding(notes.worded(claim))
+
+    def _surveyed(self, flow: Flow[Selection], priority: Callable[[Selection], Priority]) -> Flow[Selection]:
+        ranked: list[tuple[Priority, Selection]] = []
+        for item in self.each(flow, lambda selection: (priority(selection), selection)):
+            if not isinstance(item, tuple):
+                yield item
+                continue
+            ranked.append(item)
+            if item[1].claim.verdict:
+                yield Finding(item[1].claim)
+        yield Status("Checking the most check-worthy claims first…")
+        yield from (selection for _, selection in sorted(ranked, key=lambda each: each[0], reverse=True))
+
+    def _owns(self, claim: Claim) -> bool:
+        return self._owners[claim.sentence] is self._token
+
+
+def load(models: Models, *roles: Role) -> Iterator[Status]:
+    """Load these models ahead of their use, so that one which cannot load fails the check and not claim after claim."""
+    for role in (*roles, *(models.chosen.keys() - {*ROLES})):
+        if not models.is_loaded(role):
+            yield Status(f"Loading {models.chosen[role].name}…")
+            models.load(role)
+
+
+def _failed(claim: Claim, error: ModelError) -> Claim:
+    """A verdict that sources gave still stands when the interrogation after it fails."""
+    verdict = claim.verdict if claim.verdict in SOURCED else "failed"
+    return replace(claim, verdict=verdict).noted(notes.Code.MODEL_FAILED(str(error)))
+
+
+def _batches(claims: Iterable[Claim]) -> Iterator[list[Claim]]:
+    waiting = iter(claims)
+    while batch := list(islice(waiting, _BATCH)):
+        yield batch

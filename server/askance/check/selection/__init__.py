@@ -1,0 +1,1 @@
+"""Selection decides which sentences state a fact that can be checked."""

@@ -1,0 +1,1 @@
+"""Interrogation measures how uncertain the generator is of a claim."""

@@ -1,0 +1,1 @@
+"""Verification gives a claim its verdict from the retrieved passages."""

@@ -1,0 +1,173 @@
+"""Named reasons not to believe the verifier, which reads "about something else" as a contradiction."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from askance.check.verification import assertion, subjects
+from askance.documents.document import Origin
+from askance.evidence.excerpts import Excerpt, as_read
+from askance.text import figures, language, words
+from askance.text.dates import Period, with_year
+from askance.text.quantities import Quantity, has_year
+
+# What can happen more than once, or be done to many things, so that one case does not rule out another.
+_REPEATABLE = re.compile(
+    r"\b(?:elected|married|visited|studied|met|toured|appeared|hosted|played|worked|lived|served|arrested"
+    r"|sells|makes|speaks|teaches|grows|exports|offers|owns|borders|plays)\b"
+)
+_EXCLUSIVE = re.compile(r"\b(?:not|never|no|only|first|last|once|twice|times)\b|n['’]t\b")
+_PRESENT = re.compile(r"\b(?:is|are|has|have)\b")
+_POST = re.compile(
+    r"\b(?:mayor|president|minister|chancellor|governor|senator|secretary|king|queen|pope|ceo|chief|chair\w*|head"
+    r"|leader|manager|coach|captain|owner|champion)\b",
+    re.IGNORECASE,
+)
+_FRESH_YEARS = 2
+# A birth or a death, and the words in which a passage can speak of it. Years in brackets give both.
+_LIFE_EVENTS = (
+    (r"\bborn (?:in|on|at)\b", r"\b(?:\w*born|birth\w*|natives?|n[ée]e)\b|\([^()]*\d{3}"),
+    (
+        r"\b(?:died|passed away) (?:in|on|at)\b",
+        r"\b(?:die[sd]?|dying|dea(?:th|d)|passed|killed|murder\w*|assassinat\w+|executed|drowned|succumbed|suicide"
+        r"|perished|fatal\w*|alive|lives|surviv\w+)\b|\([^()]*\d{3}",
+    ),
+)
+_PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
+_CALLING = re.compile(
+    r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
+)
+_EXTENTS = ("long|length", "high|tall|height", "wide|width|across|broad", "deep|depth", "thick|thickness")
+_TRYING = re.compile(r"\b(?:tried|attempted|sought|planned|offered|agreed|wanted|hoped|proposed) to\b")
+_UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without)")
+
+
+def against_reading(claim: str, excerpt: Excerpt) -> str | None:
+    """Name the first guard that keeps a passage from being judged at all, if one does."""
+    return _first(
+        not_asserted=lambda: not assertion.asserts(claim, excerpt),
+        namesake=lambda: subjects.is_namesake(claim, as_read(excerpt.passages)),
+        narrower_subject=lambda: subjects.is_narrower(claim, excerpt.text),
+        foreign_passage=lambda: language.is_foreign(excerpt.text),
+    )
+
+
+def against_support(claim: str, read: str) -> str | None:
+    """What was read must name the same people, and bear out every figure that the claim has."""
+    names = words.sure_names(words.subject(claim))
+    return _first(
+        subject_absent=lambda: not all(words.stems(name) & words.stems(read) for name in names),
+        unbacked_figure=lambda: bool(figures.unbacked(claim, read)),
+    )
+
+
+def against_contradiction(claim: str, excerpt: Excerpt, read: str) -> str | None:
+    text = excerpt.text
+    return _first(
+        subject_absent=lambda: subjects.is_absent(claim, read),
+        related_subject=lambda: subjects.is_akin(claim, text),
+        another_subject=lambda: subjects.is_another(claim, text),
+        another_occasion=lambda: _another_occasion(claim, text),
+        outdated=lambda: _is_outdated(claim, excerpt.origin),
+        another_event=lambda: _another_event(claim, read),
+        another_occupation=lambda: _another_calling(claim, text),
+        another_dimension=lambda: _another_extent(claim, text),
+        only_tried=lambda: _only_tried(claim, text),
+        another_period=lambda: _another_period(claim, read),
+        only_a_part=lambda: _only_a_part(claim, read),
+        figure_may_agree=lambda: _agree_in_all_but_spelling(claim, read),
+    )
+
+
+def _first(**guards: Callable[[], bool]) -> str | None:
+    return next((name for name, fires in guards.items() if fires()), None)
+
+
+def may_measure_another_thing(claim: str, read: str) -> bool:
+    """A short claim turns on a figure, and the passage has none of its kind, or lacks the words for what it counts."""
+    stray = figures.unmatched(claim, read)
+    measure = words.stems(claim) - words.stems(" ".join([words.subject(claim), *(each.words for each in stray)]))
+    if not stray or len(measure) > 2:
+        return False
+    return not any(_rivals(ours, read) for ours in stray) or (bool(measure) and not measure & words.stems(read))
+
+
+def _another_occasion(claim: str, text: str) -> bool:
+    """Whether both could hold, at different times. What was so in 2019 need not be so today."""
+    if _PRESENT.search(claim) and not _PRESENT.search(text) and has_year(text) and not has_year(claim):
+        return True
+    repeated = set(_REPEATABLE.findall(claim)) & set(_REPEATABLE.findall(text))
+    return bool(repeated) and not _EXCLUSIVE.search(f"{claim} {text}")
+
+
+def _is_outdated(claim: str, origin: Origin) -> bool:
+    """Who holds a post, a count and a price all change, and an old document cannot say what they are now."""
+    years = re.findall(r"\b(?:1[89]|20)\d\d\b", with_year(origin.date or "") or origin.title or "")
+    if not years or date.today().year - int(max(years)) <= _FRESH_YEARS or has_year(claim):
+        return False
+    past = any(word in ("was", "were", "had", "did") or words.is_past_verb(word) for word in claim.split())
+    counts = any(isinstance(each, Quantity) and each.is_changeable for each in figures.figures(claim))
+    return not past and (counts or bool(_POST.search(claim)))
+
+
+def _another_event(claim: str, read: str) -> bool:
+    """Where someone moved or worked says nothing of where they were born or died."""
+    return any(re.search(ours, claim) and not re.search(theirs, read, re.IGNORECASE) for ours, theirs in _LIFE_EVENTS)
+
+
+def _another_calling(claim: str, text: str) -> bool:
+    """A surveyor can be a banker too."""
+    ours = _CALLING.search(claim)
+    if not ours or not _CALLING.search(text) or _EXCLUSIVE.search(f"{claim} {text}"):
+        return False
+    says_no_more = not words.content_words(claim[ours.end() :]) and not words.names(ours[0])
+    return says_no_more and not words.stems(ours[1]) & words.stems(text)
+
+
+def _another_extent(claim: str, text: str) -> bool:
+    """How high a thing is says nothing of how long it is."""
+
+    def extents(sentence: str) -> set[str]:
+        measured = any(
+            isinstance(each, Quantity) and each.dimension == "[length]" for each in figures.figures(sentence)
+        )
+        return {extent for extent in _EXTENTS if measured and re.search(rf"\b(?:{extent})\b", sentence)}
+
+    ours, theirs = extents(claim), extents(text)
+    return bool(ours and theirs) and not ours & theirs
+
+
+def _only_tried(claim: str, text: str) -> bool:
+    """Whoever did a thing also set out to, so a passage that differs in no name or figure does not deny it."""
+    if not _TRYING.search(claim) or _TRYING.search(text) or _UNWILLING.search(text):
+        return False
+    same = all(words.stems(name) <= words.stems(text) for name in words.names(claim))
+    return same and not figures.unmatched(claim, text) and not _EXCLUSIVE.search(f"{claim} {text}")
+
+
+def _another_period(claim: str, read: str) -> bool:
+    """Both the date and the amount differ, as in a count from another year."""
+    clashing = [ours for ours in figures.unmatched(claim, read) if _rivals(ours, read)]
+    return any(isinstance(each, Period) for each in clashing) and any(isinstance(each, Quantity) for each in clashing)
+
+
+def _only_a_part(claim: str, read: str) -> bool:
+    """A count "in Canada" does not contradict a larger whole."""
+    places = {words.stem(place) for place in _PLACE.findall(read) if place.lower() not in words.CALENDAR}
+    return bool(places - words.stems(claim)) and any(
+        isinstance(ours, Quantity) and isinstance(theirs, Quantity) and not ours.dimension and ours.value > theirs.value
+        for ours in figures.unmatched(claim, read)
+        for theirs in _rivals(ours, read)
+    )
+
+
+def _agree_in_all_but_spelling(claim: str, read: str) -> bool:
+    """The model cannot be trusted to see that 23,000 may be a rounded 22,871, or to read 10³."""
+    if re.search(r"\d[⁰¹²³⁴-⁹]", f"{claim} {read}"):
+        return True
+    rough = any(isinstance(ours, Quantity) for ours in figures.unbacked(claim, read))
+    return rough and not figures.unmatched(claim, read)
+
+
+def _rivals(ours: figures.Figure, read: str) -> Sequence[figures.Figure]:
+    return [theirs for theirs in figures.figures(read) if figures.is_like(ours, theirs)]

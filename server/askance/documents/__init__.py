@@ -1,0 +1,1 @@
+"""Reading files into documents, and a text to check into sentences."""

@@ -1,0 +1,92 @@
+"""Calling a JSON service politely: one request at a time, none while it has asked for a pause, and none twice."""
+
+import hashlib
+import json
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from askance.errors import StorageError
+from askance.evidence.net.fetch import Fetcher, Refused
+from askance.evidence.replies import opened
+from askance.evidence.sources.protocol import Unavailable
+
+# After a failure that names no pause, so that a dead service does not hold up every claim.
+_REST_S = 30
+_LONGEST_PAUSE_S = 24 * 3600
+_KEPT_REPLIES = 500
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class ApiClient:
+    url: str
+    fetcher: Fetcher
+    # Shared by every process, so that a pause outlasts a restart.
+    cache: Path
+    keep_s: float
+    # The fault in a reply that came with HTTP 200, if it has one.
+    fault: Callable[[dict[str, Any]], str | None]
+    # Words for the HTTP statuses that have a known cause.
+    causes: Mapping[int, str]
+    # Without it, no reply is read from the cache or written to it. Pauses still are.
+    remember: bool = True
+
+    def ask(self, parameters: Mapping[str, str], cancel: threading.Event | None) -> dict[str, Any]:
+        key = hashlib.sha256(json.dumps([self.url, parameters]).encode()).digest()
+        try:
+            with _ONE_AT_A_TIME:
+                return self._kept(key) or self._fresh(key, parameters, cancel)
+        except StorageError as error:
+            raise Unavailable(f"{error} It is only a cache, and can be deleted") from error
+
+    def _kept(self, key: bytes) -> dict[str, Any] | None:
+        now = time.time()
+        with opened(self.cache) as db:
+            kept = db.execute("select body from replies where key = ? and expires > ?", [key, now]).fetchone()
+            if kept and self.remember:
+                return _object(kept[0])
+            pause = db.execute(
+                "select until, cause from pauses where url = ? and until > ?", [self.url, now]
+            ).fetchone()
+        if pause:
+            raise Unavailable(f"{pause[1]}; it is left alone for another {pause[0] - now + 0.5:.0f} seconds")
+        return None
+
+    def _fresh(self, key: bytes, parameters: Mapping[str, str], cancel: threading.Event | None) -> dict[str, Any]:
+        pause_s = None
+        try:
+            reply = self.fetcher.get(self.url, parameters, cancel)
+            pause_s, answer = reply.retry_after_s, _object(reply.body)
+            if fault := self.fault(answer):
+                raise Unavailable(fault)
+        except Unavailable as error:
+            cause = str(error)
+            if isinstance(error, Refused):
+                cause, pause_s = self.causes.get(error.status, cause), error.retry_after_s
+            until = time.time() + min(_REST_S if pause_s is None else pause_s, _LONGEST_PAUSE_S)
+            with opened(self.cache, write=True) as db:
+                db.execute("insert or replace into pauses values (?, ?, ?)", [self.url, until, cause])
+            raise Unavailable(cause) from error
+        if not self.remember:
+            return answer
+        with opened(self.cache, write=True) as db:
+            db.execute("insert or replace into replies values (?, ?, ?)", [key, time.time() + self.keep_s, reply.body])
+            db.execute(
+                "delete from replies where expires < ? or rowid <= (select max(rowid) from replies) - ?",
+                [time.time(), _KEPT_REPLIES],
+            )
+        return answer
+
+
+def _object(body: bytes) -> dict[str, Any]:
+    try:
+        answer = json.loads(body)
+    except (ValueError, RecursionError):
+        answer = None
+    if not isinstance(answer, dict):
+        raise Unavailable("it did not answer in JSON; check its address")
+    return answer

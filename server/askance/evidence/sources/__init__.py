@@ -1,0 +1,1 @@
+"""The sources that can be searched, one to a file."""

@@ -1,0 +1,56 @@
+"""Documents given for one run or for one text. They are indexed in memory and leave nothing on disk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from askance.claims import SourceText
+from askance.documents import formats
+from askance.documents.document import Block, Document, Origin
+from askance.errors import BadInput
+from askance.evidence.index import MemoryIndex
+from askance.evidence.sources.protocol import Query, SearchResults
+from askance.text.files import normalize_text
+
+
+class Documents(MemoryIndex):
+    name, label = "documents", "the documents you gave"
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        """A named file that cannot be read refuses them all. One in a folder is reported with every result."""
+        documents: list[Document] = []
+        self._failures: list[str] = []
+        for path in paths:
+            for file in formats.files_in(path).readable:
+                try:
+                    documents += list(formats.read(file))
+                except BadInput as error:
+                    if file == path:
+                        raise
+                    self._failures.append(str(error).rstrip("."))
+        self._failures += [document.warning.rstrip(".") for document in documents if document.warning]
+        super().__init__(documents)
+
+    def search(self, query: Query) -> SearchResults | None:
+        found = self.find(query.claim)
+        return None if found is None and not self._failures else SearchResults(found or (), self._failures)
+
+
+class GivenTexts(MemoryIndex):
+    """The `sources` of one request."""
+
+    name, label = "documents", "the sources given with the text"
+
+    def __init__(self, texts: Sequence[SourceText]) -> None:
+        super().__init__(as_documents(texts))
+
+    def search(self, query: Query) -> SearchResults | None:
+        found = self.find(query.claim)
+        return None if found is None else SearchResults(found)
+
+
+def as_documents(texts: Sequence[SourceText]) -> list[Document]:
+    """A source with no title is known by its place in the list."""
+    return [
+        Document(Origin(f"Source {number}", each.title, each.url, each.date), [Block(normalize_text(each.text))])
+        for number, each in enumerate(texts, 1)
+    ]

@@ -1,0 +1,232 @@
+"""A claim's card: all that the reader is shown of it, chosen and worded here and only laid out by a front end."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from askance.claims import Claim, Earlier, Evidence, Gap, Ruling, Stance
+from askance.evidence import addresses
+from askance.presentation.marks import RULINGS, headline, mark, when
+
+_STANCES = {"supports": "Supports", "contradicts": "Contradicts", "related": "Related, but does not settle it"}
+_ANSWERS = {"supports": "agrees", "contradicts": "clashes", "related": "neither"}
+_PUBLISHED = ("U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC")
+
+
+@dataclass(frozen=True)
+class Rating:
+    chance: str
+    basis: str
+
+
+@dataclass(frozen=True)
+class ShownRuling:
+    headline: str
+    when: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Reminder:
+    """The same claim was checked before. `lead` links to that check, and `detail` ends its sentence."""
+
+    check_id: str
+    lead: str
+    detail: str
+    then: str
+    ruling: ShownRuling | None
+
+
+@dataclass(frozen=True)
+class Form:
+    """A question that the reader can answer, for the gap with this id."""
+
+    gap: str
+    text: str
+    candidates: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SettledGap:
+    """What was answered or assumed, and the form by which the reader can change it."""
+
+    exchange: str | None
+    note: str | None
+    action: str
+    form: Form
+    is_assumed: bool
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    # For a table's row, the same with its labels.
+    labelled: str | None
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Quotes from one place. They stand together, since one of them alone may not bear out their stance."""
+
+    kind: Stance | Literal["review"]
+    lead: str
+    quotes: tuple[Quote, ...]
+    title: str
+    # The page and the date, where they are known.
+    details: tuple[str, ...]
+    url: str | None
+    # An address that opens at the quote.
+    link: str | None
+    in_library: bool
+
+
+@dataclass(frozen=True)
+class Outage:
+    state: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class ShownAnswer:
+    text: str
+    tag: str
+
+
+@dataclass(frozen=True)
+class ShownProbe:
+    text: str
+    answers: tuple[ShownAnswer, ...]
+
+
+@dataclass(frozen=True)
+class Questioning:
+    probes: tuple[ShownProbe, ...]
+    scores: tuple[str, ...]
+    # It starts folded where a source gave the rating, since the model's answers then had no part in it.
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class Card:
+    """The fields are in the order in which they are drawn."""
+
+    text: str
+    mark: str
+    headline: str
+    ruling: ShownRuling | None
+    rating: Rating | None
+    caution: str | None
+    earlier: Reminder | None
+    as_written: str | None
+    gaps: tuple[SettledGap, ...]
+    question: Form | None
+    notes: tuple[str, ...]
+    citations: tuple[Citation, ...]
+    outages: tuple[Outage, ...]
+    searched: str | None
+    # A front end can follow this with the way to choose sources.
+    unsourced: str | None
+    questioning: Questioning | None
+
+
+def card(claim: Claim, ruling: Ruling | None = None, earlier: Earlier | None = None) -> Card:
+    asked = next((gap for gap in claim.gaps if gap.is_open), None) if claim.verdict == "needs_context" else None
+    searched = ", ".join(source.label for source in claim.sources if source.status != "unavailable")
+    is_unverified, of_gaps = claim.verdict == "unverified", {gap.note for gap in claim.gaps}
+    return Card(
+        text=claim.text,
+        mark=mark(claim),
+        headline=headline(claim),
+        ruling=_ruling(ruling),
+        rating=_rating(claim),
+        caution="That is no sign that the claim is true, or that it is false."
+        if is_unverified and claim.p_true is None
+        else None,
+        earlier=_reminder(claim, earlier) if earlier else None,
+        as_written=f"As written: {claim.original}" if any(gap.meant for gap in claim.gaps) else None,
+        gaps=tuple(_settled(gap) for gap in claim.gaps if gap is not asked and (gap.note or gap.answer is not None)),
+        question=_form(asked) if asked else None,
+        notes=tuple(note for note in claim.notes if note not in of_gaps),
+        citations=tuple(_citations(claim.evidence)),
+        outages=tuple(
+            Outage(
+                f"{'Source' if each.status == 'unavailable' else 'Partly'} unavailable", f"{each.label}: {each.reason}."
+            )
+            for each in claim.sources
+            if each.reason
+        ),
+        searched=f"Searched: {searched}." if searched else None,
+        unsourced="No source was searched." if is_unverified and not claim.sources else None,
+        questioning=None if claim.uncertainty is None else _questioning(claim, claim.uncertainty),
+    )
+
+
+def _ruling(ruling: Ruling | None) -> ShownRuling | None:
+    return ShownRuling(RULINGS[ruling.finding], when(ruling.ruled_at), ruling.note) if ruling else None
+
+
+def _rating(claim: Claim) -> Rating | None:
+    if claim.p_true is None:
+        return None
+    heard = ["the chatbot's other answers"] * claim.sampled + ["a small model's memory"] * bool(claim.probed)
+    basis = "going by your sources" if claim.basis == "sources" else f"going only by {' and '.join(heard)}"
+    # Halves round up.
+    return Rating(f"{int(claim.p_true * 100 + 0.5)}% likely to be true", basis)
+
+
+def _reminder(claim: Claim, earlier: Earlier) -> Reminder:
+    ending = "." if earlier.claim.text == claim.text else f", as “{earlier.claim.text}”"
+    detail, then = f", on {when(earlier.checked_at)}{ending}", f"Then: {headline(earlier.claim)}."
+    return Reminder(earlier.check_id, "You checked this before", detail, then, _ruling(earlier.ruling))
+
+
+def _form(gap: Gap) -> Form:
+    return Form(gap.id, gap.question.text, tuple(each for each in gap.question.candidates if each != gap.meant))
+
+
+def _settled(gap: Gap) -> SettledGap:
+    exchange = (
+        None if gap.answer is None else f"{gap.question.text} Your answer: {gap.answer.strip() or 'I don’t know'}"
+    )
+    return SettledGap(exchange, gap.note, "Change" if gap.meant else "Add it", _form(gap), gap.origin_code is not None)
+
+
+def _citations(evidence: Sequence[Evidence]) -> Iterator[Citation]:
+    passages = [item for item in evidence if item.source != "published"]
+    decisive = [item for item in passages if item.stance != "related"]
+    places: dict[object, list[Evidence]] = {}
+    for item in decisive or passages[:1]:
+        places.setdefault((item.stance, item.source, item.title, item.url, item.page, item.date), []).append(item)
+    for items in places.values():
+        yield _citation(items[0].stance, _STANCES[items[0].stance], items)
+    for item in (item for item in evidence if item.source == "published"):
+        by, rated = f" by {item.publisher}" * bool(item.publisher), f", rated “{item.rating}”" * bool(item.rating)
+        if not item.doubtful:
+            yield _citation("review", f"A like claim was already checked{by}{rated}", [item])
+        elif not decisive:
+            # Beside a claim that may be another one, the publisher's rating would mislead.
+            yield _citation("review", f"Perhaps related, a claim that was checked{by}", [item])
+
+
+def _citation(kind: Stance | Literal["review"], lead: str, items: Sequence[Evidence]) -> Citation:
+    first = items[0]
+    quotes = tuple(Quote(item.quote, item.reading and f"With its labels: {item.reading}") for item in items)
+    details = tuple(filter(None, (f"page {first.page}" if first.page else None, first.date)))
+    return Citation(
+        kind, lead, quotes, first.title, details, first.url, addresses.at_quote(first), first.source == "library"
+    )
+
+
+def _questioning(claim: Claim, uncertainty: float) -> Questioning:
+    probes = tuple(
+        ShownProbe(probe.text, tuple(map(ShownAnswer, probe.answers, map(_ANSWERS.__getitem__, probe.stances))))
+        for probe in claim.probes
+    )
+    aside = " The verdict does not rest on it." * (claim.basis == "sources")
+    scores = [f"Uncertainty from this questioning: {uncertainty:.2f}, on a scale of 0 to 1.{aside}"]
+    if claim.probed == "deep":
+        published = ", ".join(
+            f"{name} {value:.2f}" for name in _PUBLISHED if (value := claim.scores.get(name)) is not None
+        )
+        scores.append(f"The IUQ paper's scores, higher is worse: {published}")
+    return Questioning(probes, tuple(scores), is_open=claim.basis != "sources" or claim.probed == "deep")

@@ -1,0 +1,53 @@
+"""A claim's mark and its headline. A model's lean never reads like a verdict, and an abstention lends no credit."""
+
+from datetime import datetime
+
+from askance.claims import Claim, Decision
+
+HEADLINES = {
+    "pending": "Checking…",
+    "supported": "Supported by a source",
+    "contradicted": "Contradicted by a source",
+    "disputed": "Sources disagree",
+    "unverified": "Not verified: no source settles this",
+    "leans_true": "No source; the model leans towards true",
+    "doubted": "No source; the model doubts this",
+    "unknown": "No source; the model does not know",
+    "needs_context": "Needs context",
+    "not_checkable": "Not a checkable claim",
+    "failed": "Could not be checked",
+}
+# A source that could not be searched never reads like one that had nothing.
+_WITH_A_SOURCE_DOWN = {
+    "unverified": "Not verified: a source was unavailable",
+    "leans_true": "A source was unavailable; the model leans towards true",
+    "doubted": "A source was unavailable; the model doubts this",
+    "unknown": "A source was unavailable; the model does not know",
+}
+RULINGS: dict[Decision, str] = {
+    "true": "You ruled this true",
+    "false": "You ruled this false",
+    "unsure": "You ruled this unsettled",
+}
+
+# Nearer the middle than this, a small model's rating is mostly its ignorance.
+LEAN = 0.75
+
+
+def headline(claim: Claim) -> str:
+    is_down = claim.verdict == "unverified" and any(source.status == "unavailable" for source in claim.sources)
+    return (_WITH_A_SOURCE_DOWN if is_down else HEADLINES)[mark(claim)]
+
+
+def mark(claim: Claim) -> str:
+    """Return the claim's key in `HEADLINES`: its verdict, or the model's lean where there is no source."""
+    if claim.basis != "model" or claim.p_true is None:
+        return claim.verdict or "pending"
+    if claim.p_true >= LEAN:
+        return "leans_true"
+    return "doubted" if claim.p_true <= 1 - LEAN else "unknown"
+
+
+def when(moment: str) -> str:
+    """Give a stored time on this machine's clock."""
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

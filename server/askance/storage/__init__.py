@@ -1,0 +1,1 @@
+"""Databases, private files, atomic writes and downloads."""
