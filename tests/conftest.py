@@ -18,9 +18,10 @@ from askance.evidence.sources.documents import Documents
 from askance.models.store.folder import Store
 from askance.settings import load_settings, reloaded
 from tests.browser import chromium
+from tests.recorded import RecordedModels
 from tests.screen import site as pages
 from tests.servers import stage
-from tests.support import DATA, SMALL_MODELS, Client, json_lines, serving
+from tests.support import DATA, SMALL_MODELS, STORE, Client, json_lines, pulled, serving
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -31,8 +32,27 @@ if workers := int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0)):
         os.environ.setdefault(variable, str(max((os.cpu_count() or 1) // workers, 1)))
 
 
+# A test with one of these fixtures needs a model, a browser or a server process.
+HEAVY = {"models", "server", "desk"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="Run the models, and keep their outputs for quick tests.")
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `any_models` runs on the real ones and, unless it is heavy anyway, on their recordings too."""
+    if "any_models" in metafunc.fixturenames:
+        kinds = [pytest.param("models", id="real", marks=pytest.mark.heavy), "recorded"]
+        metafunc.parametrize("any_models", kinds[:1] if HEAVY & {*metafunc.fixturenames} else kinds, indirect=True)
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files go first, so that no process is left to end on one alone."""
+    """All that is not heavy is quick. The longest files go first, so that no process is left to end on one alone."""
+    for item in items:
+        if not (HEAVY & {*item.fixturenames} or item.get_closest_marker("heavy")):
+            item.add_marker("quick")
     longest = ("test_connection", "test_kills", "test_conversion", "test_bundle", "test_install", "test_devices")
     items.sort(key=lambda item: item.path.stem not in longest)
 
@@ -55,6 +75,14 @@ def _never_the_real_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _quick_tests_have_no_model(request, tmp_path_factory, monkeypatch):
+    """One that needs a model or a download after all then fails, where it would otherwise only be slow."""
+    if request.node.get_closest_marker("quick"):
+        monkeypatch.setenv("ASKANCE_MODELS", str(tmp_path_factory.getbasetemp() / "no-models"))
+        monkeypatch.setenv("HF_ENDPOINT", "no-hub:")
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """An empty ASKANCE_HOME that chooses the small models."""
@@ -68,10 +96,27 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def models():
     """The small models, downloaded into the usual store on the first run."""
-    small = wiring.open_models(replace(load_settings(), entailment="deberta-base", generator="smollm2-135m"))
-    for model in small.missing():
-        small.store.pull(model, lambda _: None)
-    return small
+    return pulled(small_models())
+
+
+@pytest.fixture(scope="session")
+def recorded(request):
+    recording = request.config.getoption("record")
+    replayed = RecordedModels(pulled(small_models()) if recording else small_models(), recording)
+    yield replayed
+    if recording:
+        replayed.save()
+
+
+@pytest.fixture
+def any_models(request):
+    return request.getfixturevalue(request.param)
+
+
+def small_models():
+    return wiring.open_models(
+        replace(load_settings(), store=STORE, entailment="deberta-base", generator="smollm2-135m")
+    )
 
 
 @pytest.fixture
@@ -96,13 +141,13 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def check(models, write):
+def check(any_models, write):
     """The claims of a text, at `quick` depth unless told otherwise, with each source as a file of its own."""
 
     def check(text, *sources, **options):
         files = [write(f"source{number}.txt", source) for number, source in enumerate(sources)]
         request = Request(text, **{"depth": "quick"} | options)
-        return events.collect(Checker(models, [Documents(files)]).check(request))
+        return events.collect(Checker(any_models, [Documents(files)]).check(request))
 
     return check
 

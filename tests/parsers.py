@@ -7,20 +7,14 @@ from askance.check.context import page, pointers, replies
 from askance.check.decomposition import decompose
 from askance.check.selection import screening
 from askance.claims import Request
-from askance.documents import (
-    formats,
-    html,  # noqa: F401  (so that the fuzzer sees into them)
-    inflation,  # noqa: F401  (so that the fuzzer sees into them)
-    markdown,  # noqa: F401  (so that the fuzzer sees into them)
-    records,  # noqa: F401  (so that the fuzzer sees into them)
-)
+from askance.documents import formats, html, inflation, markdown, records, sentences  # noqa: F401  (for the fuzzer)
 from askance.evidence import addresses, passages
 from askance.history import export, importing
 from askance.history.filters import Filter
 from askance.history.store import History
 from askance.settings import Settings, reloaded
 from askance.text import dates, figures, words
-from askance.web import protocol
+from askance.web import orders, protocol
 from tests.support import case_file
 
 
@@ -47,13 +41,13 @@ def _export(path):
     history.add_all(checks)
     for name in export.FORMATS:
         b"".join(export.export(checks, name, as_file=True))
-    return [json.dumps(protocol.claims(check), allow_nan=False) for check in checks]
+    return [json.dumps(protocol.claims(protocol.View.of(check, {})), allow_nan=False) for check in checks]
 
 
 def _sentences(text):
     request = Request(text, before=text, title=text, url=text, date=text, author=text, caption=text)
     around = page.Page(request)
-    for claim in decompose.sentences(request):
+    for claim in sentences.read(request):
         assert 0 <= claim.start <= claim.end <= len(text)
         screening.screen(claim, text), decompose.is_compound(claim.text), pointers.pointers(claim.text)
         words.subject(claim.text), words.names(claim.text), around.quotation(claim, "I")
@@ -65,6 +59,12 @@ def _figures(text):
     assert all(text[each.start : each.end] == each.words for each in figures.figures(text))
     figures.unmatched(ours, theirs), figures.unbacked(ours, theirs), figures.adds_up(ours, theirs)
     return figures.respell(ours, theirs), list(figures.corrections(ours, theirs)), dates.with_year(theirs)
+
+
+def _message(text):
+    envelope = orders.read(text)
+    order = envelope.order()
+    return order.request(envelope.fields, "quick") if isinstance(order, orders.CheckOrder) else order
 
 
 def _address(url):
@@ -81,7 +81,7 @@ PARSERS = {
     "batch": _file("batch.jsonl", lambda path: list(requests.read_batch(path))),
     "export": _file("export.json", _export),
     "settings": _file("settings.toml", lambda path: reloaded(Settings(path.parent, path.parent))),
-    "message": _text(lambda text: protocol.read(text).request()),
+    "message": _text(_message),
     "sentences": _text(_sentences),
     "figures": _text(_figures),
     "address": _text(_address),
@@ -95,7 +95,10 @@ SEEDS = {
     "md": "---\ntitle: A\n---\n# Tin\n~~No~~ *soft*[^1] <br>\n\n|a|b|\n|-|-|\n|1|2|\n\n<div><!-- x -->y</div>",
     "html": '<meta charset="koi8-r"><h1>A</h1><p>B<sup>1</sup>'
     '<table class="infobox"><tr><th>• a<td>b</table><table><tr><th>a<th>b<tr><td>1<td>2',
-    **dict.fromkeys(("jsonl", "batch", "message"), _LINE + '"samples": ["a\\n---\\nb"], "means": {"he": "Ada"}}'),
+    **dict.fromkeys(
+        ("jsonl", "batch", "message"),
+        _LINE + '"samples": ["a\\n---\\nb"], "means": {"he": "Ada"}, "sources": ["a", {"text": "b", "date": 2020}]}',
+    ),
     "json": '[{"claimReviewed": "Tin", "author": [{"name": "A"}],"reviewRating": {"ratingValue": 1e3}}, {"text": "B"}]',
     "inflation": "1 0 obj<</Filter[/FlateDecode/Fl]/Subtype/Form>>stream\nx\x01\x01\nendstream",
     "export": json.dumps([case_file("Tin is soft.", url="http://a.example/").ruled("1", "true").to_json()]),

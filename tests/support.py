@@ -11,7 +11,6 @@ import time
 from datetime import UTC, datetime
 from itertools import cycle, islice
 from pathlib import Path
-from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import httpx
@@ -20,10 +19,12 @@ import simple_websocket
 
 from askance.claims import Claim, Request, now
 from askance.history.check import Check
-from askance.models.protocols import Reply
+from askance.models.protocols import Models, Reply
+from askance.settings import bare_settings
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+STORE = bare_settings().store
 ASKANCE = [sys.executable, "-c", "from askance.cli import main; main(prog_name='askance')"]
 SMALL_MODELS = 'entailment = "deberta-base"\ngenerator = "smollm2-135m"\n'
 # What the notes in the data folder contradict, and what they say.
@@ -61,6 +62,12 @@ def refusal(result, status=2):
     assert (result.exit_code, result.stdout) == (status, "")
     [sentence] = result.stderr.splitlines()
     return sentence
+
+
+def outcome(claim):
+    """The verdict of a claim or of its JSON or, for an unverified one, the reasons why it has none."""
+    fields = claim if isinstance(claim, dict) else vars(claim)
+    return " ".join(fields["reasons"]) if fields["verdict"] == "unverified" else fields["verdict"]
 
 
 def json_lines(text):
@@ -137,25 +144,44 @@ def serving(port=0, prelude="", stderr=None, **environment):
         yield Served(line.split()[-1], process)
 
 
-def scripted(models, say, complete=True, chances=(0.5, 0.5)):
-    """The real encoders, with a generator that says `say`, or else what `say(prompt)` lists, in turn."""
+def pulled(registry):
+    for model in registry.missing():
+        registry.pull(model, lambda _: None)
+    return registry
 
-    def generate(prompts, sampling, cancel):
-        said = [[say] if isinstance(say, str) else say(prompt) for prompt in prompts]
-        return [[Reply(text, (-0.5,), complete) for text in islice(cycle(texts), sampling.samples)] for texts in said]
 
-    def chances_of(prompt, words, cancel):
-        return list(islice(cycle(chances), len(words)))
+class Scripted(Models):
+    """These encoders, with a generator that says `say`, or else what `say(prompt)` lists, in turn."""
 
-    generator = SimpleNamespace(generate=generate, chances=chances_of)
-    return SimpleNamespace(
-        entailment=models.entailment, generator=generator, chosen=models.chosen, is_loaded=lambda role: True
-    )
+    def __init__(self, encoders, say, complete=True, chances=(0.5, 0.5)):
+        super().__init__(encoders.chosen)
+        self._encoders, self._say, self._complete, self._chances = encoders, say, complete, chances
+
+    reranker = property(lambda self: self._encoders.reranker)
+    generator = property(lambda self: self)
+
+    def verifier_in(self, role):
+        return self._encoders.verifier_in(role)
+
+    def is_loaded(self, role):
+        return True
+
+    def load(self, role):
+        raise AssertionError("It is loaded already")
+
+    def generate(self, prompts, sampling, cancel):
+        said = [[self._say] if isinstance(self._say, str) else self._say(prompt) for prompt in prompts]
+        return [
+            [Reply(text, (-0.5,), self._complete) for text in islice(cycle(texts), sampling.samples)] for texts in said
+        ]
+
+    def probabilities(self, prompt, words, cancel):
+        return list(islice(cycle(self._chances), len(words)))
 
 
 def case_file(text, verdict="unverified", evidence=(), at=None, **page):
     """A check of one claim, made without any model. `at` is on this machine's clock unless it names a zone."""
-    claim = Claim("1", text, 0, len(text), verdict, evidence=tuple(evidence))
+    claim = Claim("1", text, 0, len(text), verdict, evidence=tuple(evidence), sentence=1)
     moment = datetime.fromisoformat(at or now()).astimezone(UTC).isoformat(timespec="seconds")
     return Check(Request(text, **page), (claim,), {"entailment": "none@0"}, checked_at=moment)
 

@@ -18,7 +18,7 @@ from askance.models.protocols import Prompt, Sampling
 from askance.models.store import hub
 from askance.models.store.catalog import find
 from askance.settings import load_settings
-from tests.support import DATA, WRONG, json_lines
+from tests.support import DATA, RIGHT, WRONG, json_lines, refusal
 from tests.tiny import FAMILIES, SHAPE, TEMPLATE, tiny_generator, tokenizer_of
 
 STORY = "The tide rose and fell. " * 12 + "What did the tide do?"
@@ -30,7 +30,7 @@ def test_an_added_generator_gives_the_logits_of_transformers(family, askance, mo
     added = askance("models", "add", tmp_path / "Tiny Model", "--use")
     assert added.exit_code == 0 and "askance evaluate FILE --fit" in added.stderr
     shutil.rmtree(tmp_path / "Tiny Model")
-    generator = wiring.open_models(load_settings()).generator
+    generator = wiring.open_models(load_settings()).placement("generator").runner
     assert type(generator).__name__ == ("ExportedGenerator" if family == "qwen2" else "SpeculativeGenerator")
     assert generator._chat.end_tokens == [2, 7]
     texts = ("Name a river.", STORY)
@@ -86,10 +86,36 @@ def test_ready_onnx_runs_as_it_is_with_its_own_label_order(askance, models, stor
     pair = ("Tin is a soft metal.", "Tin is soft.")
     with torch.no_grad():
         refutes, supports, _ = reference(**tokenizer(*pair, return_tensors="pt")).logits[0].softmax(0).tolist()
-    [judged] = wiring.open_models(load_settings()).entailment.judge([pair])
+    [judged] = wiring.open_models(load_settings()).verifier.judge([pair])
     assert (judged.entails, judged.contradicts) == pytest.approx((supports, refutes), abs=1e-3)
     [line] = json_lines(askance("check", "What a day! He was arrested.", "--depth", "quick", "--json").stdout)
     assert [claim["verdict"] for claim in line["claims"]] == ["not_checkable", "needs_context"]
+
+
+def test_a_two_label_verifier_supports_and_never_contradicts(askance, models, store, tmp_path):
+    """A tiny one, saved as MiniCheck is, is taught that a year of 1931 in the claim is supported."""
+    torch.manual_seed(0)
+    model = transformers.BertForSequenceClassification(transformers.BertConfig(**SHAPE)).eval()
+    tokenizer = tokenizer_of(models, "reranker", model_input_names=["input_ids", "token_type_ids", "attention_mask"])
+    optimizer = torch.optim.Adam(model.parameters(), 2e-3)
+    for _ in range(60):
+        logits = torch.cat([model(**tokenizer(RIGHT, claim, return_tensors="pt")).logits for claim in (WRONG, RIGHT)])
+        optimizer.zero_grad()
+        torch.nn.functional.cross_entropy(logits, torch.tensor([0, 1])).backward()
+        optimizer.step()
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path / "tiny")
+    assert "--labels unsupported,supported" in refusal(askance("models", "add", tmp_path / "tiny"))
+    assert askance("models", "add", tmp_path / "tiny", "--labels", "unsupported,supported", "--use").exit_code == 0
+    judged = wiring.open_models(load_settings()).verifier.judge([(RIGHT, WRONG), (RIGHT, RIGHT)])
+    assert [(round(each.entails), each.contradicts) for each in judged] == [(0, 0), (1, 0)]
+    (tmp_path / "notes.txt").write_text(RIGHT)
+    text = f"{RIGHT} {WRONG} Lena Roth is a chemist. She was born in Basel."
+    [line] = json_lines(askance("check", text, "--source", tmp_path / "notes.txt", "--json").stdout)
+    right, wrong, _, assumed = line["claims"]
+    assert (right["verdict"], wrong["verdict"], wrong["reasons"]) == ("supported", "unverified", ["undecided"])
+    assert wrong["probes"] and assumed["text"] == "Lena Roth was born in Basel."
+    assert "tiny has no fitted calibration" in right["notes"][-1]
 
 
 def test_a_reranker_comes_from_the_hub_by_name_and_checks_a_claim(askance, store):
@@ -101,6 +127,7 @@ def test_a_reranker_comes_from_the_hub_by_name_and_checks_a_claim(askance, store
     assert line["claims"][0]["verdict"] == "contradicted" and line["models"]["reranker"].startswith("ms-marco")
 
 
+@pytest.mark.heavy
 def test_a_listed_model_without_pinned_files_takes_them_from_the_hub():
     known = find("smollm2-135m")
     files = {file.name: file for file in hub.pinned_generator(replace(known, files=()))}

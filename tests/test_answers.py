@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from askance.check.checker import Checker, Inquiry
 from askance.check.context import clarify, hints, questions, replies
 from askance.check.context.pointers import pointers
 from askance.claims import Claim, Gap, Request
+from askance.errors import BadInput
 
 
 def gaps_of(text):
@@ -101,8 +103,10 @@ def test_any_answer_to_any_sentence_gives_a_wording(text, answer):
     assert rewritten(text, answer).strip()
 
 
-def test_one_answer_serves_every_claim_that_shares_the_gap(models):
-    reader = finished(models, "He was born in Basel. Copper conducts heat. His mill closed in 1990. She owns Norvel.")
+def test_one_answer_serves_every_claim_that_shares_the_gap(any_models):
+    reader = finished(
+        any_models, "He was born in Basel. Copper conducts heat. His mill closed in 1990. She owns Norvel."
+    )
     assert [claim.verdict for claim in reader.claims] == ["needs_context", "unverified", *["needs_context"] * 2]
     reader.answer(2, "Karl Roth")
     assert reader.texts[::2] == ["Karl Roth was born in Basel.", "Karl Roth's mill closed in 1990."]
@@ -110,43 +114,44 @@ def test_one_answer_serves_every_claim_that_shares_the_gap(models):
     assert reader.claims[3].verdict == "needs_context"
 
 
-def test_an_answer_reaches_claims_that_were_not_yet_read(models):
-    reader = Reader(models, "He was born in Basel. He sold two mills in 1990.")
+def test_an_answer_reaches_claims_that_were_not_yet_read(any_models):
+    reader = Reader(any_models, "He was born in Basel. He sold two mills in 1990.")
     reader.follow(reader.stream, until=lambda claims: claims and claims[0].verdict)
     reader.answer(0, "Karl Roth").follow(reader.stream)
     assert reader.texts == ["Karl Roth was born in Basel.", "Karl Roth sold two mills in 1990."]
 
 
-def test_a_correction_is_not_overwritten_by_the_check_that_still_runs(models):
-    reader = Reader(models, "He was born in Basel.", title="Karl Roth", depth="standard")
+def test_a_correction_is_not_overwritten_by_the_check_that_still_runs(any_models):
+    reader = Reader(any_models, "He was born in Basel.", title="Karl Roth", depth="standard")
     reader.follow(reader.stream, until=lambda claims: claims and claims[0].verdict)
     reader.answer(0, "Peter Vale", reader.claims[0].gaps[0].id).follow(reader.stream)
     assert reader.texts == ["Peter Vale was born in Basel."] and reader.claims[0].probes
 
 
-def test_a_correction_holds_from_its_sentence_on_and_replaces_every_part(models):
+def test_a_correction_holds_from_its_sentence_on_and_replaces_every_part(any_models):
     text = "She was born in Basel. She sold two mills in 1990. She died in Bern."
-    first, second, third = finished(models, text, title="Lena Roth").claims
-    parts = replace(second, key="2.1", end=second.start + 3), replace(second, key="2.2", start=second.start + 4)
-    saved = tuple(Claim.from_json(asdict(claim)) for claim in (first, *parts, third))
-    reader = Reader(models, text, saved).answer(2, "Ada Quill", second.gaps[0].id)
+    first, second, third = finished(any_models, text, title="Lena Roth").claims
+    parts = (
+        replace(second, key="2.1", part=1, end=second.start + 3),
+        replace(second, key="2.2", part=2, start=second.start + 4),
+    )
+    saved = tuple(msgspec.convert(asdict(claim), Claim) for claim in (first, *parts, third))
+    reader = Reader(any_models, text, saved).answer(2, "Ada Quill", second.gaps[0].id)
     assert [text.split()[0] for text in reader.texts] == ["Lena", "Ada", "Ada"]
     assert (reader.claims[1].start, reader.claims[1].end, reader.claims[1].notes) == (second.start, second.end, ())
 
 
-def test_there_is_one_follow_up_at_most_and_none_after_a_skip(models):
+def test_there_is_one_follow_up_at_most_and_none_after_a_skip(any_models):
     text = "I voted against this tax yesterday."
-    reader = finished(models, text).answer(0, "Ada Quill")
+    reader = finished(any_models, text).answer(0, "Ada Quill")
     assert (reader.claims[0].verdict, reader.claims[0].question.text) == ("needs_context", "Which tax is “this tax”?")
     [claim] = reader.answer(0, "the Harbour Levy").claims
     assert (claim.verdict, claim.text) == ("unverified", "Ada Quill voted against the Harbour Levy yesterday.")
     assert [gap.answer for gap in claim.gaps] == ["Ada Quill", "the Harbour Levy", None]
     assert claim.notes == ("Checked without knowing when this was written.",)
-    assert finished(models, text).answer(0, "").claims[0].verdict == "unverified"
+    assert finished(any_models, text).answer(0, "").claims[0].verdict == "unverified"
 
 
-def test_a_saved_question_without_gaps_can_be_answered(models):
-    fields = asdict(finished(models, "He was born in Basel.").claims[0])
-    del fields["gaps"], fields["original"], fields["question"]["candidates"]
-    reader = Reader(models, "He was born in Basel.", (Claim.from_json(fields),)).answer(0, "Karl Roth")
-    assert reader.texts == ["Karl Roth was born in Basel."]
+def test_a_claim_with_no_question_takes_no_answer(any_models):
+    with pytest.raises(BadInput, match="no open question"):
+        finished(any_models, "Copper conducts heat.").answer(0, "Karl Roth")

@@ -9,10 +9,11 @@ import pytest
 from askance.check.context.page import Page
 from askance.claims import Request
 from askance.documents import formats
+from askance.notes import Code
 from askance.requests import read_batch
 from askance.settings import load_settings
-from askance.text.language import UNSUPPORTED, is_foreign
-from tests.support import RIGHT, WRONG, refusal
+from askance.text.language import is_foreign
+from tests.support import RIGHT, WRONG, outcome, refusal
 
 SAID = "Zoë’s café cost €5 in Québec."
 LINES = "\n".join(json.dumps({"text": SAID, "title": f"Part {n}", "date": "2020"}, ensure_ascii=False) for n in (1, 2))
@@ -84,7 +85,7 @@ def test_a_date_in_any_spelling_dates_the_page_and_the_source(checked, askance, 
     assert re.findall(r"\b\d{4}\b", Page(Request("Now.", date=date)).date().meant) == ["2019"]
     askance("library", "add", write("old.jsonl", json.dumps({"text": "Ada Quill is the mayor of Arlo.", "date": date})))
     claim = checked("Ben Roth is the mayor of Arlo.")
-    assert (claim["verdict"], claim["evidence"][0]["date"]) == ("unverified", date)
+    assert (outcome(claim), claim["evidence"][0]["date"]) == ("outdated", date)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_pasted_text_has_as_many_claims_as_sentences(check, text, count):
 )
 def test_another_language_is_said_to_be_unsupported_and_never_rated(check, text):
     foreign, english = check(f"{text}\n\n{WRONG}", RIGHT)
-    assert (foreign.verdict, foreign.p_true, foreign.notes) == ("failed", None, (UNSUPPORTED,))
+    assert (foreign.verdict, foreign.p_true, foreign.notes) == ("failed", None, (Code.NOT_ENGLISH.value,))
     assert english.verdict == "contradicted"
 
 
@@ -145,7 +146,7 @@ def test_english_with_foreign_names_is_english(text):
 
 def test_a_foreign_source_gives_no_verdict_and_says_why(check):
     [claim] = check(WRONG, "Der Orne dam wurde im Jahr 1931 eröffnet und ist seitdem in Betrieb.")
-    assert claim.verdict == "unverified" and "not in English" in claim.notes[0]
+    assert outcome(claim) == "foreign_passage" and "not in English" in claim.notes[0]
 
 
 def test_a_foreign_page_and_a_foreign_prompt_are_named(server, connect, askance):

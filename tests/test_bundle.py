@@ -16,6 +16,7 @@ from tests.screen import site
 from tests.support import DATA, PATIENCE_S, RIGHT, ROOT, WRONG, json_lines, until
 from tests.tray import app
 
+pytestmark = pytest.mark.heavy
 # What a network needs to reach the models, and nothing that could lead to a Python.
 NETWORK = {
     name: value for name, value in os.environ.items() if name.upper().endswith(("_PROXY", "CERT_FILE", "HF_ENDPOINT"))

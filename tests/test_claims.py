@@ -3,16 +3,18 @@
 import pytest
 
 from askance.check.decomposition import decompose
+from askance.check.run import Run
 from askance.claims import Request
-from tests.support import scripted
+from askance.documents.sentences import read
+from tests.support import Scripted
 
 SENTENCE = "In 1990, Lena Roth founded Arlo and did not sell its 12 mills."
 
 
-def test_a_faithful_split_gives_each_claim_its_own_words(models):
+def test_a_faithful_split_gives_each_claim_its_own_words(any_models):
     text = "😀 The Orne dam opened in 1931 and is 80 m high."
     reply = "The Orne dam opened in 1931.\n- The Orne dam is 80 m high."
-    claims = decompose.atomic(decompose.sentences(Request(text))[0], text, scripted(models, reply), None)
+    claims = decompose.decompose(read(Request(text)), Run(Request(text), Scripted(any_models, reply)))[0]
     assert [(claim.key, claim.text, text[claim.start : claim.end]) for claim in claims] == [
         ("1.1", "The Orne dam opened in 1931.", "😀 The Orne dam opened in 1931"),
         ("1.2", "The Orne dam is 80 m high.", "80 m high."),
@@ -36,9 +38,11 @@ def test_a_faithful_split_gives_each_claim_its_own_words(models):
         ("Arlo founded Lena Roth in 1990.\nIn 1990 the 12 mills did not sell Lena Roth.", True),
     ],
 )
-def test_an_unfaithful_split_falls_back_to_the_sentence(models, reply, complete):
-    [sentence] = decompose.sentences(Request(SENTENCE))
-    assert decompose.atomic(sentence, SENTENCE, scripted(models, reply, complete), None) == [sentence]
+def test_an_unfaithful_split_falls_back_to_the_sentence(any_models, reply, complete):
+    [sentence] = read(Request(SENTENCE))
+    assert decompose.decompose([sentence], Run(Request(SENTENCE), Scripted(any_models, reply, complete))) == [
+        [sentence]
+    ]
 
 
 @pytest.mark.parametrize(("second", "faithful"), [("Ada may cut rents.", True), ("Ada will cut rents.", False)])

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from askance.claims import MAX_TEXT, Claim, Request
-from askance.history.store import Check, History
+from askance.history.check import Check
+from askance.history.store import History
 from tests.support import ASKANCE, DATA, PATIENCE_S, ROOT, json_lines, refusal
 
 QUICK = ("--depth", "quick", "--json")
@@ -167,7 +168,9 @@ def test_no_network_on_the_first_run_says_what_to_do(askance, no_models):
 
 def test_doctor_names_the_device_that_runs_each_model(askance, models):
     report = json.loads(askance("doctor", "--json").stdout)
-    assert [model["device"] for model in report["models"]] == [models.load(role).device for role in models.chosen]
+    assert [model["device"] for model in report["models"]] == [
+        models.placement(role).runner.device for role in models.chosen
+    ]
     assert report["problems"] == [] and report["extension"] == str(ROOT.resolve() / "extension")
 
 

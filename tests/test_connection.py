@@ -12,12 +12,12 @@ from tests.support import RIGHT, WRONG, Client, json_lines, serving, until
 SILENT_STEP = """
 import time
 from askance.check.uncertainty import answers
-hear = answers.hear
+probe = answers.probe
 def slow(*arguments, **options):
-    answers.hear = hear
+    answers.probe = probe
     time.sleep(45)
-    return hear(*arguments, **options)
-answers.hear = slow
+    return probe(*arguments, **options)
+answers.probe = slow
 """
 
 

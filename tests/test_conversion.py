@@ -12,13 +12,14 @@ from askance.models.convert.catalog_model import convert
 from askance.models.convert.encoder import SHIPPED_GRAPHS
 from askance.models.generation.sampling import log_softmax
 from askance.models.protocols import Prompt
-from askance.models.runtime.placement import load
+from askance.models.runtime.placement import Placement
 from askance.models.store.catalog import CATALOG, WEIGHTS
 from askance.models.store.fetching import fetch_all
 
 # The large models, and the variable that adds each. The generator needs a 3.4 GB download and 10 GB of memory.
 ADDED_BY = {"deberta-large": "ASKANCE_TEST_EVERYTHING", "smollm2-1.7b": "ASKANCE_TEST_SLOW"}
 LARGE = [name for name, variable in ADDED_BY.items() if not os.environ.get(variable)]
+pytestmark = pytest.mark.heavy
 PAIRS = [
     ("The Orne dam opened in 1931.", "The Orne dam opened in 1987."),
     ("Lena Roth, a chemist from Zürich, founded Arlo in 1990 and sold it to Norvel later.", "Lena Roth founded Arlo."),
@@ -37,7 +38,7 @@ def converted(model, tmp_path):
     """The publisher's files, and the model converted from them on the CPU."""
     fetch_all(model, tmp_path, lambda _: None)
     convert(model, tmp_path)
-    yield load(model, tmp_path, ["cpu"])[0]
+    yield Placement(model, tmp_path, ["cpu"]).runner
     shutil.rmtree(tmp_path)
 
 

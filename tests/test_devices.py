@@ -18,7 +18,7 @@ from askance.models.generation.batched import BatchedGenerator
 from askance.models.protocols import Prompt, Sampling
 from askance.models.runtime import device, encoders
 from askance.models.runtime.device import keeps_labels, open_best
-from askance.models.runtime.placement import load
+from askance.models.runtime.placement import Placement
 from askance.models.runtime.subprocess_registry import SubprocessRegistry
 from askance.settings import load_settings
 from tests.support import ASKANCE, program
@@ -29,10 +29,10 @@ ON_WEBGPU = f"""
 import json
 from askance import settings, wiring
 from askance.models.protocols import Prompt
-from askance.models.runtime.encoders import Entailment
+from askance.models.runtime.encoders import OnnxVerifier
 from askance.models.protocols import Sampling
 models = wiring.open_models(settings.load_settings(), ["webgpu", "cpu"])
-generator, kept = models.generator, []
+generator, reranker, kept = models.placement("generator").runner, models.placement("reranker").runner, []
 bound = generator._session.run_with_cache
 def watched(inputs, cache, **options):
     logits = bound(inputs, cache, **options)
@@ -41,9 +41,9 @@ def watched(inputs, cache, **options):
 generator._session.run_with_cache = watched
 [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
 # Opened directly, since its trial alone takes a software adapter a minute.
-judge = Entailment(models.store.folder(models.chosen["entailment"]), "webgpu")
-logits = [encoder.logits({PAIRS[:1]}).tolist() for encoder in (models.reranker, judge)]
-devices = [each.device for each in (models.reranker, judge, generator)]
+judge = OnnxVerifier(models.store.folder(models.chosen["entailment"]), "webgpu")
+logits = [encoder.logits({PAIRS[:1]}).tolist() for encoder in (reranker, judge)]
+devices = [each.device for each in (reranker, judge, generator)]
 print(json.dumps([devices, logits, reply.log_probabilities, kept]))
 """
 
@@ -69,7 +69,7 @@ def pretended(monkeypatch):
 
         def run(self, *arguments):
             if self.name in failing:
-                raise DeviceError(f"A model failed on {self.name}: out of memory.")
+                raise DeviceError(self.name, "out of memory")
             return super().run(*arguments)
 
     monkeypatch.setattr(encoders, "Session", Pretended)
@@ -88,12 +88,12 @@ def test_a_device_that_fails_or_answers_wrongly_is_passed_over():
 
 def test_a_damaged_model_says_how_to_mend_it(models, tmp_path):
     with pytest.raises(ModelError, match="askance models remove minilm-reranker"):
-        load(models.chosen["reranker"], tmp_path, ["cpu"])
+        Placement(models.chosen["reranker"], tmp_path, ["cpu"])
 
 
 def test_the_threads_can_be_limited(askance, models, monkeypatch):
     monkeypatch.setenv("ASKANCE_THREADS", "3")
-    limited = wiring.open_models(load_settings(), ["cpu"]).reranker
+    limited = wiring.open_models(load_settings(), ["cpu"]).placement("reranker").runner
     assert limited._session._session.get_session_options().intra_op_num_threads == 3
     monkeypatch.setenv("ASKANCE_THREADS", "-1")
     refused = askance("check", "Tin is soft.", "--depth", "quick")
@@ -102,21 +102,21 @@ def test_the_threads_can_be_limited(askance, models, monkeypatch):
 
 def test_a_model_that_fails_at_work_moves_on_and_gives_its_answer(models, pretended):
     moving = wiring.open_models(load_settings(), ["cuda", "webgpu", "cpu"])
-    expected, places = models.reranker.logits(PAIRS), []
+    expected, places = models.call("reranker", "logits", PAIRS), []
     for broken in ((), ["cuda fp16"], ["cuda"], ["webgpu"]):
         pretended.update(broken)
-        assert moving.reranker.logits(PAIRS) == pytest.approx(expected, abs=0.3)
-        places.append((moving.device("reranker"), moving.reranker.half))
+        assert moving.call("reranker", "logits", PAIRS) == pytest.approx(expected, abs=0.3)
+        places.append((moving.device("reranker"), moving.placement("reranker").runner.half))
     assert places == [("cuda", True), ("cuda", False), ("webgpu", False), ("cpu", False)]
     assert moving.passed_over["reranker"] == dict.fromkeys(("cuda", "webgpu"), "it failed at work: out of memory")
     pretended.add("cpu")
     with pytest.raises(ModelError, match="out of memory"):
-        moving.reranker.logits(PAIRS)
+        moving.call("reranker", "logits", PAIRS)
 
 
 def test_fp16_is_kept_only_where_it_keeps_the_labels(models):
-    for role, kind in (("entailment", encoders.Entailment), ("generator", BatchedGenerator)):
-        full = models.load(role)
+    for role, kind in (("entailment", encoders.OnnxVerifier), ("generator", BatchedGenerator)):
+        full = models.placement(role).runner
         half = kind(models.store.folder(models.chosen[role]), "cpu", half=True)
         assert keeps_labels(half.trial(), full.trial())
     close = np.array([[5.0, 4.9, -5.0]])
@@ -153,7 +153,7 @@ def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
     devices, logits, scores, kept = json.loads(printed)
     assert devices == ["webgpu"] * 3 and kept[-2:] == ["OrtValue"] * 2
     for role, found in zip(("reranker", "entailment"), logits, strict=True):
-        assert np.array(found) == pytest.approx(models.load(role).logits(PAIRS[:1]), abs=0.3)
+        assert np.array(found) == pytest.approx(models.placement(role).runner.logits(PAIRS[:1]), abs=0.3)
     generator = wiring.open_models(load_settings(), ["cpu"]).generator
     [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
     assert scores == pytest.approx(reply.log_probabilities, abs=0.15)
@@ -168,9 +168,9 @@ def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(mod
         ]
 
     hosted = wiring.open_models(load_settings(), kind=SubprocessRegistry)
-    assert hosted.reranker.logits(PAIRS) == pytest.approx(models.reranker.logits(PAIRS))
+    assert hosted.call("reranker", "logits", PAIRS) == pytest.approx(models.call("reranker", "logits", PAIRS))
     hosts()[0].kill()
-    assert hosted.reranker.logits(PAIRS) == pytest.approx(models.reranker.logits(PAIRS))
+    assert hosted.call("reranker", "logits", PAIRS) == pytest.approx(models.call("reranker", "logits", PAIRS))
     assert hosted.passed_over["reranker"] == models.passed_over["reranker"]
     generator, cancel = hosted.generator, threading.Event()
     threading.Timer(0.2, cancel.set).start()

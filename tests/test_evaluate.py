@@ -1,21 +1,30 @@
 """`askance evaluate`, and the fit that shares its cache."""
 
 import json
+import re
+import shutil
 
 import pytest
 from click.testing import CliRunner
 
-from askance.check.calibration import calibrate
 from askance.evaluation import fit
 from askance.models.generation.batched import BatchedGenerator
 from askance.models.registry import ModelRegistry
-from tests.support import DATA
+from askance.models.store import fits
+from tests.support import DATA, RIGHT, WRONG
 
 FACTS = [
     {"text": "Paris is the capital of France.", "label": True},
     {"text": "Paris is the capital of Peru.", "label": False},
     {"text": "Cows eat grass.", "label": True},
 ]
+
+
+@pytest.fixture
+def shipped(tmp_path, monkeypatch):
+    """A copy of the models' records, for a fit to write into."""
+    monkeypatch.setattr(fits, "SHIPPED", shutil.copytree(fits.SHIPPED, tmp_path / "fitted"))
+    return fits.SHIPPED
 
 
 def lines(rows):
@@ -47,8 +56,8 @@ def test_verdicts_are_counted_and_the_worst_mistake_comes_first(askance, models,
     assert "75.0%" in askance("evaluate", batch, "--depth", "quick", "--source", source).stdout
 
 
-def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write, monkeypatch):
-    batch, real, asked = write("facts.jsonl", lines(FACTS)), BatchedGenerator.chances, []
+def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write, monkeypatch, shipped):
+    batch, real, asked = write("facts.jsonl", lines(FACTS)), BatchedGenerator.probabilities, []
 
     def spy(generator, prompt, words, cancel):
         asked.append(prompt.text)
@@ -56,21 +65,57 @@ def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write,
             raise KeyboardInterrupt
         return real(generator, prompt, words, cancel)
 
-    monkeypatch.setattr(BatchedGenerator, "chances", spy)
+    monkeypatch.setattr(BatchedGenerator, "probabilities", spy)
     assert askance("evaluate", batch, "--json").exit_code == 1
     resumed = askance("evaluate", batch, "--json")
     assert asked == [FACTS[at]["text"] for at in (0, 1, 1, 2)] and values(resumed)["rated"] == 1
 
     monkeypatch.setattr(ModelRegistry, "load", lambda *_: pytest.fail("A model was loaded"))
     assert askance("evaluate", batch, "--json").stdout == resumed.stdout
-    before = calibrate.fitted()
-    for module in (rating, calibration):
-        monkeypatch.setattr(module, "CALIBRATION", write("calibration.json", json.dumps(before)))
-    try:
-        assert CliRunner().invoke(fit.main, ["model", str(batch)], catch_exceptions=False).exit_code == 0
-        assert [name for name in before if calibrate.fitted()[name] != before[name]] == ["smollm2-135m"]
-    finally:
-        calibrate.fitted.cache_clear()
+    before = json.loads((shipped / "smollm2-135m.json").read_text())
+    assert CliRunner().invoke(fit.main, ["model", str(batch)], catch_exceptions=False).exit_code == 0
+    after = json.loads((shipped / "smollm2-135m.json").read_text())
+    assert [name for name in before if after[name] != before[name]] == ["standard"]
+
+
+def test_texts_are_counted_against_their_own_sources(askance, models, write, tmp_path):
+    tower = "The Vesna tower is 90 m tall."
+    rows = [
+        {"text": RIGHT, "sources": [RIGHT], "backed": True},
+        {"text": f"{RIGHT} {tower}", "sources": [RIGHT], "backed": True},
+        {"text": WRONG, "sources": [RIGHT], "backed": "True"},
+        {"text": tower, "sources": [{"text": tower, "title": "Towers"}], "backed": False},
+        *[{"text": WRONG, "sources": [RIGHT], "backed": False}] * 3,
+    ]
+    command = "evaluate", write("set.jsonl", lines(rows)), "--depth", "quick", "--no-ask"
+    found = values(askance(*command, "--json"))
+    names = "backed_confirmed unbacked_marked_green backed_marked_red unbacked_marked_red balanced_accuracy"
+    assert [found[name] for name in names.split()] == pytest.approx([1 / 3, 1 / 4, 1 / 3, 3 / 4, 13 / 24], abs=1e-3)
+    assert (found["quotes_verbatim"], found["true_marked_red"]) == (1, None)
+    assert "3 backed by their sources, 4 not" in askance(*command, "--html", tmp_path / "report.html").stdout
+    assert re.findall(r"Labelled ([\w ]+)", (tmp_path / "report.html").read_text("utf-8")) == ["backed", "not backed"]
+
+
+def test_pronouns_are_counted_as_right_wrong_and_asked(askance, models, write):
+    def row(before, text, meant, not_meant="Ada Quill"):
+        return {
+            "before": before,
+            "text": text,
+            "offset": text.lower().index("she"),
+            "meant": meant,
+            "not_meant": not_meant,
+        }
+
+    rows = [
+        row("Lena Roth is a chemist. ", "Lena Roth won.[12] In 1990,[3]\nshe sold two mills.", "Lena Roth"),
+        row("Lena Roth is a chemist. ", "She was born in Basel.", "Roth"),
+        row("Lena Roth is a chemist. ", "She was born in Basel.", "Roth", "Lena Roth"),
+        row("Lena Roth met Ada Quill. ", "She was born in Basel.", "Lena Roth"),
+        row("", "Lena Roth said that she sold two mills.", "Lena Roth"),
+    ]
+    for asking in ([], ["--no-ask"]):
+        found = values(askance("evaluate", write("set.jsonl", lines(rows)), "--depth", "quick", "--json", *asking))
+        assert [found[name] for name in ("assumed_right", "assumed_wrong", "assumption_asked")] == [0.4, 0.2, 0.2]
 
 
 def test_questions_and_factual_sentences_are_counted(askance, models, write):
@@ -107,9 +152,8 @@ def test_the_strategy_table_has_a_reader_who_answers_what_they_know(askance, mod
     assert "Filled-in context, forced" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_the_heads_are_fitted_without_regard_to_truth_or_speaker(home, models, write, monkeypatch):
+def test_the_heads_are_fitted_without_regard_to_truth_or_speaker(home, models, write, shipped):
     examples = [json.loads(line) for line in (DATA / "statements.jsonl").read_text(encoding="utf-8").splitlines()]
-    monkeypatch.setattr(fit, "HEADS", write("heads.json", "{}"))
     written = []
     for truth in (True, False):
         told = [
@@ -118,7 +162,7 @@ def test_the_heads_are_fitted_without_regard_to_truth_or_speaker(home, models, w
         path = str(write("rows.jsonl", lines(told[:80])))
         options = [word for name in ("statements", "speech", "examples", "facts") for word in (f"--{name}", path)]
         result = CliRunner().invoke(fit.main, ["heads", *options], catch_exceptions=False)
-        written.append(json.loads(fit.HEADS.read_text())["deberta-base"])
+        written.append(json.loads((shipped / "deberta-base.json").read_text())["heads"])
     assert written[0] == written[1] and any(written[0]["lacking"]["weights"]) and "F1" in result.stdout
 
 
@@ -147,6 +191,9 @@ def test_the_models_own_answers_are_labelled_by_their_reference(askance, models,
         ({"text": "Tin is soft.", "label": "maybe"}, "maybe"),
         ({"text": "Tin is soft.", "sentences": [{"text": "Tin is hard.", "label": True}]}, "Tin is hard."),
         ({"text": "Tin is soft.", "sentences": ["Tin is soft."]}, "list of objects"),
+        ({"text": "Tin is soft.", "backed": "partly"}, '"backed" must be true, false or null'),
+        ({"text": "He left.", "meant": "Karl Roth"}, '"offset"'),
+        ({"text": "He left.", "meant": "Karl Roth", "offset": 1}, "offset 1"),
     ],
 )
 def test_a_broken_line_is_named_before_any_model_runs(askance, home, write, row, cause):

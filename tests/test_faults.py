@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from askance.check.verification import verify
+from askance.check import checker
 from askance.history.store import History
 from askance.models.store.layout import DATA_FILE, GRAPH_FILE, TRIAL_FILE
 from tests.support import DATA, ROOT, WRONG, case_file, isolated, refusal
@@ -62,11 +62,12 @@ def test_a_full_disk(home, models):
 
 
 @pytest.mark.parametrize("name", ["history", "library"])
-def test_a_database_from_a_newer_version_is_left_alone(askance, home, name):
+@pytest.mark.parametrize(("version", "cause"), [(99, "newer Askance"), (1, "before the first release")])
+def test_a_database_of_another_version_is_left_alone(askance, home, name, version, cause):
     with closing(sqlite3.connect(home / f"{name}.db")) as db:
-        db.execute("pragma user_version = 99")
+        db.execute(f"pragma user_version = {version}")
     before = (home / f"{name}.db").read_bytes()
-    assert "newer Askance" in refusal(askance(name, "list"), 1) and (home / f"{name}.db").read_bytes() == before
+    assert cause in refusal(askance(name, "list"), 1) and (home / f"{name}.db").read_bytes() == before
 
 
 @pytest.mark.parametrize("name", ["history", "library"])
@@ -122,12 +123,12 @@ def test_a_file_with_no_history_in_it_says_so(askance, write, content):
 
 
 def test_ctrl_c_says_what_was_saved(askance, models, home, monkeypatch):
-    def interrupt(claim, search, real=verify.verify):
-        if claim.key == "2":
+    def interrupt(found, run, real=checker.verify):
+        if found.claim.key == "2":
             raise KeyboardInterrupt
-        return real(claim, search)
+        return real(found, run)
 
-    monkeypatch.setattr(verify, "verify", interrupt)
+    monkeypatch.setattr(checker, "verify", interrupt)
     stopped = askance("check", f"{WRONG} Tin is a soft metal.", "--depth", "quick")
     [saved] = History(home / "history.db").recent()
     assert f"1 of 2 claims judged: `askance history show {saved.id}`" in stopped.stderr

@@ -3,9 +3,7 @@
 import csv
 import io
 import json
-import sqlite3
-from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -13,15 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 from markdown_it import MarkdownIt
-from sqlite_utils import Migrations
 
 from askance.claims import Evidence
 from askance.history import importing, recall
 from askance.history.export import export
 from askance.history.filters import Filter
-from askance.history.schema import create_checks
 from askance.history.store import History
-from askance.storage.database import opened
 from tests.support import RIGHT, WRONG, case_file, json_lines
 
 
@@ -33,21 +28,6 @@ def history(home):
 @pytest.fixture
 def listed(askance):
     return lambda *arguments: [check["text"] for check in json_lines(askance("history", *arguments, "--json").stdout)]
-
-
-def test_a_history_of_the_first_format_opens_whole_and_can_be_searched(askance, history):
-    first, old = Migrations("history"), case_file(WRONG, "contradicted", url="https://news.example/dam")
-    first()(create_checks)
-    request = {name: value for name, value in asdict(old.request).items() if name not in ("whole_page", "unmarked")}
-    nested = {"request": request, "claims": asdict(old)["claims"], "models": old.models}
-    with opened(history.path, first, write=True) as db:
-        db["checks"].insert(
-            {"id": old.id, "checked_at": old.checked_at} | {k: json.dumps(v) for k, v in nested.items()}
-        )
-    wanted = Filter.typed("dams", "contradicted", "news.example")
-    assert history.page(wanted, 5) == ([old], None) and history.of_page(old.request.url, 5) == [old]
-    with closing(sqlite3.connect(history.path)) as db:
-        assert db.execute("pragma user_version").fetchone() == (2,)
 
 
 def test_checks_are_found_by_words_verdict_site_and_day(askance, history, listed):
@@ -233,7 +213,7 @@ def test_a_recheck_keeps_both_results_and_the_answers_and_shows_what_changed(ask
     assert history.get(old["id"]).claims[0].verdict == "unverified" and len(history.following(old["id"])) == 2
 
 
-def test_a_claim_is_recalled_in_other_words_and_a_lookalike_is_not(history, models):
+def test_a_claim_is_recalled_in_other_words_and_a_lookalike_is_not(history, any_models):
     ruled = case_file("The Vesna bridge was opened in 1962.").ruled("1", "false", "See the archive")
     history.add_all([case_file("The Vesna bridge opened in 1962."), ruled, case_file("Lena Roth founded Norvel.")])
     for text, expected in {
@@ -247,5 +227,5 @@ def test_a_claim_is_recalled_in_other_words_and_a_lookalike_is_not(history, mode
         "The Lorn bridge was opened in 1962.": None,
         "Karl Roth founded Norvel.": None,
     }.items():
-        earlier = recall.find(history, "new", case_file(text).claims[0], models, None)
+        earlier = recall.Recall(history, "new", any_models).find(case_file(text).claims[0])
         assert (earlier and earlier.claim.text) == expected, text

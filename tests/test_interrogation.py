@@ -11,7 +11,7 @@ from askance.check.uncertainty import probes, responses
 from askance.claims import Claim, Request
 from askance.models.generation.chat import Chat
 from askance.presentation.marks import HEADLINES, mark
-from tests.support import json_lines, scripted
+from tests.support import Scripted, json_lines
 
 EIGHT = {"U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC"}
 ABLATIONS = {"U_S_none", "U_S_linear", "U_S_cumulative"}
@@ -26,7 +26,7 @@ def questioned(models, text, probe, answers, *, generator="smollm2-135m", chance
             return [probe[prompt.text] if isinstance(probe, dict) else probe]
         return answers[prompt.text.split("\n")[-1]] if isinstance(answers, dict) else answers
 
-    fake = scripted(models, say, chances=chances)
+    fake = Scripted(models, say, chances=chances)
     fake.chosen = models.chosen | {"generator": replace(models.chosen["generator"], name=generator)}
     return events.collect(Checker(fake, []).check(Request(text, **options)))
 
@@ -41,13 +41,13 @@ def test_standard_depth_rates_from_the_model_but_gives_no_verdict(check):
 
 
 def test_deep_gives_every_score_and_no_prompt_but_two_shows_the_claim(models, check, monkeypatch):
-    real, seen = models.generator.generate, []
+    real, seen = models.placement("generator").runner.generate, []
 
     def spy(asked, sampling, cancel):
         seen.extend(prompt for prompt in asked if prompt.instruction != prompts.probe("").instruction)
         return real(asked, sampling, cancel)
 
-    monkeypatch.setattr(models.generator, "generate", spy)
+    monkeypatch.setattr(models.placement("generator").runner, "generate", spy)
     [claim] = check("Marie Curie discovered radium in 1898.", depth="deep")
     assert set(claim.scores) >= EIGHT | ABLATIONS
     assert "Tell me about Marie Curie." in [prompt.text for prompt in seen] and len(seen) == len(claim.probes) + 1
@@ -78,11 +78,11 @@ def test_interrogate_refuses_bad_input_before_any_work(askance, arguments, cause
     assert (result.exit_code, result.stdout) == (2, "") and cause in result.stderr
 
 
-def test_refusals_and_cut_sentences_are_dropped_from_the_responses(models):
+def test_refusals_and_cut_sentences_are_dropped_from_the_responses(any_models):
     said = ["I'm sorry, but I don't have information on her.", "", "Ada sang “I Don't Know”. She was bo", "Ada was bo"]
-    fake = scripted(models, lambda _: [*said, "```\nAda is a poet.\n```\nShe li"], complete=False)
+    fake = Scripted(any_models, lambda _: [*said, "```\nAda is a poet.\n```\nShe li"], complete=False)
     assert responses.sample("Who is Ada?", fake, None) == ["Ada sang “I Don't Know”.", "Ada is a poet."]
-    assert responses.to_check("Who is Ada?", scripted(models, said[0])) == []
+    assert responses.to_check("Who is Ada?", Scripted(any_models, said[0])) == []
 
 
 @pytest.mark.parametrize("depth", ["quick", "standard", "deep"])
@@ -101,8 +101,9 @@ def test_one_wrong_date_is_not_outvoted_by_the_words_that_are_right(check):
 
 
 def test_many_samples_cost_no_more_than_five(models, check, monkeypatch):
-    real, pairs = models.entailment.judge, []
-    monkeypatch.setattr(models.entailment, "judge", lambda given, cancel: pairs.extend(given) or real(given, cancel))
+    verifier = models.placement("entailment").runner
+    real, pairs = verifier.judge, []
+    monkeypatch.setattr(verifier, "judge", lambda given, cancel: pairs.extend(given) or real(given, cancel))
     samples = ("Lena Roth was born in Basel.", "Lena Roth grew up on a farm.") * 6 + ("Lena Roth is a poet.",) * 8
     [claim] = check("Lena Roth was born in Basel.", samples=samples)
     assert len(pairs) <= 5 and claim.scores["supportness"] == pytest.approx(0.3, abs=0.11)
@@ -127,28 +128,28 @@ def test_a_claim_that_no_sample_makes_never_leans_true(check):
     assert height.scores["supportness"] == 0 and mark(height) != "leans_true"
 
 
-def test_a_chatbots_claim_inherits_doubt_and_a_web_pages_does_not(models):
+def test_a_chatbots_claim_inherits_doubt_and_a_web_pages_does_not(any_models):
     first, second = DAM, "The Vesna tower stands in Brno."
     asked = {first: "When did the Orne dam open?", second: "Where does the Vesna tower stand?"}
     answers = {asked[first]: ["1931"], asked[second]: ["Brno"], "Tell me about the Orne dam.": ["It is a dam."]}
     answers |= {"Tell me about the Vesna tower.": [second], "List sights.": [second]}
-    _, chat = questioned(models, f"{first} {second}", asked, answers, depth="deep", prompt="List sights.")
-    _, page = questioned(models, f"{first} {second}", asked, answers, depth="deep")
+    _, chat = questioned(any_models, f"{first} {second}", asked, answers, depth="deep", prompt="List sights.")
+    _, page = questioned(any_models, f"{first} {second}", asked, answers, depth="deep")
     assert chat.scores["U_S"] == page.scores["U_S"] == pytest.approx(1 - 0.692, abs=0.02)
     assert chat.scores["inherited"] > 0.05 and first in chat.notes[1]
     assert chat.uncertainty == page.uncertainty < 0.05 and "inherited" not in page.scores
 
 
-def test_refused_responses_are_no_support(models):
+def test_refused_responses_are_no_support(any_models):
     answers = {"When did the Orne dam open?": ["1931"], "Tell me about the Orne dam.": ["I'm sorry, I don't know it."]}
-    [claim] = questioned(models, DAM, "When did the Orne dam open?", answers, depth="deep")
+    [claim] = questioned(any_models, DAM, "When did the Orne dam open?", answers, depth="deep")
     assert (claim.scores["supportness"], claim.scores["U_R"]) == (0, 0.75)
 
 
-def test_steady_clashes_lean_false_and_scattered_ones_are_ignorance(models):
+def test_steady_clashes_lean_false_and_scattered_ones_are_ignorance(any_models):
     def rated(*answers):
         text, probe = "Bern is in Peru.", "In which country is Bern?"
-        return questioned(models, text, probe, answers, generator="smollm2-1.7b", chances=(0.3, 0.7))[0]
+        return questioned(any_models, text, probe, answers, generator="smollm2-1.7b", chances=(0.3, 0.7))[0]
 
     steady, scattered = rated("Switzerland"), rated("Austria", "Canada", "Japan")
     assert steady.probes[0].stances == scattered.probes[0].stances == ("contradicts",) * 3
@@ -163,8 +164,8 @@ def test_steady_clashes_lean_false_and_scattered_ones_are_ignorance(models):
         ("Lima hosts the 2031 games.", "Which city hosts the 2031 games?"),
     ],
 )
-def test_an_obscure_or_recent_fact_does_not_look_false_however_steady_the_model(models, text, probe):
-    [claim] = questioned(models, text, probe, ["Paris, France"], generator="smollm2-1.7b", chances=(0.05, 0.95))
+def test_an_obscure_or_recent_fact_does_not_look_false_however_steady_the_model(any_models, text, probe):
+    [claim] = questioned(any_models, text, probe, ["Paris, France"], generator="smollm2-1.7b", chances=(0.05, 0.95))
     assert claim.uncertainty > 0.7 and mark(claim) == "unknown"
 
 
@@ -179,9 +180,11 @@ def test_an_obscure_or_recent_fact_does_not_look_false_however_steady_the_model(
         "When did Lena Roth open the dam?",
     ],
 )
-def test_a_probe_that_gives_its_answer_away_or_is_none_is_replaced(models, reply):
-    written = probes.write(DAM, 3, None, scripted(models, reply), None)
-    assert written == ["What belongs in the blank? The Orne dam opened in ___."]
+def test_a_probe_that_gives_its_answer_away_or_is_none_is_replaced(any_models, reply):
+    [[written]] = probes.write([DAM], 3, None, Scripted(any_models, reply), None)
+    assert (
+        written.text == "What belongs in the blank? The Orne dam opened in ___." and written.with_answer("1987") == DAM
+    )
 
 
 def test_the_chatbots_prompt_can_give_the_answer_away():
@@ -190,21 +193,21 @@ def test_the_chatbots_prompt_can_give_the_answer_away():
 
 
 @pytest.mark.parametrize("reply", ["", "Sure! Here is the answer:", "```json", "I'm sorry, I don't know.", "not true"])
-def test_a_reply_that_is_no_answer_is_a_failure_and_no_score(models, reply):
-    [claim] = questioned(models, DAM, "When did the Orne dam open?", [reply])
+def test_a_reply_that_is_no_answer_is_a_failure_and_no_score(any_models, reply):
+    [claim] = questioned(any_models, DAM, "When did the Orne dam open?", [reply])
     assert (claim.verdict, claim.p_true, claim.uncertainty, claim.scores) == ("failed", None, None, {})
 
 
-def test_a_percentage_is_an_answer_to_judge_and_never_a_score(models):
+def test_a_percentage_is_an_answer_to_judge_and_never_a_score(any_models):
     [claim] = questioned(
-        models, "The Arlo tax is 12.5%.", "How much is the Arlo tax?", ["12.5%", "I don't know", "80%"]
+        any_models, "The Arlo tax is 12.5%.", "How much is the Arlo tax?", ["12.5%", "I don't know", "80%"]
     )
     assert (claim.probes[0].answers, claim.probes[0].stances) == (("12.5%", "80%"), ("supports", "contradicts"))
     assert claim.scores["supportness"] == 0.5
 
 
-def test_a_model_that_says_neither_true_nor_false_gets_no_belief(models):
-    [claim] = questioned(models, DAM, "When did the Orne dam open?", ["1987"], chances=(0.001, 0.002))
+def test_a_model_that_says_neither_true_nor_false_gets_no_belief(any_models):
+    [claim] = questioned(any_models, DAM, "When did the Orne dam open?", ["1987"], chances=(0.001, 0.002))
     assert (claim.verdict, claim.p_true) == ("failed", None)
 
 

@@ -8,22 +8,18 @@ import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from itertools import count
 
 import httpx
 import pytest
 import simple_websocket
-from sqlite_utils import Database
 
 from askance import wiring
-from askance.evidence.library_schema import migrations as library_steps
-from askance.history.schema import migrations as history_steps
 from askance.settings import load_settings
-from tests.support import ASKANCE, WRONG, Client, case_file, json_lines, serving, until
+from tests.support import ASKANCE, DATA, WRONG, Client, json_lines, running, serving, until
 
 KILLS_AT_WORK, KILLS_IN_MIGRATION = 30, 20
-LINES = 300
+LINES, OLD_CHECKS = 300, 400
 GONE = (httpx.TransportError, simple_websocket.errors.SimpleWebsocketError, OSError)
 
 
@@ -76,44 +72,35 @@ def test_kills_during_checks_and_library_adds(home, models, askance, write):
 
 @pytest.fixture
 def old(tmp_path):
-    """A history and a library of the first format, large enough for a kill to land inside their migrations."""
-    folder, check = tmp_path / "old", asdict(case_file(WRONG))
-    folder.mkdir()
-    with contextlib.closing(Database(folder / "history.db")) as db:
-        history_steps.apply(db, stop_before="add_case_files_and_search")
-        nested = {name: json.dumps(check[name]) for name in ("request", "claims", "models")}
-        db["checks"].insert_all({"id": f"{n:012x}", "checked_at": check["checked_at"]} | nested for n in range(600))
-    with contextlib.closing(Database(folder / "library.db")) as db:
-        library_steps.apply(db, stop_before="group_passages_into_documents")
-        db["files"].insert({"id": 1, "path": "a.jsonl"})
-        rows = ({"file": 1, "text": f"Pier {n} is wet.", "title": str(n), "file_name": "a"} for n in range(12_000))
-        db["passages"].insert_all(rows)
-    return folder
+    """A released history, grown large enough for a kill to land inside its migration."""
+    shutil.copyfile(DATA / "released" / "0.1.0" / "history.db", path := tmp_path / "old.db")
+    with contextlib.closing(sqlite3.connect(path)) as db, db:
+        columns = "checked_at, request, claims, models, file"
+        copy = (
+            f"insert into checks (id, {columns}) select ?, {columns} from checks order by length(claims) desc limit 1"
+        )
+        count = db.execute("select count(*) from checks").fetchone()[0]
+        db.executemany(copy, [(f"{number:012x}",) for number in range(OLD_CHECKS - count)])
+    return path
 
 
-def test_kills_during_migrations(home, old):
+@pytest.mark.heavy
+def test_kills_during_a_migration(home, old):
     chance, interrupted = random.Random(2), 0
-
-    def ask(server, path):
-        with contextlib.suppress(*GONE):
-            return server.as_page("GET", path)
-
-    for number in range(KILLS_IN_MIGRATION):
-        name, beside = (("history", "journal"), ("library", "wal"))[number % 2]
+    for _ in range(KILLS_IN_MIGRATION):
         for file in home.glob("*.db*"):
             file.unlink()
-        shutil.copytree(old, home, dirs_exist_ok=True)
-        with serving() as server, ThreadPoolExecutor(1) as pool:
-            reply = pool.submit(ask, server, f"/api/{name}")
-            while not ((home / f"{name}.db-{beside}").exists() or reply.done()):
+        shutil.copyfile(old, home / "history.db")
+        with running([*ASKANCE, "history", "list", "--limit", "1"], stdout=subprocess.DEVNULL) as process:
+            while not (home / "history.db-journal").exists() and process.poll() is None:
                 time.sleep(0.001)
             time.sleep(chance.uniform(0, 0.08))
-            server.process.kill()
-        interrupted += reply.result() is None
-        history, library = wiring.open_history(load_settings()), wiring.open_library(load_settings())
-        assert history.verify() == 600 and [entry.passages for entry in library.entries()] == [12_000]
+            process.kill()
+        interrupted += (home / "history.db-journal").exists()
+        checks = wiring.open_history(load_settings()).recent()
+        assert len(checks) == OLD_CHECKS and all(claim.sentence for check in checks for claim in check.claims)
         assert_sound(home)
-    assert interrupted, "No kill landed inside a migration"
+    assert interrupted, "No kill landed inside the migration"
 
 
 def test_the_command_line_and_the_server_write_at_once(home, models, write):

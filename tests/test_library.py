@@ -2,17 +2,13 @@
 
 import json
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
-from sqlite_utils import Database
 
 from askance.evidence.library import Library
-from askance.evidence.library_schema import migrations
 from tests.documents import pdf, word
-from tests.support import ASKANCE, json_lines, running, until
+from tests.support import ASKANCE, json_lines, outcome, running, until
 
 FACT = "The Vesna tunnel opened in 1968."
 
@@ -86,28 +82,13 @@ def test_a_killed_add_leaves_the_library_as_it_was(library, write):
     assert library.entries() == [entry] and found(library) == [FACT]
 
 
-def test_the_first_format_opens_whole(library):
-    rows = [
-        ("It opened in 1968.", "Vesna tunnel", "https://example.org", "2020"),
-        ("Arlo sells tin.", None, None, None),
-    ]
-    with closing(sqlite3.connect(library.path)) as connection:
-        migrations.apply(Database(connection), stop_before="group_passages_into_documents")
-        with connection:
-            connection.execute("insert into files values (7, 'a.jsonl')")
-            connection.executemany("insert into passages values (null, 7, ?, ?, ?, ?, 'a.jsonl')", rows)
-    assert [(entry.id, entry.passages) for entry in library.entries()] == [(7, 2)]
-    passages = library.find("Vesna tunnel and Arlo")
-    assert {(each.text, each.origin.title, each.origin.url, each.origin.date) for each in passages} == set(rows)
-
-
 def test_a_fact_check_is_shown_and_never_counts_as_evidence(askance, checked, write):
     claims = ["The Vesna tunnel collapsed after an earthquake.", "Arlo paid the mayor of Port Ansel."]
     review = {"rating": "False", "publisher": "Example Checks", "url": "https://checks.example/1"}
     askance("library", "add", write("feed.jsonl", "\n".join(json.dumps({"text": text} | review) for text in claims)))
     claim = checked(claims[0])
     [shown] = claim["evidence"]
-    assert claim["verdict"] == "unverified" and shown.items() >= (review | {"quote": claims[0]}).items()
+    assert outcome(claim) == "no_source" and shown.items() >= (review | {"quote": claims[0]}).items()
     assert "already checked by Example Checks, rated “False”" in askance("check", claims[0], "--depth", "quick").stdout
     assert checked("Lena Roth was born in Basel.")["evidence"] == []
 
@@ -129,18 +110,22 @@ def test_a_file_is_no_evidence_for_itself(askance, models, write):
     draft = write("draft.txt", FACT)
     askance("library", "add", draft)
     [claim] = json_lines(askance("check", "--file", draft, "--depth", "quick", "--json").stdout)[0]["claims"]
-    assert (claim["verdict"], claim["evidence"]) == ("unverified", [])
+    assert (outcome(claim), claim["evidence"]) == ("no_relevant_passage", [])
 
 
 @pytest.mark.parametrize(
     ("saved", "page", "verdict"),
     [
-        ({"url": "https://example.org/a"}, {"url": "http://www.example.org/a/?utm_source=x#top"}, "unverified"),
+        (
+            {"url": "https://example.org/a"},
+            {"url": "http://www.example.org/a/?utm_source=x#top"},
+            "no_relevant_passage",
+        ),
         ({"url": "https://example.org/a"}, {"url": "https://example.org/b"}, "supported"),
-        ({}, {"before": "Work on it had taken eleven long years."}, "unverified"),
+        ({}, {"before": "Work on it had taken eleven long years."}, "no_relevant_passage"),
     ],
 )
 def test_a_saved_page_is_no_evidence_for_itself(askance, checked, write, saved, page, verdict):
     text = f"Work on it had taken eleven long years. {FACT}"
     askance("library", "add", write("saved.jsonl", json.dumps({"text": text} | saved)))
-    assert checked(FACT, **page)["verdict"] == verdict
+    assert outcome(checked(FACT, **page)) == verdict

@@ -33,11 +33,11 @@ print(server.port)
 # What the C library reads or calls to look a name up.
 RESOLVER = re.compile(r"/etc/(?:resolv\.conf|hosts|host\.conf)|systemd/resolve|avahi|AF_PACKET")
 FAULTY = """
-from askance.check.verification import verify
+from askance.check import checker
 from askance.history import store
 def fail(*given, **named):
     raise KeyError(repr((given, named)))
-verify.verify = store.History.of_page = store.History.annotate = fail
+checker.verify = store.History.of_page = store.History.annotate = fail
 """
 
 
@@ -85,7 +85,9 @@ def test_the_servers_output_holds_no_text_even_after_faults(home, models, connec
             connection.sendall(f"GET /?key={server.key}&quote={SECRET} a b\r\n\r\n".encode())
             assert connection.recv(100)
     logged = (tmp_path / "log").read_text()
-    assert logged.count("KeyError") == 3 and "verify" in logged and SECRET not in logged and server.key not in logged
+    assert (
+        logged.count("KeyError") == 3 and "checker.py" in logged and SECRET not in logged and server.key not in logged
+    )
 
 
 def test_the_apps_log_holds_no_text_and_stays_private_as_it_rolls_over(home, monkeypatch):

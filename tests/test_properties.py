@@ -12,19 +12,21 @@ from hypothesis import strategies as st
 
 from askance import events
 from askance.check.checker import Checker
-from askance.check.decomposition import decompose
-from askance.claims import DEPTHS, Claim, Evidence, Gap, Link, Probe, Question, Request, Searched
+from askance.claims import DEPTHS, Claim, Evidence, Gap, Link, Note, Probe, Question, Request, Searched, SourceText
+from askance.documents.sentences import read
 from askance.history import importing
 from askance.history.check import Check, Reference
 from askance.history.export import export
 from askance.history.store import History
 from askance.models.cache import CachedModels
+from askance.service import Service
+from askance.settings import load_settings
 from askance.text.files import well_formed
 from askance.web import protocol, socket
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.rate import Allowance
-from tests.support import PATIENCE_S, WRONG, scripted
+from tests.support import PATIENCE_S, WRONG, Scripted
 
 PIECES = [
     *"Ada Quill he It was built opened in 1931 and now 😀 𝐁 𝟙 é e\u0301 [1] “ ” • $5 12.5%".split(),
@@ -52,7 +54,9 @@ values = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["url", "text", "he"]), inner),
     max_leaves=3,
 )
-FIELDS = "text key answer gap of url finding note depth title date before after prompt samples links means private"
+FIELDS = (
+    "text key answer gap of url finding note depth title date before after prompt samples links means sources private"
+)
 KINDS = ["check", "answer", "cancel", "resume", "recheck", "deepen", "rule", "restore"]
 
 
@@ -64,14 +68,16 @@ def remembered(models, tmp_path_factory):
 
 def assert_spans_slice(text, claims):
     units = text.encode("utf-16-le")
-    for claim, sent in zip(claims, protocol.claims(Check(Request(text), tuple(claims), {}))["claims"], strict=True):
+    for claim, sent in zip(
+        claims, protocol.claims(protocol.View.of(Check(Request(text), tuple(claims), {}), {}))["claims"], strict=True
+    ):
         assert 0 <= claim.start < claim.end <= len(text) and text[claim.start : claim.end].strip()
         assert units[2 * sent["start"] : 2 * sent["end"]].decode("utf-16-le") == text[claim.start : claim.end]
 
 
 @given(texts, st.booleans())
 def test_a_sentences_span_slices_its_text_in_code_points_and_in_utf16(text, splitting):
-    assert_spans_slice(text, decompose.sentences(Request(text, split=splitting)))
+    assert_spans_slice(text, read(Request(text, split=splitting)))
 
 
 @settings(max_examples=25)
@@ -90,7 +96,7 @@ def test_no_reply_crashes_a_check_and_scores_stay_in_range(remembered, text, sai
     def say(prompt):
         return [faithful] if parts and COMPOUND in prompt.text else [next(replies) for _ in range(3)]
 
-    checker = Checker(scripted(remembered, say, chances=chances), [])
+    checker = Checker(Scripted(remembered, say, chances=chances), [])
     claims = events.collect(checker.check(Request(f"😀 {text}", depth=depth, ask=False, samples=tuple(samples))))
     assert_spans_slice(f"😀 {text}", claims)
     for claim in claims:
@@ -106,11 +112,11 @@ def test_no_reply_crashes_a_check_and_scores_stay_in_range(remembered, text, sai
 def obey(models, tmp_path_factory):
     """Hands the server's real handler one message, and returns the replies up to the last."""
     folder = tmp_path_factory.mktemp("jobs")
-    jobs = Jobs(lambda **_: [], History(folder / "history.db", results=folder / "results.db"), Downloads(models))
+    jobs = Jobs(Service(replace(load_settings(), home=folder), live=lambda: models), Downloads(models))
 
     def obey(message):
         heard, replies = queue.SimpleQueue(), []
-        socket._obey(json.dumps({"v": 1} | message), jobs, heard.put, lambda: "quick", Allowance(1, 1))
+        socket._hear(json.dumps({"v": 1} | message), jobs, heard.put, lambda: "quick", Allowance(1, 1))
         if message["type"] == "deepen" or message.get("depth") in DEPTHS[1:]:
             jobs.cancel(message["id"])
         while message["type"] != "cancel" and not (replies and replies[-1]["type"] in ("done", "error", "saved")):
@@ -152,6 +158,7 @@ claims = st.builds(
     evidence=tuples(st.builds(Evidence, page=st.none() | st.integers(1, 9999), rating=maybe)),
     question=st.none() | questions,
     notes=tuples(words),
+    note_codes=tuples(st.builds(Note, arguments=tuples(words | share | st.integers(0, 9) | st.builds(Note)))),
     gaps=tuples(st.builds(Gap, offset=st.integers(0, 99), question=questions, meant=maybe)),
     sources=tuples(st.builds(Searched)),
 )
@@ -162,6 +169,7 @@ requests = st.builds(
     samples=tuples(words),
     means=st.dictionaries(words, words, max_size=2),
     links=tuples(st.builds(Link)),
+    sources=tuples(st.builds(SourceText, title=maybe)),
 )
 checks = st.builds(
     Check,
@@ -191,7 +199,7 @@ def test_export_then_import_is_the_identity(tmp_path_factory, drawn):
 
 @given(st.lists(st.integers(0, 5), max_size=8), st.integers(0, 8), st.integers(0, 5))
 def test_a_finding_replaces_its_own_claim_in_whatever_order_they_stand(starts, key, start):
-    claims = tuple(Claim(key=str(at), text="Old.", start=each, end=9) for at, each in enumerate(starts))
-    found = Claim(key=str(key), text="New.", start=start, end=9)
+    claims = tuple(Claim(key=str(at), text="Old.", start=0, end=9, sentence=each) for at, each in enumerate(starts))
+    found = Claim(key=str(key), text="New.", start=0, end=9, sentence=start)
     expected = tuple(found if at == key else claim for at, claim in enumerate(claims))
     assert events.apply(claims, events.Finding(found)) == expected

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support import outcome
+
 
 @pytest.mark.parametrize(
     ("text", "category"),
@@ -34,7 +36,7 @@ import pytest
 def test_only_a_real_gap_brings_a_question(check, text, category):
     [claim] = check(text)
     assert (claim.question.category if claim.question else "none") in (category or "none").split()
-    assert claim.verdict == ("needs_context" if category else "unverified")
+    assert outcome(claim) == ("needs_context" if category else "no_source")
 
 
 @pytest.mark.parametrize(
@@ -87,20 +89,20 @@ def test_an_answer_brings_a_verdict_and_the_question_is_kept(check, answer):
 @pytest.mark.parametrize("options", [{"answer": "It's true, trust me"}, {"answer": "I don't know"}, {"ask": False}])
 def test_an_answer_is_never_evidence(check, options):
     [claim] = check("He was born in Basel.", "Karl Roth was born in Basel.", **options)
-    assert claim.verdict == "unverified"
+    assert outcome(claim) == "missing_context"
 
 
 @pytest.mark.parametrize(
     ("source", "date", "verdict"),
     [
         ("As of 2024, Lena Roth is the mayor of Basel.", "2 March 2024", "supported"),
-        ("In 1999, Lena Roth was not the mayor of Basel.", "2024-03-02", "unverified"),
-        ("Lena Roth is not the mayor of Basel.", None, "unverified"),
+        ("In 1999, Lena Roth was not the mayor of Basel.", "2024-03-02", "undecided"),
+        ("Lena Roth is not the mayor of Basel.", None, "missing_context"),
     ],
 )
 def test_now_is_judged_only_by_a_source_of_its_time(check, source, date, verdict):
     [claim] = check("Lena Roth is currently the mayor of Basel.", source, date=date, ask=False)
-    assert claim.verdict == verdict
+    assert outcome(claim) == verdict
 
 
 @pytest.mark.parametrize(
@@ -161,7 +163,7 @@ def test_last_year_becomes_the_year_that_a_source_has(check):
     ],
 )
 def test_a_source_on_a_named_thing_or_place_does_not_judge_an_unnamed_one(check, text, source):
-    assert check(text, source, ask=False)[0].verdict == "unverified"
+    assert outcome(check(text, source, ask=False)[0]) == "narrower_subject"
 
 
 @pytest.mark.parametrize(
@@ -205,7 +207,7 @@ def test_context_that_a_source_refutes_does_not_turn_the_claim_red(check):
     [claim] = check(
         "The Orne dam is seen here from the air.", "The Orne dam is not in Chile.", caption="The Orne dam is in Chile"
     )
-    assert claim.evidence and claim.verdict == "unverified"
+    assert claim.evidence and outcome(claim) == "only_context_refuted"
 
 
 def test_vouching_leaves_the_model_s_rating_as_it_was(check):
@@ -219,7 +221,7 @@ def test_vouching_leaves_the_model_s_rating_as_it_was(check):
 def test_one_answer_given_in_advance_does_not_fill_two_different_gaps(check):
     first, second = check("He was born in Basel. Rents in this county doubled in 2015.", answer="Karl Roth")
     assert (first.text, second.text) == ("Karl Roth was born in Basel.", second.original)
-    assert second.verdict == "unverified" and "this county" in second.notes[0]
+    assert outcome(second) == "no_source" and "this county" in second.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -250,4 +252,4 @@ def test_what_states_no_fact_is_set_aside_with_the_reason(check, text, reason):
     ],
 )
 def test_a_plain_fact_is_checked(check, text):
-    assert check(text)[0].verdict == "unverified"
+    assert outcome(check(text)[0]) == "no_source"

@@ -13,16 +13,21 @@ import tomlkit
 
 from askance import claims, errors, wiring
 from askance.cli import main
+from askance.history import importing
+from askance.notes import Code
 from askance.presentation import marks
 from askance.settings import load_settings
 from askance.web.pairing import Pairing
 from askance.web.server import Server
 from tests.support import DATA, RIGHT, ROOT, WRONG, json_lines
 
-VERSIONS = sorted(path.name for path in (DATA / "released").iterdir())
+VERSIONS = sorted(path.name for path in (DATA / "released").iterdir() if path.is_dir())
+EXPORT = DATA / "released" / "0.1.0-export.json"
 PINNED = DATA / "interface.txt"
 # Objects whose keys are data.
 MAPPINGS = ("passed_over", "tally", "rulings", "earlier", "means")
+# The manual does not show what is inside these.
+UNPINNED = ("card", "note_codes", "note_code", "origin_code")
 COMMANDS = ("history list", "library list", "sources list", "models list", "doctor")
 
 
@@ -48,6 +53,36 @@ def test_a_released_history_opens_whole_and_can_be_searched(released, askance):
     assert wiring.open_history(load_settings()).verify() == len(released["history"])
 
 
+def test_a_released_history_its_file_and_its_export_give_the_same_claims(released, home, write):
+    export = write("old.json", json.dumps(released["history"]))
+    imported = [list(importing.read(path, "It")) for path in (export, home / "history.db")]
+    assert imported == [wiring.open_history(load_settings()).recent()] * 2
+
+
+def test_a_released_export_gains_the_typed_fields_and_loses_nothing(askance):
+    askance("history", "import", EXPORT)
+    assert holds(json.loads(askance("history", "export").stdout), json.loads(EXPORT.read_bytes()))
+    found = [claim for check in wiring.open_history(load_settings()).recent() for claim in check.claims]
+    assert [(claim.sentence, claim.part, claim.probed, claim.sampled) for claim in found] == [
+        (1, None, "deep", True),
+        (1, None, None, False),
+        (2, None, None, False),
+        (1, 1, "standard", False),
+        (1, 2, "standard", False),
+        (2, None, "standard", False),
+    ]
+    origins = [gap.origin_code for claim in found for gap in claim.gaps]
+    assert origins == [Code.FROM_SOURCE("bills.txt"), None, Code.FROM_SENTENCE_BEFORE()]
+
+
+def test_a_released_checks_question_can_still_be_answered(server, connect, askance):
+    askance("history", "import", EXPORT)
+    client, old = connect(server), json.loads(EXPORT.read_bytes())[1]
+    client.send("answer", id=old["id"], key="2", answer="Karl Roth")
+    kept, answered = client.until("done")[-2]["claims"]
+    assert holds(kept, old["claims"][0]) and answered["text"] == "Karl Roth was arrested twice for fraud."
+
+
 def test_a_released_library_opens_whole_and_can_be_searched(released, askance):
     assert holds(json_lines(askance("library", "list", "--json").stdout), released["library"])
     library = wiring.open_library(load_settings())
@@ -69,7 +104,7 @@ def fields(value, path=""):
     elif isinstance(value, dict):
         for key, item in value.items():
             yield f"{path}.{key}"
-            yield from () if key in MAPPINGS else fields(item, f"{path}.{key}")
+            yield from () if key in (*MAPPINGS, *UNPINNED) else fields(item, f"{path}.{key}")
 
 
 def commands(group, name):
@@ -82,15 +117,14 @@ def commands(group, name):
 
 
 def python_names():
-    """Those in the manual's table, with each parameter in its place."""
+    """Those in the manual's table, with the parameters that it shows, each in its place."""
     manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    for name in re.findall(r"^\| `([\w.]+)", manual, re.M):
+    for name, shown in re.findall(r"^\| `([\w.]+)(?:\(([^)]*)\))?", manual, re.M):
         yield name
-        for place, parameter in enumerate(
-            inspect.signature(pkgutil.resolve_name(f"askance.{name}")).parameters.values()
-        ):
-            where = "by name" if parameter.kind == parameter.KEYWORD_ONLY else place
-            yield f"{name} {where} {parameter.name}{'' if parameter.default is parameter.empty else '?'}"
+        parameters = inspect.signature(pkgutil.resolve_name(f"askance.{name}")).parameters
+        for place, parameter in enumerate(each for each in parameters.values() if each.name != "self"):
+            if parameter.name in shown.split(", "):
+                yield f"{name} {place} {parameter.name}{'' if parameter.default is parameter.empty else '?'}"
 
 
 def subclasses(kind):
@@ -119,11 +153,11 @@ def messages(client):
 def test_the_public_interface_is_as_pinned(server, connect, askance, write):
     askance("library", "add", write("a.jsonl", json.dumps({"text": RIGHT, "url": "https://dam.example/"})))
     client, rules = connect(server), Server(load_settings(), 0, print).app.url_map.iter_rules()
-    examples = json.loads((DATA / "messages.json").read_text(encoding="utf-8"))["in"]
+    examples = json.loads((DATA / "messages.json").read_text(encoding="utf-8"))
     found = {
         "command": commands(main, "askance"),
         "route": [f"{method} {rule.rule}" for rule in rules for method in rule.methods - {"HEAD", "OPTIONS"}],
-        "order": [path for kind, example in examples.items() for path in fields(example, kind)],
+        "order": [path for kind, example in examples["in"].items() for path in fields(example, kind)],
         "message": list(messages(client)),
         "error": [kind.code for kind in subclasses(errors.AskanceError) if kind.__module__.startswith("askance")],
         "value": [*marks.HEADLINES, *map(str, get_args(claims.Stance) + get_args(claims.Category))],
@@ -134,7 +168,15 @@ def test_the_public_interface_is_as_pinned(server, connect, askance, write):
     for path in ("state", "history", "library", "models", "settings", "history/ID"):
         reply = server.as_page("GET", f"/api/{path}".replace("ID", client.id)).json()
         found[f"json /api/{path}"] = [each for each in fields(reply) if ".claims." not in each]
-    now = {f"{kind} {name}" for kind, names in found.items() for name in names}
+    # A field or a code is pinned only if the manual or its example messages show it.
+    manual = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    shown = {*re.findall(r"\w+", " ".join([*re.findall(r"`([^`\n]+)`", manual), json.dumps(examples)]))}
+    now = {
+        f"{kind} {name}"
+        for kind, names in found.items()
+        for name in names
+        if kind in ("command", "route", "python") or name.rpartition(".")[2] in shown
+    }
     pinned = {*PINNED.read_text(encoding="utf-8").splitlines()}
     write("interface.txt", "".join(f"{line}\n" for line in sorted(now | pinned)))
     assert sorted(pinned - now) == [], "These are released, and must keep working"

@@ -30,10 +30,15 @@ def folder(models):
     return models.store.folder(models.chosen["generator"])
 
 
-@pytest.fixture(scope="module", params=["packed", "rows"])
-def generator(request, models, folder):
+@pytest.fixture(scope="module")
+def on_cpu(models):
+    return models.placement("generator").runner
+
+
+@pytest.fixture(scope="module", params=["speculative", "batched"])
+def generator(request, on_cpu, folder):
     """As a CPU runs it, and as a GPU does."""
-    return models.generator if request.param == "packed" else BatchedGenerator(folder, "cpu")
+    return on_cpu if request.param == "speculative" else BatchedGenerator(folder, "cpu")
 
 
 def passes(generator, monkeypatch, then=lambda: None):
@@ -88,37 +93,37 @@ def test_a_prefix_is_read_once_and_a_cancel_lands_between_tokens(generator, fold
     assert widths == [len(prefix), len(rest), len(rest), 1, 1]
 
 
-def test_packed_tokens_see_what_rows_see(models, folder):
+def test_a_trees_tokens_see_what_rows_see(on_cpu, folder):
     """Prompts that share their opening words, and one of another prefix, in one call."""
     asked = [CAPITAL, replace(CAPITAL, text="What is the capital of Peru?"), replace(COUNT, instruction="Be kind.")]
-    tree, rows = (each.generate(asked, Sampling(8)) for each in (models.generator, BatchedGenerator(folder, "cpu")))
+    tree, rows = (each.generate(asked, Sampling(8)) for each in (on_cpu, BatchedGenerator(folder, "cpu")))
     for [ours], [theirs] in zip(tree, rows, strict=True):
         assert ours.text == theirs.text and ours.log_probabilities == pytest.approx(theirs.log_probabilities, abs=0.2)
 
 
-def test_guesses_save_passes_and_change_no_reply(models, monkeypatch):
+def test_draft_tokens_save_passes_and_change_no_reply(on_cpu, monkeypatch):
     prompt = prompts.split("The Orne dam opened in the spring of 1931 and covers the old village of Lauben.")
-    models.generator.logits(prompt)
-    widths = passes(models.generator, monkeypatch)
-    [[guessed]] = models.generator.generate([prompt], Sampling(24))
+    on_cpu.logits(prompt)
+    widths = passes(on_cpu, monkeypatch)
+    [[guessed]] = on_cpu.generate([prompt], Sampling(24))
     fewer = len(widths)
-    monkeypatch.setattr(Decoding, "guess", lambda *_: [])
-    [[plain]] = models.generator.generate([prompt], Sampling(24))
+    monkeypatch.setattr(Decoding, "draft", lambda *_: [])
+    [[plain]] = on_cpu.generate([prompt], Sampling(24))
     assert guessed.text == plain.text and fewer < 0.7 * (len(widths) - fewer)
 
 
-def test_more_replies_than_one_buffer_holds(models, monkeypatch):
+def test_more_replies_than_one_buffer_holds(on_cpu, monkeypatch):
     """The vocabularies tell whose each reply is. A sample's very words can turn on rounding."""
     asked = [replace(CAPITAL, vocabulary=("Paris", "France")), replace(STORY, vocabulary=("Once", "storm", "keeper"))]
-    sampling, widths = Sampling(6, samples=4, temperature=1), passes(models.generator, monkeypatch)
-    models.generator.generate(asked, sampling)
+    sampling, widths = Sampling(6, samples=4, temperature=1), passes(on_cpu, monkeypatch)
+    on_cpu.generate(asked, sampling)
     whole = len(widths)
-    monkeypatch.setattr(packed, "_BATCH_TOKENS", 45)
-    for prompt, drawn in zip(asked, models.generator.generate(asked, sampling), strict=True):
+    monkeypatch.setattr(speculative, "_BATCH_TOKENS", 45)
+    for prompt, drawn in zip(asked, on_cpu.generate(asked, sampling), strict=True):
         assert len(drawn) == 4 and all(reply.text[:1] in {word[0] for word in prompt.vocabulary} for reply in drawn)
     assert len(widths) > 2 * whole
     with pytest.raises(ModelError, match="longer than"):
-        models.generator.generate([replace(STORY, text="word " * 9000)], sampling)
+        on_cpu.generate([replace(STORY, text="word " * 9000)], sampling)
 
 
 def test_a_prefix_outlives_the_process_and_a_damaged_one_is_read_anew(folder, tmp_path, monkeypatch):
@@ -140,7 +145,7 @@ def test_a_cancel_lands_inside_one_run_of_an_encoder(models):
     ids = np.ones((16, 500), np.int64)
     threading.Timer(0.05, cancel.set).start()
     with pytest.raises(Cancelled):
-        models.entailment._session.run({"input_ids": ids, "attention_mask": ids}, "logits", cancel)
+        models.placement("entailment").runner._session.run({"input_ids": ids, "attention_mask": ids}, "logits", cancel)
 
 
 def test_template_tokens_in_text_stay_text(models):

@@ -14,7 +14,7 @@ from askance.errors import ModelError
 from askance.evidence.sources.documents import Documents
 from askance.models.cache import CachedModels
 from askance.models.registry import ModelRegistry
-from tests.support import DATA, RIGHT, WRONG, Client, scripted, serving
+from tests.support import DATA, RIGHT, WRONG, Client, Scripted, serving
 
 COMPOUND = "Lena Roth founded Arlo in 1990 and sold it in 2004."
 FACTS = "Copper conducts heat. The Nile flows through Egypt. Honey bees make wax."
@@ -29,10 +29,9 @@ def test_a_command_that_checks_nothing_imports_no_runtime(home, arguments):
     assert "click" in imported and not imported & RUNTIMES
 
 
-def test_a_verdict_comes_before_the_generator_is_asked_anything(models):
+def test_a_verdict_comes_before_the_generator_is_asked_anything(any_models):
     order = []
-    fake = scripted(models, lambda prompt: order.append("generated") or ["Tin"])
-    fake.reranker = models.reranker
+    fake = Scripted(any_models, lambda prompt: order.append("generated") or ["Tin"])
     for event in Checker(fake, [Documents([DATA / "notes.txt"])]).check(Request(f"{COMPOUND} {WRONG}")):
         order += [(event.claim.key, event.claim.verdict)] if isinstance(event, events.Finding) else []
     assert order[:2] == [("2", "contradicted"), "generated"]
@@ -40,23 +39,22 @@ def test_a_verdict_comes_before_the_generator_is_asked_anything(models):
 
 
 def test_claims_share_the_generator_and_get_what_they_would_get_alone(models, check, monkeypatch):
-    sizes, real = [], models.generator.generate
-    monkeypatch.setattr(
-        models.generator, "generate", lambda asked, *rest: sizes.append(len(asked)) or real(asked, *rest)
-    )
+    generator = models.placement("generator").runner
+    sizes, real = [], generator.generate
+    monkeypatch.setattr(generator, "generate", lambda asked, *rest: sizes.append(len(asked)) or real(asked, *rest))
     together = check(FACTS, depth="standard")
     assert sizes[0] == sizes[-1] == 3 and len(sizes) <= 4
     alone = [check(claim.text, depth="standard")[0] for claim in together]
     assert [claim.probes[0].text for claim in together] == [claim.probes[0].text for claim in alone]
 
 
-def test_one_claims_fault_does_not_fail_those_batched_with_it(models):
+def test_one_claims_fault_does_not_fail_those_batched_with_it(any_models):
     def say(prompt):
         if "Nile" in prompt.text:
             raise ModelError("Too long.")
         return ["Heat"]
 
-    claims = events.collect(Checker(scripted(models, say), []).check(Request(FACTS)))
+    claims = events.collect(Checker(Scripted(any_models, say), []).check(Request(FACTS)))
     assert [claim.verdict for claim in claims] == ["unverified", "failed", "unverified"]
 
 
@@ -90,18 +88,19 @@ def test_a_private_check_is_not_remembered(models, home):
 
 
 def test_the_file_of_results_is_bounded_and_never_fails_a_check(models, tmp_path, monkeypatch):
+    verifier = models.placement("entailment").runner
     pairs, asked, real = (
         [(f"It has {count} locks.", "It has locks.") for count in range(2, 8)],
         [],
-        models.entailment.judge,
+        verifier.judge,
     )
     expected = real(pairs)
-    monkeypatch.setattr(models.entailment, "judge", lambda new, cancel: asked.extend(new) or real(new))
+    monkeypatch.setattr(verifier, "judge", lambda new, cancel: asked.extend(new) or real(new))
     monkeypatch.setattr(CachedModels, "limit", 4)
     (tmp_path / "damaged.db").write_bytes(b"Not a database. " * 100)
     for path, again in ((tmp_path / "damaged.db", pairs[:3]), (tmp_path / "damaged.db" / "unwritable.db", pairs)):
         remembered = CachedModels(models, path)
-        assert remembered.entailment.judge(pairs) == expected
+        assert remembered.verifier.judge(pairs) == expected
         asked.clear()
-        remembered.entailment.judge(pairs)
+        remembered.verifier.judge(pairs)
         assert asked == again

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askance.check.calibration import calibrate
+from askance.check.calibration.features import Signals, lean
 from askance.check.uncertainty import formulas
 from askance.evaluation import metrics, regression
 
@@ -91,10 +91,12 @@ def test_the_fit_is_sure_only_of_the_kind_of_text_that_the_model_knows():
 
     def row(known, generality):
         label = bool(random.integers(2))
-        belief, siding = (calibrate.chance(random.normal(known * (2 * label - 1))) for _ in range(2))
-        return {"belief": belief, "siding": siding, "generality": generality, "steadiness": 1, "agreement": 0}, label
+        belief, siding = (formulas.sigmoid(random.normal(known * (2 * label - 1))) for _ in range(2))
+        return Signals(
+            agreement=0, siding=siding, steadiness=1, belief=belief, generality=generality, supportness=0
+        ), label
 
     scores, labels = zip(*[row(1, 0.9) for _ in range(300)], *[row(0, 0.05) for _ in range(300)], strict=True)
     weights = regression.standard(scores, labels, ["known"] * 300 + ["unknown"] * 300)
-    chances = np.array([calibrate.chance(weights.log_odds(each)) for each in scores])
+    chances = np.array([formulas.sigmoid(lean(each, weights, deep=False)) for each in scores])
     assert chances[:300].std() > 0.3 > 0.12 > chances[300:].std()

@@ -9,7 +9,7 @@ from askance.evidence import addresses
 from askance.evidence.net import fetch
 from tests.documents import pdf
 from tests.servers import reply, stage
-from tests.support import json_lines
+from tests.support import json_lines, outcome
 
 FACT = "The Vesna tunnel opened in 1968."
 PAGE = reply(f"<title>Tunnels</title><p>{FACT}</p>")
@@ -60,13 +60,13 @@ def test_a_cited_page_is_read_through_a_redirect(cited, site):
 def test_a_cited_page_that_does_not_say_so_is_noted(cited, site):
     site.routes["/a"] = PAGE
     claim = cited("The Vesna tunnel was designed by Lena Roth.")
-    assert claim["verdict"] == "unverified" and "no passage there" in claim["notes"][0]
+    assert outcome(claim) in ("undecided", "no_relevant_passage") and "no passage there" in claim["notes"][0]
 
 
 def test_an_address_in_the_text_is_a_link_and_the_page_itself_is_none(cited, checked, site):
     site.routes["/a"] = PAGE
     assert checked(f"The Vesna tunnel opened in 1968 ({site.url}/a).")["verdict"] == "supported"
-    assert cited(url=f"{site.url}/a#top")["verdict"] == "unverified" and len(site.seen) == 1
+    assert outcome(cited(url=f"{site.url}/a#top")) == "no_source" and len(site.seen) == 1
 
 
 def test_an_unlisted_host_is_not_called_even_after_a_redirect(cited, checked, site):

@@ -8,7 +8,7 @@ import pytest
 from askance.evidence.net import fetch
 from tests.documents import zim
 from tests.servers import mediawiki, reply
-from tests.support import json_lines
+from tests.support import json_lines, outcome
 
 INFOBOX = '<table class="infobox"><tr><th>Length</th><td>3,200 metres</td></tr></table>'
 ARTICLES = {
@@ -60,13 +60,13 @@ def test_only_search_words_are_sent_and_only_once(askance, checked, wiki):
 
 def test_a_page_of_the_wiki_is_no_evidence_for_itself(askance, checked, wiki):
     askance("sources", "on", "wikipedia", wiki.api)
-    assert checked(CLAIMS[0][0], url=f"{wiki.url}/index.php?title=Vesna_tunnel")["verdict"] == "unverified"
+    assert outcome(checked(CLAIMS[0][0], url=f"{wiki.url}/index.php?title=Vesna_tunnel")) == "no_relevant_passage"
 
 
 def test_nothing_is_sent_until_the_source_is_on(configure, checked, site):
     configure(wikipedia_api=f"{site.url}/api.php", private_hosts=[site.host])
     claim = checked(CLAIMS[0][0], links=[f"{site.url}/page"])
-    assert (claim["verdict"], claim["sources"], site.seen) == ("unverified", [], [])
+    assert (outcome(claim), claim["sources"], site.seen) == ("no_source", [], [])
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,9 @@ def test_a_fault_is_unavailable_and_then_left_alone(configure, checked, site, mo
     for text, _, _ in CLAIMS[2:]:
         claim = checked(text)
         [source] = claim["sources"]
-        assert source["status"] == "unavailable" and cause in source["reason"] and claim["verdict"] == "unverified"
+        assert (
+            source["status"] == "unavailable" and cause in source["reason"] and outcome(claim) == "source_unavailable"
+        )
     [request] = site.seen
     assert "reader@example.org" in request.headers["User-Agent"] and request.query["maxlag"]
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from askance import wiring
 from askance.desktop.clipboard import ClipboardWindow
+from askance.desktop.hosting import Hosting
 from askance.desktop.welcome import Welcome
 from askance.desktop.widgets import say
 from askance.desktop.window import Window
@@ -21,7 +22,7 @@ def start(models, home):
     qt, started = QApplication.instance() or QApplication(["askance", "-platform", "offscreen"]), []
 
     def start():
-        started.append(Service(load_settings(), 0))
+        started.append(Hosting(load_settings(), 0))
         started[-1].start()
         return started[-1]
 

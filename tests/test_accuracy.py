@@ -1,0 +1,75 @@
+"""The default verifier on our own cases, which are model-written and model-labelled, with invented names."""
+
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from askance import events, wiring
+from askance.check.checker import Checker
+from askance.claims import Request
+from askance.settings import Settings, load_settings
+from tests.support import DATA, json_lines, pulled
+
+pytestmark = pytest.mark.heavy
+
+REPORT = """Lauben harbour reopened to freight on 4 March 2019, fourteen months after a winter storm tore away its north
+pier. The repairs cost 8.4 million euros, of which the regional government paid half. Harbour master Ines Dorn said that
+the new pier was built to stand waves of nine metres.
+
+Before the storm the port handled 310,000 tonnes of cargo a year, mostly timber and grain. Two of the three shipping
+firms that used it have returned. The third, Norvel Lines, moved its office to Port Ansel and employs 45 people there.
+
+The harbour was founded in 1874 by the merchant Otto Vesna. Its lighthouse, which is 31 metres tall, was not damaged,
+and it has been open to visitors since 1996."""
+BACKED = [
+    "Lauben harbour reopened to freight in March 2019.",
+    "A winter storm destroyed the north pier of Lauben harbour.",
+    "Repairing Lauben harbour cost 8.4 million euros.",
+    "Ines Dorn is the harbour master at Lauben.",
+    "Before the storm, Lauben harbour handled 310,000 tonnes of cargo a year.",
+    "Norvel Lines moved its office to Port Ansel, where it employs 45 people.",
+    "The merchant Otto Vesna founded Lauben harbour in 1874.",
+    "The lighthouse at Lauben harbour is 31 metres tall.",
+    "Visitors have been able to enter the Lauben lighthouse since 1996.",
+    "Timber and grain made up most of the cargo at Lauben harbour before the storm.",
+]
+ALTERED = [
+    "Lauben harbour reopened to freight in March 2017.",
+    "A fire destroyed the north pier of Lauben harbour.",
+    "Repairing Lauben harbour cost 84 million euros.",
+    "Otto Vesna is the harbour master at Lauben.",
+    "Before the storm, Lauben harbour handled 130,000 tonnes of cargo a year.",
+    "Norvel Lines moved its office to Port Ansel, where it employs 450 people.",
+    "The merchant Otto Vesna founded Lauben harbour in 1847.",
+    "The lighthouse at Lauben harbour is 13 metres tall.",
+    "The Lauben lighthouse has been closed to visitors since 1996.",
+    "Coal and steel made up most of the cargo at Lauben harbour before the storm.",
+]
+
+
+@pytest.fixture(scope="module")
+def verdict():
+    models = wiring.open_models(replace(load_settings(), entailment=Settings.entailment, generator="smollm2-135m"))
+    checker = Checker(pulled(models), [])
+
+    def verdict(text, source):
+        [claim] = events.collect(checker.check(Request(text, depth="quick", ask=False, sources=[source])))
+        return claim.verdict
+
+    return verdict
+
+
+def test_short_cases_get_no_wrong_mark_and_nearly_every_right_one(verdict):
+    rows = json_lines((DATA / "verdicts.jsonl").read_text(encoding="utf-8"))
+    found = [(row, verdict(row["text"], row["source"])) for row in rows]
+    assert [(row["text"], given) for row, given in found if given not in (*row["verdicts"], "unverified")] == []
+    decidable = [given != "unverified" for row, given in found if "unverified" not in row["verdicts"]]
+    assert sum(decidable) >= len(decidable) - 1 >= 17
+
+
+def test_sentences_about_a_report_get_no_wrong_mark_and_mostly_the_right_one(verdict):
+    backed, altered = (Counter(verdict(text, REPORT) for text in texts) for texts in (BACKED, ALTERED))
+    assert (backed["contradicted"], altered["supported"]) == (0, 0)
+    print(backed, altered)
+    assert backed["supported"] >= 7 and altered["contradicted"] >= 5
