@@ -22,7 +22,7 @@ It puts an icon in the tray, and walks you through its first run.
 
 
 def build(dist: Path) -> Path:
-    """The folder to pass on."""
+    """Return the folder to pass on."""
     with tempfile.TemporaryDirectory() as work:
         options = ["--noconfirm", "--log-level", "WARN", "--distpath", str(dist), "--workpath", work]
         subprocess.run([sys.executable, "-m", "PyInstaller", *options, "build.spec"], cwd=ROOT, check=True)

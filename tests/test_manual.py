@@ -1,5 +1,6 @@
 """The manual names all that the product offers, its links lead somewhere, and its example runs."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from askance.web import orders
 from askance.web.server import Server
 from tests.support import DATA, RIGHT, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def page(name):
@@ -39,12 +40,19 @@ def test_every_route_message_and_setting_is_documented(home):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_a_page_is_in_the_contents_and_its_links_lead_somewhere(path):
-    assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text(encoding="utf-8")
+    assert path.name == "README.md" or f"{path.name})" in page("README")
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
         target = path.parent / file if file else path
         assert target.exists(), file
         headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], (file, anchor)
+
+
+def test_every_guard_is_documented():
+    guards = ast.parse((ROOT / "server/askance/check/verification/guards.py").read_text(encoding="utf-8"))
+    calls = [node for node in ast.walk(guards) if isinstance(node, ast.Call) and ast.unparse(node.func) == "_first"]
+    names = [keyword.arg for call in calls for keyword in call.keywords]
+    assert names and [name for name in names if f"`{name}`" not in page("method")] == []
 
 
 def test_the_python_example_runs(home, models):

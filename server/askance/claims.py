@@ -103,7 +103,7 @@ class Request:
             raise BadInput(f"The samples together are longer than the limit of {MAX_TEXT:,} characters.")
 
     def in_utf16(self, offset: int) -> int:
-        """An offset into the text, counted as JavaScript counts."""
+        """Return an offset into the text, counted as JavaScript counts."""
         return offset + bisect_left(self._doubled, offset)
 
     @cached_property

@@ -55,7 +55,7 @@ def place(claims: Sequence[Claim], claim: Claim) -> int | None:
 
 
 def apply(claims: Claims, event: Event) -> Claims:
-    """The claims of a check after `event`."""
+    """Return the claims of a check after `event`."""
     return collect([event], claims)
 
 
@@ -67,7 +67,7 @@ def collect(events: Iterable[Event], claims: Claims = ()) -> Claims:
 
 
 def abandon(claims: Claims) -> Claims:
-    """The claims of a check that stopped early, so that what was never judged does not look like a result."""
+    """Return the claims of a check that stopped early, so that what was never judged does not look like a result."""
     return tuple(claim if claim.verdict else _unjudged(claim) for claim in claims)
 
 

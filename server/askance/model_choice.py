@@ -12,7 +12,7 @@ from askance.settings import Settings, change_settings, checked
 
 
 def offered(settings: Settings) -> list[Model]:
-    """The catalog, what the reader added, and the model server if one is set."""
+    """Return the catalog, what the reader added, and the model server if one is set."""
     remote = [wiring.remote_model(settings)] if settings.remote_url and settings.remote_model else []
     return [replace(model, fits=settings.fits) for model in (*Store(settings.store).catalog(), *remote)]
 
@@ -38,7 +38,7 @@ def caveat(model: Model) -> str | None:
 
 
 def remove(settings: Settings, model: Model) -> bool:
-    """Whether there was anything to remove. Another takes the place of a chosen model that cannot come back."""
+    """Say whether there was anything to remove. Another takes the place of a chosen model that cannot come back."""
     if (model.added or model.endpoint) and getattr(settings, model.role) == model.name:
         change_settings(settings, {model.role: _stand_in(Store(settings.store), model.role)})
     if model.endpoint:
@@ -51,7 +51,7 @@ def remove(settings: Settings, model: Model) -> bool:
 
 
 def _stand_in(store: Store, role: Role) -> str:
-    """The default, unless that would need a download and another would not."""
+    """Return the default, unless that would need a download and another would not."""
     default: str = getattr(Settings, role)
     ready = [model.name for model in CATALOG if model.role == role and store.has(model)]
     return ready[0] if ready and default not in ready else default

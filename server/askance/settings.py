@@ -119,17 +119,17 @@ class Settings:
 
     @property
     def devices(self) -> tuple[str, ...]:
-        """The devices to try, best first. The CPU is always the last resort."""
+        """Return the devices to try, best first. The CPU is always the last resort."""
         return DEVICES if self.device == "auto" else tuple(dict.fromkeys((self.device, "cpu")))
 
 
 def load_settings() -> Settings:
-    """The defaults, moved by ASKANCE_HOME and ASKANCE_MODELS, then changed by the settings file if there is one."""
+    """Return the defaults, as changed by ASKANCE_HOME, ASKANCE_MODELS and the settings file."""
     return reloaded(bare_settings())
 
 
 def bare_settings() -> Settings:
-    """Without the settings file, which may be broken."""
+    """Return the defaults without the settings file, which may be broken."""
     return Settings(
         home=_folder("ASKANCE_HOME", platformdirs.user_data_path("askance", appauthor=False)),
         store=_folder("ASKANCE_MODELS", platformdirs.user_cache_path("askance", appauthor=False) / "models"),
@@ -137,12 +137,12 @@ def bare_settings() -> Settings:
 
 
 def reloaded(settings: Settings) -> Settings:
-    """The same folders, with the settings file as it is now."""
+    """Return the same folders, with the settings file as it is now."""
     return _applied(settings, _read(settings.file))
 
 
 def checked(changes: Mapping[str, bool | float | str]) -> dict[str, Any]:
-    """The values as the settings would hold them."""
+    """Return the values as the settings would hold them."""
     values = {}
     for key, value in changes.items():
         try:
@@ -215,7 +215,7 @@ def _folder(variable: str, default: Path) -> Path:
 
 
 def extension_folder() -> Path:
-    """The checkout's own folder when run from one, because an editable install holds only a stale copy."""
+    """Return the checkout's own folder when run from one, because an editable install holds only a stale copy."""
     package = Path(__file__).resolve().parent
     checkout = package.parent.parent / "extension"
     return checkout if package.parent.name == "server" and checkout.is_dir() else package / "extension"

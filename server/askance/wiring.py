@@ -63,14 +63,14 @@ def open_library(settings: Settings) -> Library:
 
 
 def open_history(settings: Settings) -> History:
-    """Less what is past the retention period, which is deleted now."""
+    """Open the history, and delete what is past the retention period."""
     history = History(settings.home / "history.db", settings.history_days, settings.replies, settings.results)
     history.expire()
     return history
 
 
 def damaged(settings: Settings) -> list[str]:
-    """A sentence for each database that was set aside, for as long as it is there."""
+    """Return a sentence for each database that was set aside, for as long as it is there."""
     remedies = {
         "history": "Import it, on the History view or with `askance history import`, to bring back what can be read.",
         "library": "Add your documents to the library again.",
@@ -83,7 +83,7 @@ def damaged(settings: Settings) -> list[str]:
 
 
 def new_check(request: Request, settings: Settings, models: ModelRegistry, documents: Sequence[Path] = ()) -> Check:
-    """With no claims yet, and a record of what they will be checked with. An address loses any password in it."""
+    """Make a check with no claims yet, and a record of its models and settings. An address loses any password in it."""
     kept: dict[str, str | bool | tuple[str, ...]] = {
         "device": settings.device,
         "wikipedia": settings.wikipedia and _PASSWORD.sub("//", settings.wikipedia_api),
@@ -98,7 +98,7 @@ def new_check(request: Request, settings: Settings, models: ModelRegistry, docum
 
 
 def open_sources(settings: Settings, documents: Sequence[Path] = (), *, remember: bool = True) -> list[Source]:
-    """These documents, the library, and the sources that the reader turned on. The code of the others never loads.
+    """Open these documents, the library, and the sources that are on. The code of the others never loads.
 
     Without `remember`, online sources are asked anew and what they answer is not kept.
     """

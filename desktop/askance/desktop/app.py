@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def run(port: int | None, *, background: bool) -> int:
-    """Until the reader quits. In the `background`, as at login, nothing is shown that need not be."""
+    """Run until the reader quits. In the `background`, as at login, nothing is shown that need not be."""
     settings = bare_settings()
     qInstallMessageHandler(_from_qt)
     app = QApplication(["askance"])

@@ -10,7 +10,10 @@ from askance.desktop import has_display
 
 
 def open_page(link: str, failed: Callable[[], None] = lambda: None) -> None:
-    """Returns at once. With no display it opens nothing, since a text browser would take over the terminal."""
+    """Open the page, and return at once.
+
+    With no display it opens nothing, since a text browser would take over the terminal.
+    """
     if not (has_display() or os.environ.get("BROWSER")):
         failed()
         return

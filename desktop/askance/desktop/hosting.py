@@ -36,7 +36,10 @@ class Hosting(QObject):
         threading.Thread(target=self._probe, name="devices", daemon=True).start()
 
     def start(self) -> None:
-        """Also after a failure. Nothing is downloaded before the reader has chosen a size or asked for a check."""
+        """Start the server, also after a failure.
+
+        Nothing is downloaded before the reader has chosen a size or asked for a check.
+        """
         if self.server:
             self.server.jobs.failure = None
             self.server.downloads.retry()

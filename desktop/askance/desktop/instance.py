@@ -41,7 +41,7 @@ class Instance(QObject):
 
 
 def claim(home: Path, *, raising: bool) -> Instance | None:
-    """None if another has the folder."""
+    """Return None if another has the folder."""
     name = f"askance-{hashlib.sha256(os.fsencode(home.resolve())).hexdigest()[:16]}"
     lock, deadline = FileLock(home / "app.lock", mode=private_files.FILE_MODE), time.monotonic() + _PATIENCE_S
     while time.monotonic() < deadline:

@@ -9,7 +9,7 @@ from askance.check.context.resolve import Resolver, reopen
 from askance.check.context.rewrite import query_for
 from askance.check.decomposition.decompose import decompose
 from askance.check.run import Run
-from askance.check.scheduling import Turn, load
+from askance.check.scheduling import Scheduler, load
 from askance.check.selection.select import select
 from askance.check.uncertainty.interrogate import Interrogator
 from askance.check.verification.verify import verify
@@ -44,20 +44,20 @@ class Inquiry:
         self._owners: dict[int, object] = {}
 
     def _steps(self, answered: Sequence[Claim] = ()) -> Iterator[Event]:
-        """Each line is one step. `turn` decides only when a claim takes it, and which claims take it together."""
+        """Each line is one step. `work` decides only when a claim takes it, and which claims take it together."""
         run, resolver, retriever, interrogator = self._run, self._resolver, self._retriever, Interrogator(self._run)
-        turn = Turn(run, self._owners, is_first=not answered)
+        work, revised = Scheduler(run, self._owners, is_first=not answered), interrogator.revised
 
-        sentences = turn.begin(answered or read(run.request))
-        selected = turn.each(sentences, lambda sentence: select(sentence, run))
-        resolved = turn.by_priority(selected, lambda selection: resolver.resolve(selection), resolver.priority)
-        claims = turn.compounds_last(resolved, lambda batch: decompose(batch, run))
-        retrieved = turn.each(claims, lambda claim: retriever.retrieve(claim, query_for(claim)))
-        verified = turn.each(retrieved, lambda passages: verify(passages, run))
-        scored = turn.after_verdicts(verified, lambda *batch: interrogator.interrogate(*batch), interrogator.revised)
-        rated = turn.each(scored, lambda scores: calibrate(scores, run.models))
+        sentences = work.begin(answered or read(run.request))
+        selected = work.each(sentences, lambda sentence: select(sentence, run))
+        resolved = work.by_priority(selected, lambda selection: resolver.resolve(selection), resolver.priority)
+        claims = work.compounds_last(resolved, lambda batch: decompose(batch, run))
+        retrieved = work.each(claims, lambda claim: retriever.retrieve(claim, query_for(claim)))
+        verified = work.each(retrieved, lambda passages: verify(passages, run))
+        scored = work.after_verdicts(verified, lambda claim, batch: interrogator.interrogate(claim, batch), revised)
+        rated = work.each(scored, lambda scores: calibrate(scores, run.models))
 
-        yield from turn.publish(rated)
+        yield from work.publish(rated)
 
     def start(self) -> Iterator[Event]:
         return self._steps()

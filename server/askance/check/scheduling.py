@@ -31,8 +31,8 @@ Priority = tuple[float, ...]
 _BATCH = 6
 
 
-class Turn:
-    """One stream of a check: its first, or the one that follows an answer.
+class Scheduler:
+    """Schedules one stream of a check: its first, or the one that follows an answer.
 
     The streams of one check may be read in turns. A sentence belongs to the latest stream that took it up, as recorded
     in the `owners` that they share, and the others say no more of it.

@@ -104,7 +104,7 @@ def evaluate(
         if depth == "quick":
             tell("At quick depth only a source resolves a statement; leave out --depth for the model to rate too.")
     if own_answers:
-        tell("The labels are the entailment model's: a claim that its reference does not support counts as false.")
+        tell("The labels are the verifier's: a claim that its reference does not support counts as false.")
     if html:
         with writing(html):
             html.write_text(report.html(summary, path.name, setup), encoding="utf-8", errors="replace")

@@ -49,7 +49,7 @@ def add(paths: tuple[Path, ...], fact_checks: bool, as_json: bool) -> None:
 
 
 def _add_all(documents: Library, path: Path, fact_checks: bool, as_json: bool) -> bool:
-    """Whether every file that should be readable was."""
+    """Say whether every file that should be readable was."""
     listing, whole = formats.files_in(path), True
     for file in listing.readable:
         try:

@@ -37,7 +37,7 @@ _CHECKING = (
 
 
 def checking(command: Command) -> Command:
-    """How a text is checked."""
+    """Add the options for how a text is checked."""
     for option in reversed(_CHECKING):
         command = option(command)
     return command

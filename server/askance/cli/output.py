@@ -25,7 +25,7 @@ def print_json(value: object) -> None:
 
 
 def plain(text: str) -> str:
-    """The text on one line, with nothing in it that a terminal would take as a command."""
+    """Return the text on one line, with nothing in it that a terminal would take as a command."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
 
 

@@ -61,7 +61,7 @@ def progress_bars(store: Store, models: Sequence[Model]) -> Iterator[Report]:
 
 
 def shown(stream: Iterable[Item]) -> Iterator[Item]:
-    """The same events, with the current step beside a spinner on a terminal."""
+    """Return the same events, with the current step beside a spinner on a terminal."""
     from rich.console import Console
 
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Checking…") as status:
@@ -71,7 +71,7 @@ def shown(stream: Iterable[Item]) -> Iterator[Item]:
 
 
 def counted(lines: Sequence[Item]) -> Iterator[Item]:
-    """The same lines, with a bar on a terminal. A log file gets a line for each twentieth."""
+    """Return the same lines, with a bar on a terminal. A log file gets a line for each twentieth."""
     from rich import progress as bars
     from rich.console import Console
 
@@ -86,7 +86,7 @@ def counted(lines: Sequence[Item]) -> Iterator[Item]:
 
 @contextmanager
 def download_bar(name: str) -> Iterator[Callable[[int, int], None]]:
-    """For one file, given its bytes on disk and in all. A log file gets a line for each tenth."""
+    """Give a reporter for one file, given its bytes on disk and in all. A log file gets a line for each tenth."""
     from rich import progress as bars
     from rich.console import Console
 

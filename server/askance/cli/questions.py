@@ -11,7 +11,7 @@ from askance.text.files import well_formed
 
 
 def ask(claim: Claim) -> str:
-    """The reader's answer, which is empty for "I don't know"."""
+    """Return the reader's answer, which is empty for "I don't know"."""
     assert claim.question
     choices = {str(number): candidate for number, candidate in enumerate(claim.question.candidates, 1)}
     click.echo(f"{plain(claim.text)}\n  {click.style(plain(claim.question.text), bold=True)}", err=True)

@@ -80,7 +80,7 @@ def download(edition: str) -> None:
 
 
 def offer(settings: Settings) -> None:
-    """The first run's choice, for as long as the reader has made none."""
+    """Show the first run's choice, for as long as the reader has made none."""
     if not settings.sources_chosen and choices.is_bare(settings, open_library(settings).count()):
         tell("No source was searched, and only a source can make a claim green or red. Choose where Askance looks:")
         for name in ("wikipedia", "kiwix", "library", "model"):

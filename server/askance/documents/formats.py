@@ -25,7 +25,7 @@ class Listing:
 
 
 def files_in(path: Path) -> Listing:
-    """A file itself, or all that a folder holds at any depth, less hidden files and those that editors keep."""
+    """Return a file itself, or all that a folder holds at any depth, less hidden files and those that editors keep."""
     if not os.path.isdir(path):  # noqa: PTH112  (a Path raises on a name that is too long)
         return Listing([path])
     found = Listing()
@@ -67,7 +67,7 @@ def read(path: Path, *, reviews: bool = False) -> Iterator[Document]:
 
 
 def parse(data: bytes, origin: Origin, called: str, suffix: str, charset: str | None = None) -> Document:
-    """One document. Its first bytes count for more than its `suffix`, and `called` names it in an error."""
+    """Parse one document. Its first bytes count for more than its `suffix`, and `called` names it in an error."""
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         from askance.documents import pdf
 

@@ -87,7 +87,7 @@ def parse(text: str, origin: Origin, called: str = "The page") -> Document:
 
 
 def _article(root: Element, text: str) -> str:
-    """The letters of what the page marks as its article, and of what trafilatura takes for it."""
+    """Return the letters of what the page marks as its article, and of what trafilatura takes for it."""
     # Its downloader, which is never used, complains of a missing proxy library.
     with warnings.catch_warnings(action="ignore"):
         import trafilatura

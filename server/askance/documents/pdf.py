@@ -53,7 +53,7 @@ def parse(data: bytes, origin: Origin, called: str) -> Document:
 
 
 def _read(page: pypdfium2.PdfPage) -> str | None:
-    """None for a page that is only a picture."""
+    """Return None for a page that is only a picture."""
     with closing(page), closing(page.get_textpage()) as characters:
         # PDFium marks a hyphen that only broke a line.
         text = re.sub("[\x02\ufffe](?:\r\n)?", "", _with_superscripts(characters)).replace("\r\n", "\n")
@@ -92,7 +92,7 @@ def _stands_above(digit: Box | None, before: Box | None) -> bool:
 
 
 def _without_margins(pages: list[str], known: Collection[str] = ()) -> list[str]:
-    """Less the first and last lines that are of a `known` shape, or that most pages repeat."""
+    """Drop the first and last lines that are of a `known` shape, or that most pages repeat."""
     lines = [page.strip().split("\n") for page in pages]
 
     def shape(line: str) -> str:

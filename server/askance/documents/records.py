@@ -74,7 +74,7 @@ def _feed(path: Path, origin: Origin, reviews: bool) -> Iterator[Document]:
 
 
 def _reviews(value: Any, origin: Origin) -> Iterator[Document]:
-    """Every schema.org ClaimReview at any depth. One that names no claim is of no use, and is passed over."""
+    """Return every schema.org ClaimReview at any depth. One that names no claim is of no use, and is passed over."""
     fields = _lowered(value)
     if "claimreviewed" not in fields:
         for inner in value if isinstance(value, list) else fields.values():

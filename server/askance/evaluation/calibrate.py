@@ -27,7 +27,7 @@ def fit(rows: Sequence[Row], models: Models) -> list[str]:
 
 
 def chance_true(rows: Sequence[Row], verdict: str) -> float:
-    """As if true and false claims were equally common, with one of each added so that no chance is 0 or 1."""
+    """Take true and false claims as equally common, and add one of each so that no chance is 0 or 1."""
     given = {label: [row.claim.verdict == verdict for row in rows if row.label == label] for label in (True, False)}
     true, false = ((sum(given[label]) + 1) / len(given[label]) for label in (True, False))
     return round(true / (true + false), 3)
@@ -39,14 +39,14 @@ def signals(row: Row) -> Signals:
 
 def _generator(rows: Sequence[Row], models: Models) -> Iterator[str]:
     model = models.chosen["generator"]
-    heard = [row for row in rows if row.claim.probed and row.claim.scores["generality"]]
-    if _suffice(heard):
-        columns = [signals(row) for row in heard], [row.label for row in heard], [0] * len(heard)
+    probed = [row for row in rows if row.claim.probed and row.claim.scores["generality"]]
+    if _suffice(probed):
+        columns = [signals(row) for row in probed], [row.label for row in probed], [0] * len(probed)
         weights = {"standard": regression.standard(*columns)}
-        if all(row.claim.probed == "deep" for row in heard):
+        if all(row.claim.probed == "deep" for row in probed):
             weights["deep"] = regression.deep(*columns, weights["standard"])
         file = fits.save_own(model, weights)
-        yield f"Fitted {model.name} on {len(heard)} claims, in {file}."
+        yield f"Fitted {model.name} on {len(probed)} claims, in {file}."
 
 
 def _entailment(rows: Sequence[Row], models: Models) -> Iterator[str]:

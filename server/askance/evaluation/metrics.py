@@ -22,14 +22,14 @@ class Figure:
 
 
 def auroc(scores: ArrayLike, labels: ArrayLike) -> float:
-    """The chance that a positive row outscores a negative one, with ties counting half."""
+    """Return the chance that a positive row outscores a negative one, with ties counting half."""
     positive, negative = _tallies(scores, labels)
     pairs = positive.sum() * negative.sum()
     return float((negative * (positive.cumsum() - positive / 2)).sum() / pairs) if pairs else math.nan
 
 
 def average_precision(scores: ArrayLike, labels: ArrayLike) -> float:
-    """The area under the precision-recall curve, taken in steps: a trapezoid would flatter tied scores."""
+    """Return the area under the precision-recall curve, taken in steps: a trapezoid would flatter tied scores."""
     positive, negative = _tallies(scores, labels)
     if not (positive.sum() and negative.sum()):
         return math.nan
@@ -37,13 +37,13 @@ def average_precision(scores: ArrayLike, labels: ArrayLike) -> float:
 
 
 def f1(calls: ArrayLike, labels: ArrayLike) -> float:
-    """The harmonic mean of precision and recall for the positive rows."""
+    """Return the harmonic mean of precision and recall for the positive rows."""
     called, positive = np.asarray(calls, bool), np.asarray(labels, bool)
     return float(2 * (called & positive).sum() / (called.sum() + positive.sum())) if positive.any() else math.nan
 
 
 def macro_f1(calls: ArrayLike, labels: ArrayLike) -> float:
-    """The mean of the F1 for positive rows and that for negative ones."""
+    """Return the mean of the F1 for positive rows and that for negative ones."""
     return (f1(calls, labels) + f1(np.logical_not(calls), np.logical_not(labels))) / 2
 
 
@@ -56,20 +56,20 @@ def balanced_accuracy(calls: ArrayLike, labels: ArrayLike) -> float:
 
 
 def roc_curve(scores: ArrayLike, labels: ArrayLike) -> tuple[list[float], list[float]]:
-    """The shares of negative and of positive rows at or above each score."""
+    """Return the shares of negative and of positive rows at or above each score."""
     positive, negative = _tallies(scores, labels)
     return [0, *negative.cumsum() / negative.sum()], [0, *positive.cumsum() / positive.sum()]
 
 
 def reliability(chances: ArrayLike, labels: ArrayLike) -> list[tuple[float, float, int]]:
-    """For each tenth of the scale that has rows: their mean chance, the share that is true, and their number."""
+    """Return the mean chance, the share that is true and the number of rows in each tenth that has any."""
     given, true = np.asarray(chances, float), np.asarray(labels, bool)
     bins = np.minimum((given * BINS).astype(int), BINS - 1)
     return [(given[bins == at].mean(), true[bins == at].mean(), int((bins == at).sum())) for at in np.unique(bins)]
 
 
 def calibration_error(chances: ArrayLike, labels: ArrayLike) -> float:
-    """The mean gap between the chance given and the share that is true."""
+    """Return the mean gap between the chance given and the share that is true."""
     bins = reliability(chances, labels)
     rows = sum(count for _, _, count in bins)
     return float(sum(abs(given - true) * count for given, true, count in bins) / rows) if rows else math.nan
@@ -102,7 +102,7 @@ def share(hits: Sequence[bool], groups: Sequence[int]) -> Figure | None:
 
 
 def _tallies(scores: ArrayLike, labels: ArrayLike) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """How many positive and negative rows have each distinct score, highest first."""
+    """Return how many positive and negative rows have each distinct score, highest first."""
     distinct, rank = np.unique(-np.asarray(scores, float), return_inverse=True)
     positive = np.asarray(labels, bool)
     return np.bincount(rank[positive], minlength=len(distinct)), np.bincount(rank[~positive], minlength=len(distinct))

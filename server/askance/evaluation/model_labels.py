@@ -1,4 +1,4 @@
-"""Labels that the entailment model gives, where a set has none."""
+"""Labels that the verifier gives, where a set has none."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _CANDIDATES, _READ = 12, 3
 
 
 def text_entails(text: str, claim: Claim, models: Models) -> bool:
-    """The claim's own sentence, or else that one after the first and the one before, which say who "she" is."""
+    """Try the claim's own sentence, and then also the first and the one before it, which say who is meant."""
     spans = [span for span in sentence_spans(text) if span[0] < claim.end]
     own = [span for span in spans if span[1] > claim.start]
     context = dict.fromkeys([*spans[:1], *spans[-len(own) - 1 :]])

@@ -85,7 +85,7 @@ def of_line(line: LabelledLine, service: Service, *, claims_only: bool = False) 
 
 
 def of_subject(subject: Subject, service: Service, max_tokens: int) -> Outcome:
-    """The claims of the model's own answer, labelled by the entailment model. A refusal has none."""
+    """Return the claims of the model's own answer, labelled by the verifier. A refusal has none."""
     models = service.models()
     requests = responses.to_check(subject.prompt, models, max_tokens)
     claims = service.check(requests[0], sources=[]) if requests else ()

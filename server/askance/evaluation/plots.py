@@ -21,7 +21,7 @@ _LABELLED = 14
 
 
 def landscape(title: str, named: Sequence[tuple[str, Sequence[float]]]) -> Figure:
-    """The paper's Figure 5: a row of claims for each response, below their mean when stretched to one length."""
+    """Draw the paper's Figure 5: a row of claims for each response, below their mean when stretched to one length."""
     width = max(len(values) for _, values in named)
     figure = Figure((8, 3.6 + 0.3 * len(named)), layout="constrained")
     lines, cells = figure.subplots(2, sharex=True, height_ratios=[2.2, 0.3 + 0.3 * len(named)])
@@ -80,7 +80,7 @@ def save(figure: Figure, target: Path | io.BytesIO, kind: str) -> None:
 
 
 def as_address(figure: Figure) -> str:
-    """The picture as a `data:` address, so that a report is one file."""
+    """Return the picture as a `data:` address, so that a report is one file."""
     save(figure, drawn := io.BytesIO(), "svg")
     return f"data:image/svg+xml;base64,{base64.b64encode(drawn.getvalue()).decode()}"
 

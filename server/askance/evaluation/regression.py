@@ -74,7 +74,7 @@ def standard(scores: Sequence[Signals], labels: Sequence[bool], kinds: Sequence[
 def deep(
     scores: Sequence[Signals], labels: Sequence[bool], kinds: Sequence[Hashable], shallow: InterrogationWeights
 ) -> InterrogationWeights:
-    """The standard weights, refitted with the support of long responses as one more signal."""
+    """Return the standard weights, refitted with the support of long responses as one more signal."""
     balance = balanced(kinds, labels) * [row.generality for row in scores]
     signals = [row.features(deep=True) for row in scores]
     return replace(shallow, evidence=tuple(logistic(signals, labels, balance, _DEEP_RIDGE, [*shallow.evidence, 0.0])))

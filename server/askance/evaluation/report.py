@@ -29,14 +29,14 @@ def counts(summary: Summary) -> str:
 
 
 def figure_rows(summary: Summary) -> Iterator[tuple[str, str, str, str]]:
-    """Each figure that the rows define: its title, value, interval and number of rows."""
+    """Return each figure that the rows define: its title, value, interval and number of rows."""
     for name, figure in summary.figures.items():
         if figure:
             yield TITLES[name], *_cells(figure, ".3f" if name.endswith(_NOT_SHARES) else ".1%"), str(figure.rows)
 
 
 def score_rows(summary: Summary) -> Iterator[tuple[str, ...]]:
-    """Each score's AUROC and AUC-PR with their intervals, best first."""
+    """Return each score's AUROC and AUC-PR with their intervals, best first."""
     for name, (roc, pr) in sorted(summary.scores.items(), key=lambda item: -item[1][0].value):
         yield name, *_cells(roc, ".3f"), *_cells(pr, ".3f")
 
@@ -66,7 +66,7 @@ def _cells(figure: Figure, style: str) -> tuple[str, str]:
 
 
 def _pictures(summary: Summary) -> Iterator[tuple[str, str]]:
-    """A description and an address for each picture that the rows allow."""
+    """Return a description and an address for each picture that the rows allow."""
     from askance.evaluation import plots
 
     rated = [(row.claim.p_true, row.label) for row in summary.rows if row.claim.p_true is not None]

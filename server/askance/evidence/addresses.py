@@ -16,7 +16,7 @@ _TERM_WORDS = 6
 
 
 def is_public(address: str) -> bool:
-    """Whether an IP address is on the open internet, and so is any IPv4 address that it stands for."""
+    """Say whether an IP address is on the open internet, and so is any IPv4 address that it stands for."""
     parsed = ipaddress.ip_address(address.partition("%")[0])
     if isinstance(parsed, ipaddress.IPv4Address):
         return parsed.is_global and not parsed.is_multicast and parsed.packed[:3] != bytes([192, 0, 0])
@@ -28,7 +28,7 @@ def is_public(address: str) -> bool:
 
 
 def may_fetch(host: str, port: int, addresses: Sequence[str], allowed: Collection[str]) -> bool:
-    """Whether a link to `host`, which has these `addresses`, may be followed. `allowed` holds HOST or HOST:PORT."""
+    """Say whether a link to `host`, which has these `addresses`, may be followed. `allowed` holds HOST or HOST:PORT."""
     name = host.lower().rstrip(".")
     forms = {name, f"{name}:{port}", f"[{name}]", f"[{name}]:{port}"}
     listed = any(entry.strip().lower() in forms for entry in allowed)
@@ -48,18 +48,21 @@ def site(url: str) -> str:
 
 
 def shown(url: str) -> str:
-    """Short enough for a message, and enough to tell two links to one site apart."""
+    """Make it short enough for a message, and enough to tell two links to one site apart."""
     short = site(url) + urlsplit(url).path.rstrip("/") if is_web(url) else url
     return short if len(short) <= 60 else f"{short[:59]}…"
 
 
 def same_page(one: str | None, other: str | None) -> bool:
-    """Whatever the scheme, the fragment, the tracking parameters, or a mobile, AMP or archived form."""
+    """Compare them whatever the scheme, the fragment, the tracking parameters, or a mobile, AMP or archived form."""
     return bool(one and other) and identity(one or "") == identity(other or "")
 
 
 def at_quote(evidence: Evidence) -> str | None:
-    """An address that opens at the quote: by its page in a PDF, or else by a text fragment. Only ever a web address."""
+    """Return an address that opens at the quote: by its page in a PDF, or else by a text fragment.
+
+    Only ever a web address.
+    """
     if not evidence.url or not is_web(evidence.url):
         return None
     if evidence.source == "published":
@@ -81,7 +84,7 @@ def at_quote(evidence: Evidence) -> str | None:
 
 
 def identity(url: str) -> object:
-    """Equal for the addresses of one page."""
+    """The result is equal for the addresses of one page."""
     url = copy[1] if (copy := _COPY_OF.match(url.strip())) else url.strip()
     try:
         parts = urlsplit(url if "://" in url else f"//{url}")

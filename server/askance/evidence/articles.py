@@ -16,7 +16,7 @@ _PER_SEARCH = 2
 def search(
     query: Query, article: Callable[[str], Document | None], titles: Callable[[str], Iterable[str]]
 ) -> SearchResults:
-    """The articles that bear the names in the claim, then those that a search for its words finds."""
+    """Return the articles that bear the names in the claim, then those that a search for its words finds."""
     found: dict[str | None, Document] = {}
 
     def take(title: str) -> bool:

@@ -68,7 +68,7 @@ SWITCHES: Mapping[str, bool | str] = {"wikipedia": False, "kiwix": "", "links": 
 
 
 def described(settings: Settings, library_files: int) -> list[dict[str, Any]]:
-    """Each choice with its `name`, whether it is `on`, and the file, address or count that is its `detail`."""
+    """Return each choice with its `name`, whether it is `on`, and the file, address or count that is its `detail`."""
     states: dict[str, bool | str] = {name: getattr(settings, name) for name in SWITCHES}
     if settings.wikipedia and settings.wikipedia_api != Settings.wikipedia_api:
         states["wikipedia"] = settings.wikipedia_api
@@ -91,7 +91,7 @@ def is_bare(settings: Settings, library_files: int) -> bool:
 
 
 def downloaded(settings: Settings) -> Path | None:
-    """The latest offline Wikipedia that Askance fetched."""
+    """Return the latest offline Wikipedia that Askance fetched."""
     return max(settings.archives.glob("*.zim"), key=lambda file: file.stat().st_mtime, default=None)
 
 

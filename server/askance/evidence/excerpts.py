@@ -59,12 +59,12 @@ def excerpt(core: Passage, nearby: Mapping[int, Passage]) -> Excerpt:
 
 
 def said(passage: Passage) -> str:
-    """On one line and without footnote marks."""
+    """Put it on one line and without footnote marks."""
     return normalize(passage.reading or passage.text)
 
 
 def heading(passage: Passage) -> str:
-    """What goes before a passage to say what it is about."""
+    """Return what goes before a passage to say what it is about."""
     parts = [part[:_MAX_TITLE] for part in (passage.origin.title, passage.section) if part]
     return f"{', '.join(parts)}: " if parts else ""
 

@@ -51,14 +51,14 @@ class Index:
         self._index.config_reader("manual")
 
     def note(self) -> bytes | None:
-        """As last committed, by any process."""
+        """Return it as last committed, by any process."""
         self._index.reload()
         searcher = self._index.searcher()
         hits = searcher.search(_term("batch", _NOTE, "basic"), 1, count=False).hits
         return bytes(searcher.doc(hits[0][1])[_NOTE][0]) if hits else None
 
     def update(self, added: Iterable[tuple[str, Iterable[Passage]]], removed: Iterable[str], note: bytes) -> None:
-        """All of it or none."""
+        """Apply all of it or none."""
         writer = self._index.writer(_HEAP_BYTES, 1)
         try:
             for batch in (*removed, _NOTE):
@@ -79,7 +79,7 @@ class Index:
         self._index.reload()
 
     def search(self, claim: str, fetch: Fetch, *, reviews: bool = False) -> list[Passage]:
-        """The passages that share most with the claim's words, best first, and then those around them."""
+        """Return the passages that share most with the claim's words, best first, and then those around them."""
         terms = list(dict.fromkeys(_ANALYZER.analyze(" ".join(content_words(unglued(claim))))))[:_MAX_TERMS]
         query = tantivy.Query.boolean_query([(tantivy.Occur.Should, _term(_field(reviews), term)) for term in terms])
         searcher = self._index.searcher()
@@ -104,7 +104,7 @@ class MemoryIndex:
         self._kinds = {passage.origin.is_review for passage in self._passages}
 
     def find(self, claim: str, *, reviews: bool = False) -> list[Passage] | None:
-        """None if there is no passage of that kind."""
+        """Return None if there is no passage of that kind."""
         return self._index.search(claim, self._fetch, reviews=reviews) if reviews in self._kinds else None
 
     def _fetch(self, numbers: Sequence[int]) -> dict[int, Passage]:

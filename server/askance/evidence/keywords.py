@@ -10,7 +10,7 @@ _VAGUE = words.stems("about approximately many more most much nearly one only fi
 
 
 def topics(claim: str) -> list[str]:
-    """What an encyclopaedia might call the things that the claim is about, its subject first."""
+    """Return what an encyclopaedia might call the things that the claim is about, its subject first."""
     text = words.unglued(claim)
     subject = re.sub(r"^(?:an?|the) ", "", words.subject(text), flags=re.IGNORECASE)
     quoted = re.findall(r"[\"“]([A-Z][^\"“”]{2,60}?)[,.]?[\"”]", text)
@@ -21,7 +21,7 @@ def topics(claim: str) -> list[str]:
 
 
 def searches(claim: str) -> list[str]:
-    """From the narrowest to the widest, for engines that want every word.
+    """List queries from the narrowest to the widest, for engines that want every word.
 
     Numbers are left out, since a wrong one would hide the page that corrects it. So are all operators.
     """

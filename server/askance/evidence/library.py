@@ -99,13 +99,13 @@ class Library:
             return db.table("files").count
 
     def verify(self) -> int:
-        """The number of files, once all of the library has proved sound."""
+        """Return the number of files, once all of the library has proved sound."""
         with self._opened() as db:
             verify(db)
         return self.count()
 
     def remove(self, entry_id: str) -> Entry:
-        """By its id, or by the file's path."""
+        """Remove an entry by its id, or by the file's path."""
         entries, path = self.entries(), os.path.realpath(entry_id)
         entry = next((entry for entry in entries if str(entry.id) == entry_id.strip()), None)
         entry = entry or next((entry for entry in entries if entry.path == path), None)
@@ -126,7 +126,7 @@ class Library:
         return None if found is None else SearchResults(found)
 
     def find(self, claim: str, *, reviews: bool = False) -> list[Passage] | None:
-        """None if the library has no passage of that kind."""
+        """Return None if the library has no passage of that kind."""
         if not self.path.exists():
             return None
         try:
@@ -139,7 +139,7 @@ class Library:
             raise Unavailable(str(error).rstrip(".")) from error
 
     def around(self, quote: str, title: str | None) -> list[Passage]:
-        """The passage that the quote opens with, in a document of that title, among its neighbours."""
+        """Return the passage that the quote opens with, in a document of that title, among its neighbours."""
         holders = (each for each in self.find(quote) or () if quote.startswith(each.text))
         found = next((each for each in holders if title in (None, each.origin.title or each.origin.name)), None)
         if found is None:

@@ -17,7 +17,7 @@ _TELLING_LETTERS = 25
 
 
 def without(request: Request, passages: Sequence[Passage]) -> list[Passage]:
-    """One source's passages, less those of the page's own address or file, and of any copy of the page."""
+    """Return one source's passages, less those of the page's own address or file, and of any copy of the page."""
     copies = _copies(request, passages)
     origins = {passage.origin for passage in passages}
     own = {origin for origin in origins if _is_the_page(request, origin)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from askance.documents.document import Block, Document, Origin
 from askance.text.sentences import Span, sentence_spans, trim
 
-# With a claim and a title, this much always fits the entailment model unless it is mostly digits.
+# With a claim and a title, this much always fits the verifier unless it is mostly digits.
 MAX_CHARACTERS = 700
 _MAX_GAP = 80
 
@@ -26,7 +26,7 @@ class Passage:
 
 
 def passages_of(document: Document, document_number: int, first: int) -> Iterator[Passage]:
-    """The document's passages, numbered from `first`."""
+    """Return the document's passages, numbered from `first`."""
     pieces = ((block, *piece) for block in document.blocks for piece in _pieces(block, document.origin.is_review))
     for number, (block, text, gap, reading) in enumerate(pieces, first):
         yield Passage(document.origin, document_number, number, text, gap, block.page, block.section, reading)
@@ -46,7 +46,7 @@ def _pieces(block: Block, whole: bool) -> Iterator[tuple[str, str | None, str | 
 
 
 def _windows(text: str, sentence: Span) -> Iterator[Span]:
-    """An overlong sentence in pieces that overlap, so that no short statement is cut in all of them."""
+    """Return an overlong sentence in pieces that overlap, so that no short statement is cut in all of them."""
     start, end = sentence
     while end - start > MAX_CHARACTERS:
         cut = _space_before(text, start + MAX_CHARACTERS)

@@ -92,7 +92,7 @@ class Retriever:
         return Retrieved(claim, text, list(documents.values()), reviewed, tuple(searched), met_itself, bool(cited))
 
     def _cited(self, claim: Claim) -> tuple[str, ...]:
-        """The links that the claim's own words, or the footnotes after them, carry."""
+        """Return the links that the claim's own words, or the footnotes after them, carry."""
         text = self.request.text
         notes = _FOOTNOTES.match(text, claim.end)
         return self._links(text[claim.start : notes.end() if notes else claim.end])

@@ -13,7 +13,7 @@ def disclaimer(check: Check) -> str | None:
 
 
 def particulars(check: Check) -> Iterator[tuple[str, str]]:
-    """What it takes to say how the result came about."""
+    """Return what it takes to say how the result came about."""
     request, follows = check.request, check.follows
     known = {
         "Check": check.id,

@@ -23,7 +23,10 @@ class Change:
 
 
 def between(old: Check, new: Check) -> list[Change]:
-    """Only the claims that changed. They are paired by their words, since a sentence may be split in another way."""
+    """Return only the claims that changed.
+
+    They are paired by their words, since a sentence may be split in another way.
+    """
     unpaired, changes = list(old.claims), []
     for claim in new.claims:
         before = next((each for each in unpaired if (each.sentence, each.text) == (claim.sentence, claim.text)), None)
@@ -41,7 +44,10 @@ def between(old: Check, new: Check) -> list[Change]:
 
 
 def tools(old: Check, new: Check) -> list[str]:
-    """How the models and settings of the two differ. A check from before settings were kept has none to compare."""
+    """Return how the models and settings of the two differ.
+
+    A check from before settings were kept has none to compare.
+    """
     before, after = {**old.models, **old.settings}, {**new.models, **new.settings}
     return [
         f"{name}: was {shown(was)}, now {shown(after[name])}."

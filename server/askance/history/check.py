@@ -58,7 +58,7 @@ class Check:
         return ruling if ruling and ruling.text == claim.text else None
 
     def ruled(self, key: str, finding: str | None, note: str = "") -> "Check":
-        """With the reader's ruling on a claim, or without it if `finding` is None."""
+        """Return the check with the reader's ruling on a claim, or without it if `finding` is None."""
         claim, others = self.require(key), {other: ruling for other, ruling in self.rulings.items() if other != key}
         if finding is None:
             return replace(self, rulings=others)
@@ -67,7 +67,7 @@ class Check:
         return replace(self, rulings=others | {key: Ruling(claim.text, known, checked_note(note))})
 
     def to_json(self) -> dict[str, Any]:
-        """All of it, with the request's fields beside the check's own as in a batch line."""
+        """Return all of it, with the request's fields beside the check's own as in a batch line."""
         fields = asdict(self)
         return {"id": self.id, "text": self.request.text, "claims": fields["claims"], **fields.pop("request"), **fields}
 

@@ -36,7 +36,7 @@ class Filter:
         since: str | None = None,
         until: str | None = None,
     ) -> "Filter":
-        """From what a person typed, where anything may be blank."""
+        """Build it from what a person typed, where anything may be blank."""
         query, site = (well_formed(text or "").strip() for text in (query, site))
         verdicts = {re.sub(r"[ -]", "_", each.strip().lower()) for each in (verdict or "").split(",")} - {""}
         if len(query) > MAX_QUERY:
@@ -50,7 +50,7 @@ class Filter:
         return Filter(query, ",".join(sorted(verdicts)) or None, host, first, last)
 
     def sql(self) -> tuple[str, list[object]]:
-        """A condition on the table of checks, and its values."""
+        """Return a condition on the table of checks, and its values."""
         tests: list[tuple[str, list[object]]] = [("1", [])]
         terms = [quoted or bare for quoted, bare in _TERM.findall(self.query) if quoted or bare]
         # The plus keeps SQLite on the listing's index, which is in order already.

@@ -70,7 +70,7 @@ def summary(outcomes: Mapping[Outcome, int]) -> str:
 
 
 def caution(path: Path, name: str) -> str:
-    """To follow the summary of an import."""
+    """Return a warning to follow the summary of an import."""
     if not path.is_file():
         return ""
     with files.reading(path) as stream:
@@ -95,7 +95,7 @@ def _check(item: Any) -> Check:
 
 
 def _moment(written: str) -> str:
-    """As the history writes it, so that moments sort as text."""
+    """Spell it as the history writes it, so that moments sort as text."""
     try:
         if 1971 <= (moment := datetime.fromisoformat(written)).year <= 2999:
             return moment.astimezone(UTC).isoformat(timespec="seconds")

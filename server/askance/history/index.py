@@ -54,13 +54,13 @@ def compact(db: Database) -> None:
 
 
 def page(url: str) -> str:
-    """The same for each address of one page. A fragment counts only where an app uses it as a path."""
+    """The result is the same for each address of one page. A fragment counts only where an app uses it as a path."""
     route = re.search(r"#[/!].*", url)
     return repr(addresses.identity(url)) + (route[0] if route else "")
 
 
 def phrase(words: str) -> str:
-    """In FTS5's query language, where nothing inside quotes is an operator."""
+    """Quote it in FTS5's query language, where nothing inside quotes is an operator."""
     return '"' + words.replace('"', " ").replace("\0", " ") + '"'
 
 

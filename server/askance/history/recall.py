@@ -12,12 +12,12 @@ from askance.models.protocols import Models
 from askance.models.store import fits
 from askance.text import figures, words
 
-# From the word index, and then how many of those the entailment model may read.
+# From the word index, and then how many of those the verifier may read.
 _CANDIDATES, _READ = 12, 3
 _MAX_WORDS = 24
 # Below this the two share too little to be worth the model's time.
 _CLOSE = 0.6
-# The entailment model takes "nearly 80" and "by 1999" for the bare figures.
+# The verifier takes "nearly 80" and "by 1999" for the bare figures.
 _QUALIFIERS = (
     "about|around|roughly|approximately|some|circa",
     "nearly|almost",
@@ -91,7 +91,7 @@ def _may_be_same(one: str, other: str) -> bool:
 
 
 def _qualified(text: str) -> set[str]:
-    """The kinds of qualifier that stand before a figure, or open one."""
+    """Return the kinds of qualifier that stand before a figure, or open one."""
     starts = {figure.start for figure in figures.figures(text)}
     return {
         kind

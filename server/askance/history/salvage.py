@@ -22,12 +22,12 @@ _GIVE_UP = 20_000
 
 
 def is_database(opening: bytes, name: str) -> bool:
-    """By its first bytes or, since those may be the damage, by its name."""
+    """Tell by its first bytes or, since those may be the damage, by its name."""
     return opening.startswith(MAGIC) or (name.lower().endswith(".db") and not _JSON.match(opening))
 
 
 def is_whole(path: Path) -> bool:
-    """Whether `read` leaves no check out."""
+    """Say whether `read` leaves no check out."""
     with _opened(path) as db, suppress(sqlite3.DatabaseError, UnicodeDecodeError):
         verify(db)
         return all(rows.select(db, "number = ?", [number], any_format=True) for number in _numbers(db))
@@ -35,7 +35,10 @@ def is_whole(path: Path) -> bool:
 
 
 def read(path: Path, name: str) -> Iterator[Check]:
-    """Newest first, as an export has them. Each row is sought by itself, so a bad page costs only its own checks."""
+    """Yield the checks newest first, as an export has them.
+
+    Each row is sought by itself, so a bad page costs only its own checks.
+    """
     found = 0
     with _opened(path) as db:
         for number in sorted(_numbers(db), reverse=True):
@@ -77,7 +80,7 @@ def _with_new_header(path: Path) -> bytearray:
 
 
 def _numbers(db: Database) -> Iterator[int]:
-    """Outwards from 0, since checks are numbered upwards as they are made and downwards as they are imported."""
+    """Count outwards from 0, since checks are numbered upwards as they are made and downwards as they are imported."""
     for step, sought in ((1, "> ? order by number"), (-1, "< ? order by number desc")):
         number = failures = 0
         while failures < _GIVE_UP:

@@ -47,7 +47,7 @@ class History:
             _put(db, replace(here, claims=check.claims, earlier=check.earlier) if here else check)
 
     def change(self, check_id: str, changed: Callable[[Check], Check]) -> Check:
-        """In one transaction, so that another process's change is not lost."""
+        """Change it in one transaction, so that another process's change is not lost."""
         with self._opened(write=True) as db:
             check = changed(_get(db, check_id) or _unknown(check_id))
             _put(db, check)
@@ -57,7 +57,7 @@ class History:
         return self.change(check_id, lambda check: replace(check, note=checked_note(note)))
 
     def add_all(self, checks: Iterable[Check]) -> Counter[Outcome]:
-        """All of them, or none if reading one fails."""
+        """Add all of them, or none if reading one fails."""
         outcomes, oldest = Counter[Outcome](), self._oldest()
         with self._opened(write=True) as db:
             # An export lists the newest first, and among checks of one second only their numbers keep that order.
@@ -80,11 +80,14 @@ class History:
         return self.get(check_id) or _unknown(check_id)
 
     def recent(self, limit: int | None = None) -> list[Check]:
-        """Newest first."""
+        """Return the checks newest first."""
         return list(self.each()) if limit is None else self.page(_ALL, limit)[0]
 
     def page(self, wanted: Filter, limit: int, after: str | None = None) -> tuple[list[Check], str | None]:
-        """Newest first, and the `after` that gives the next page if there is one. A later page costs no more."""
+        """Return checks newest first, and the `after` that gives the next page if there is one.
+
+        A later page costs no more.
+        """
         condition, values = wanted.sql()
         if after:
             moment, _, number = after.partition("~")
@@ -100,7 +103,10 @@ class History:
         return checks, "{}~{}".format(*found[limit - 1]) if len(found) > limit > 0 else None
 
     def each(self, wanted: Filter = _ALL) -> Iterator[Check]:
-        """Newest first. The file is not held between batches, so a slow reader of an export holds up no check."""
+        """Yield the checks newest first.
+
+        The file is not held between batches, so a slow reader of an export holds up no check.
+        """
         checks, after = self.page(wanted, _BATCH)
         yield from checks
         while after:
@@ -114,7 +120,7 @@ class History:
             return int(db.execute(query, values).fetchone()[0])
 
     def verify(self) -> int:
-        """The number of checks, once all of the file has proved sound."""
+        """Return the number of checks, once all of the file has proved sound."""
         with self._opened() as db:
             verify(db)
         return sum(1 for _ in self.each())
@@ -124,7 +130,7 @@ class History:
             return rows.select(db, f"page = ? {_NEWEST} limit ?", [index.page(url), limit])
 
     def following(self, check_id: str) -> list[Check]:
-        """Its rechecks, and its claims as the reader reworded them."""
+        """Return its rechecks, and its claims as the reader reworded them."""
         with self._opened() as db:
             return rows.select(db, f"follows = ? {_NEWEST}", [check_id])
 
@@ -158,7 +164,7 @@ class History:
         return self._erase("checked_at < ?", [self._oldest()]) if self.due() else 0
 
     def due(self) -> int:
-        """How many checks are past the retention period."""
+        """Return how many checks are past the retention period."""
         if not self.days or not self.path.exists():
             return 0
         with self._opened() as db:

@@ -168,8 +168,8 @@ def _ruling(ruling: Ruling | None) -> ShownRuling | None:
 def _rating(claim: Claim) -> Rating | None:
     if claim.p_true is None:
         return None
-    heard = ["the chatbot's other answers"] * claim.sampled + ["a small model's memory"] * bool(claim.probed)
-    basis = "going by your sources" if claim.basis == "sources" else f"going only by {' and '.join(heard)}"
+    signals = ["the chatbot's other answers"] * claim.sampled + ["a small model's memory"] * bool(claim.probed)
+    basis = "going by your sources" if claim.basis == "sources" else f"going only by {' and '.join(signals)}"
     # Halves round up.
     return Rating(f"{int(claim.p_true * 100 + 0.5)}% likely to be true", basis)
 

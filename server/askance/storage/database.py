@@ -42,7 +42,7 @@ class Damage(sqlite3.DatabaseError):
 def opened(
     path: Path, schema: Schema, *, write: bool = False, shared: bool = False, cache: bool = False
 ) -> Iterator[Database]:
-    """A connection of the caller's own. With `write`, the whole block is one transaction.
+    """Open a connection of the caller's own. With `write`, the whole block is one transaction.
 
     A `shared` file keeps a write-ahead log, so that it can be read during a long write. A file that proves damaged is
     set aside, or deleted if it is only a `cache`, and the next use begins a new one.
@@ -74,7 +74,7 @@ def verify(db: Database) -> None:
 
 
 def set_aside(path: Path) -> list[Path]:
-    """The damaged files that once stood at `path`."""
+    """Return the damaged files that once stood at `path`."""
     return sorted(path.parent.glob(f"{glob.escape(path.stem)}.damaged-*{path.suffix}"))
 
 

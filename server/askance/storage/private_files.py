@@ -9,7 +9,10 @@ FILE_MODE = 0o600
 
 
 def folder(path: Path) -> Path:
-    """Made if it is missing. One that exists stays as it is, since the reader may have named a folder of their own."""
+    """Make it if it is missing.
+
+    One that exists stays as it is, since the reader may have named a folder of their own.
+    """
     if not path.is_dir():
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         path.mkdir(exist_ok=True, mode=0o700)
@@ -17,7 +20,7 @@ def folder(path: Path) -> Path:
 
 
 def file(path: Path) -> Path:
-    """Made empty if it is missing."""
+    """Make it empty if it is missing."""
     if not path.exists():
         folder(path.parent)
         path.touch(FILE_MODE)
@@ -25,7 +28,7 @@ def file(path: Path) -> Path:
 
 
 def write(path: Path, text: str) -> None:
-    """Whole or not at all, also if the power fails. For one writer at a time."""
+    """Write it whole or not at all, also if the power fails. For one writer at a time."""
     draft = file(path.with_suffix(".part"))
     with draft.open("w", encoding="utf-8") as stream:
         stream.write(text)

@@ -50,7 +50,7 @@ class Period:
         return self.first.year != self.last.year
 
     def covers(self, other: "Period") -> bool:
-        """Whether saying this is fair where `other` is the fact."""
+        """Say whether saying this is fair where `other` is the fact."""
         return self.first <= other.first and other.last <= self.last
 
     def could_be(self, other: "Period") -> bool:
@@ -75,7 +75,7 @@ def periods(text: str) -> list[Period]:
 
 
 def with_year(written: str) -> str:
-    """A document's date with its year in four digits, also from 20190523 or 23-May-19. Of 3/5/19 only that is sure."""
+    """Give a date a year of four digits, also from 20190523 or 23-May-19. Of 3/5/19 only the year is sure."""
     if not _SHORT_FORM.match(written):
         return written
     orders = (False,) if written[:8].isdigit() else (False, True)

@@ -13,7 +13,7 @@ Figure = Quantity | Period
 
 @functools.lru_cache(512)
 def figures(text: str) -> tuple[Figure, ...]:
-    """Its dates, and the amounts that are no part of one."""
+    """Return its dates, and the amounts that are no part of one."""
     amounts = quantities(text)
     # In "1500 metres" the four digits are no year.
     measured = [amount for amount in amounts if amount.dimension not in ("", "year")]
@@ -22,7 +22,7 @@ def figures(text: str) -> tuple[Figure, ...]:
 
 
 def covers(claimed: Figure, fact: Figure) -> bool:
-    """Whether the claim's figure is a fair report of the passage's."""
+    """Say whether the claim's figure is a fair report of the passage's."""
     if isinstance(claimed, Period) and isinstance(fact, Period):
         return claimed.covers(fact)
     if isinstance(claimed, Quantity) and isinstance(fact, Quantity):
@@ -47,7 +47,7 @@ def is_like(claimed: Figure, fact: Figure) -> bool:
 
 
 def unbacked(claim: str, passage: str) -> list[Figure]:
-    """The claim's figures that the passage does not bear out. A small count in words may be had by counting."""
+    """Return the claim's figures that the passage does not bear out. A small count in words may be had by counting."""
     return [
         claimed
         for claimed in figures(claim)
@@ -57,12 +57,12 @@ def unbacked(claim: str, passage: str) -> list[Figure]:
 
 
 def unmatched(claim: str, passage: str) -> list[Figure]:
-    """The claim's figures that none of the passage's could be, however it was rounded."""
+    """Return the claim's figures that none of the passage's could be, however it was rounded."""
     return [ours for ours in figures(claim) if not any(could_be(ours, theirs) for theirs in figures(passage))]
 
 
 def adds_up(claim: str, passage: str) -> bool:
-    """Whether an amount of the claim's that the passage lacks is the sum of two that it has."""
+    """Say whether an amount of the claim's that the passage lacks is the sum of two that it has."""
     amounts = [each for each in figures(passage) if isinstance(each, Quantity) and not each.is_year]
     return any(
         ours.is_like(other) and ours.covers(replace(one, value=one.value + other.value))
@@ -73,7 +73,7 @@ def adds_up(claim: str, passage: str) -> bool:
 
 
 def corrections(claim: str, passage: str) -> Iterator[str]:
-    """The claim with its one stray figure replaced by each like figure of the passage that it does not have."""
+    """Return the claim with its one stray figure replaced by each like figure of the passage that it does not have."""
     stray = unmatched(claim, passage)
     for fact in figures(passage) if len(stray) == 1 else ():
         if is_like(stray[0], fact) and not any(could_be(ours, fact) for ours in figures(claim)):
@@ -81,9 +81,9 @@ def corrections(claim: str, passage: str) -> Iterator[str]:
 
 
 def respell(passage: str, claim: str) -> str:
-    """The passage with each figure that the claim reports fairly written as the claim writes it.
+    """Return the passage with each figure that the claim reports fairly written as the claim writes it.
 
-    An entailment model reads two spellings of one amount as two amounts.
+    A verifier reads two spellings of one amount as two amounts.
     """
     changes: dict[Figure, str] = {}
     for claimed in figures(claim):

@@ -30,14 +30,14 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """The file's text, whatever its encoding and line endings."""
+    """Return the file's text, whatever its encoding and line endings."""
     with reading(path) as stream:
         return decode(stream.read(max_bytes + 1), str(path), max_bytes)
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[io.BufferedReader]:
-    """The file's bytes, with any failure to read them put into a sentence."""
+    """Open the file's bytes, with any failure to read them put into a sentence."""
     try:
         if path.is_dir():
             raise BadInput(f"{path} is a folder; name the files in it.")
@@ -87,7 +87,7 @@ def normalize_text(text: str) -> str:
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number."""
+    """Return each line that is not blank, with its number."""
     large = path.is_file() and path.stat().st_size > _WHOLE_BYTES
     for number, line in enumerate(_lines(path) if large else read_text(path).split("\n"), 1):
         if line.strip():
@@ -95,7 +95,7 @@ def json_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """A large file line by line, in the encoding that its start shows."""
+    """Read a large file line by line, in the encoding that its start shows."""
     check_size(path, MAX_LINES_BYTES)
     with reading(path) as stream:
         encoding = marked_encoding(stream.peek(4))
@@ -108,7 +108,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def marked_encoding(start: bytes) -> str:
-    """What a byte-order mark says, or the zero bytes of UTF-16 that has none, or else UTF-8."""
+    """Return what a byte-order mark says, or the zero bytes of UTF-16 that has none, or else UTF-8."""
     marked = (name for name, marks in _MARKS.items() if start.startswith(marks))
     return next(marked, None) or next((name for name, zeros in _UNMARKED.items() if zeros.match(start)), "utf-8")
 
@@ -120,7 +120,7 @@ def check_size(path: Path, max_bytes: int) -> None:
 
 
 def parse_object(line: str) -> dict[str, Any]:
-    """One JSON object, with its keys in lower case."""
+    """Return one JSON object, with its keys in lower case."""
     try:
         value = json.loads(line, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:

@@ -26,7 +26,7 @@ _WHOLE, _PLAIN, _DESPITE_GRAMMAR = 10.0, 4.0, 12.0
 
 
 def is_foreign(text: str, around: str = "") -> bool:
-    """Only where that is clear. An English sentence is often mostly foreign names, and a few words are no proof.
+    """Say so only where that is clear. An English sentence is often mostly foreign names, and a few words are no proof.
 
     Less is asked of a sentence if the text `around` it is foreign.
     """

@@ -68,16 +68,16 @@ class Quantity:
 
     @property
     def is_changeable(self) -> bool:
-        """A count, a share or a sum of money, as against a length or a weight."""
+        """It is a count, a share or a sum of money, as against a length or a weight."""
         return not self.is_year and not self.dimension.startswith("[")
 
     def is_like(self, other: "Quantity") -> bool:
-        """Whether the two measure the same kind of thing."""
+        """Say whether the two measure the same kind of thing."""
         roles = {self.role, other.role} - {None}
         return self.dimension == other.dimension and (self.is_year or len(roles) < 2)
 
     def covers(self, other: "Quantity") -> bool:
-        """Whether saying this is fair where `other` is the fact."""
+        """Say whether saying this is fair where `other` is the fact."""
         if not self.is_like(other):
             return False
         same = math.isclose(self.value, other.value, abs_tol=self.rounding)
@@ -92,7 +92,7 @@ class Quantity:
         return same and not other._side
 
     def could_be(self, other: "Quantity") -> bool:
-        """Whether both could be fair reports of one fact, counting a round number as rounded."""
+        """Say whether both could be fair reports of one fact, counting a round number as rounded."""
         pair = (self, other)
         rounded = any(re.search(r"\d,?00", each.words) or each.hedge == "nearly" for each in pair) and not self.is_year
         near = math.isclose(self.value, other.value, rel_tol=_ABOUT)

@@ -36,7 +36,10 @@ _WINDOW, _LOOK_AHEAD = 8000, 3000
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Where each sentence starts and ends, in code points. List markers and trailing footnote marks are left out."""
+    """Return where each sentence starts and ends, in code points.
+
+    List markers and trailing footnote marks are left out.
+    """
     masked = _FOOTNOTE.sub(lambda match: " " * len(match[0]), text)
     spans: list[Span] = []
     for offset, stop in _blocks(masked):
@@ -52,26 +55,29 @@ def sentence_spans(text: str) -> list[Span]:
 
 
 def trim(text: str, start: int, end: int) -> Span:
-    """The span without the white space at its ends."""
+    """Return the span without the white space at its ends."""
     piece = text[start:end]
     start += len(piece) - len(piece.lstrip())
     return start, start + len(piece.strip())
 
 
 def normalize(sentence: str) -> str:
-    """The sentence on one line, without footnote marks or invisible characters."""
+    """Return the sentence on one line, without footnote marks or invisible characters."""
     plain = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", sentence))
     spaced = " ".join(_FOOTNOTE.sub("\0", unicodedata.normalize("NFC", plain)).split())
     return " ".join(re.sub(r" ?\0+(?= ?[.,;:])|\0+(?!\w)", "", spaced).replace("\0", " ").split())
 
 
 def raised(text: str) -> str:
-    """With its digits as superscripts, so that a footnote's mark does not join the number before it."""
+    """Write its digits as superscripts, so that a footnote's mark does not join the number before it."""
     return text.translate(_RAISED)
 
 
 def _ends(block: str) -> Iterator[int]:
-    """Where each sentence ends. The splitter's time can grow with the square of its input, so it gets a window."""
+    """Return where each sentence ends.
+
+    The splitter's time can grow with the square of its input, so it gets a window.
+    """
     start = 0
     while start < len(block):
         window = block[start : start + _WINDOW]

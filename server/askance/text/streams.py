@@ -17,7 +17,7 @@ class TooDeep(BadInput):
 
 
 def items(source: IO[bytes], prefix: str, name: str) -> Iterator[Any]:
-    """The values at `prefix`, as ijson names places, of each document in the stream. Raises ijson's errors."""
+    """Return the values at `prefix`, as ijson names places, of each document in the stream. Raises ijson's errors."""
 
     def events() -> Iterator[tuple[str, Any]]:
         depth = 0

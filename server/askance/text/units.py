@@ -73,7 +73,7 @@ PATTERN = "|".join([*_PHYSICAL, *_COUNTED])
 
 @functools.lru_cache(256)
 def scale(spelling: str, *, change: bool = False) -> tuple[str, float, float]:
-    """The unit's dimension, its size in that dimension's base unit, and where its zero lies there.
+    """Return the unit's dimension, its size in that dimension's base unit, and where its zero lies there.
 
     A `change` of 2 °C is 3.6 °F, where a temperature of 2 °C is 35.6 °F.
     """

@@ -54,13 +54,13 @@ _ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|(?<!s)s|[ey])$")
 
 
 def stem(word: str) -> str:
-    """A form that a word's common inflections share, without case or accents."""
+    """Return a form that a word's common inflections share, without case or accents."""
     plain = "".join(part for part in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(part))
     return plain.replace(",", "") if plain[:1].isdigit() else re.sub(r"(.)\1$", r"\1", _ENDING.sub("", plain))
 
 
 def inflections(word: str) -> set[str]:
-    """The word and its likely other forms. Some are no words, which a language model will not choose."""
+    """Return the word and its likely other forms. Some are no words, which a language model will not choose."""
     lower = word.lower()
     root = _ENDING.sub("", lower)
     if not lower.isalpha() or len(lower) < 3:
@@ -70,14 +70,14 @@ def inflections(word: str) -> set[str]:
 
 
 def content_words(text: str) -> list[str]:
-    """The words that say what a text is about. Capitals save "US" and "WHO" from being function words."""
+    """Return the words that say what a text is about. Capitals save "US" and "WHO" from being function words."""
     return [
         word for word in WORD.findall(text) if word.lower() not in FUNCTION_WORDS or (len(word) > 1 and word.isupper())
     ]
 
 
 def unglued(text: str) -> str:
-    """The text without addresses, and with the words of a #HashTag or @UserName apart."""
+    """Return the text without addresses, and with the words of a #HashTag or @UserName apart."""
     bare = re.sub(r"https?://\S+|\bpic\.twitter\.com/\S+", " ", text)
     return " ".join(re.sub(r"[#@]([^\W\d]\w+)", lambda tag: " " + _JOINT.sub(" ", tag[1]), bare).split())
 
@@ -99,12 +99,12 @@ def names(text: str) -> list[str]:
 
 
 def sure_names(text: str) -> list[str]:
-    """The names less a lone first word, whose capital proves nothing."""
+    """Return the names less a lone first word, whose capital proves nothing."""
     return [name for name in names(text) if " " in name or not re.match(rf"\W*{re.escape(name)}\b", text)]
 
 
 def subject(sentence: str) -> str:
-    """What stands before the first verb, less opening phrases and asides; empty where no verb is seen."""
+    """Return what stands before the first verb, less opening phrases and asides; empty where no verb is seen."""
     text = re.sub(r" ?\([^()]{0,200}\)", "", sentence)
     for _ in range(2):
         opener, comma, rest = text.partition(", ")

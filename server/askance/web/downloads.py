@@ -41,7 +41,7 @@ class Downloads:
         return self.error
 
     def use(self, models: ModelRegistry) -> None:
-        """For every later check. What is missing of them is fetched."""
+        """Use them for every later check. What is missing of them is fetched."""
         self.models = models
         self.retry()
 
@@ -56,7 +56,7 @@ class Downloads:
         self.wanted.set()
 
     def progress(self) -> tuple[int, int]:
-        """The bytes that are here, and those of all the chosen models."""
+        """Return the bytes that are here, and those of all the chosen models."""
         models, arriving = self.models, self._arriving()
         total = sum(model.download_bytes for model in models.chosen.values())
         lacking = sum(model.download_bytes for model in models.missing())

@@ -15,7 +15,7 @@ def cookie_name() -> str:
 
 
 def refusal(pairing: Pairing) -> Response | None:
-    """None if the request may go on."""
+    """Return None if the request may go on."""
     port = request.environ["SERVER_PORT"]
     host, origin = request.headers.get("Host", "").lower().removesuffix(f":{port}"), request.headers.get("Origin")
     # Any other name is a web page that has pointed its own domain at this machine.

@@ -24,7 +24,7 @@ class Outbox:
         threading.Thread(target=self._write, name="outbox", daemon=True).start()
 
     def put(self, message: protocol.Message) -> None:
-        """From any thread, and at once."""
+        """It can be called from any thread, and returns at once."""
         if self._unsent > MAX_UNSENT_BYTES:
             self.close()
         if not self.closed:

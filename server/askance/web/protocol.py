@@ -63,7 +63,7 @@ def saved(order_id: str, views: Sequence[View]) -> Message:
 
 
 def anchored(view: View) -> Message:
-    """A saved check, with enough of the text around it to find its place on its page again."""
+    """Return a saved check, with enough of the text around it to find its place on its page again."""
     check, request = view.check, view.check.request
     return {
         "id": check.id,

@@ -81,7 +81,7 @@ class Server:
         self._changed()
 
     def _serve(self) -> None:
-        """Not `serve_forever`, which wakes twice a second to see whether it should stop."""
+        """This is not `serve_forever`, which wakes twice a second to see whether it should stop."""
         with self._http:
             while not self._stopped.is_set():
                 self._http.handle_request()

@@ -24,7 +24,7 @@ _MAX_UNREAD, _MAX_UNREAD_BYTES = 10 * BURST, 50_000_000
 def converse(
     ws: Any, jobs: Jobs, is_allowed: Callable[[], bool] = lambda: True, depth: Callable[[], Depth] = lambda: "standard"
 ) -> None:
-    """Until the client leaves or is no longer allowed. `depth` is that of a check that names none."""
+    """Serve the socket until the client leaves or is no longer allowed. `depth` is that of a check that names none."""
     outbox, allowance = Outbox(ws), Allowance(BURST, PER_SECOND)
     try:
         with contextlib.suppress(ConnectionClosed):

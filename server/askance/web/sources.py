@@ -49,7 +49,7 @@ class Sources:
             choices.turn_off(self._settings, name)
 
     def download(self, edition: str) -> None:
-        """Returns at once; `state` has the progress."""
+        """It returns at once, and `state` has the progress."""
         if edition not in choices.EDITIONS:
             raise BadInput(f"The edition must be one of {', '.join(choices.EDITIONS)}.")
         settings = reloaded(self._settings)
@@ -70,7 +70,7 @@ class Sources:
         self._changed()
 
     def keeps(self, entry: Entry) -> bool:
-        """Whether the file is Askance's own copy of one that a browser gave it."""
+        """Say whether the file is Askance's own copy of one that a browser gave it."""
         return Path(entry.path).parent == (self._settings.home / "documents").resolve()
 
     def remove(self, number: int) -> None:

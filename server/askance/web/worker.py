@@ -93,7 +93,7 @@ class Worker:
                 self.lock.wait_for(lambda: self._tasks or self._stopping)
 
     def _next(self) -> Task | None:
-        """A cancelled task first, since it has only to end. None if every task waits for its client to return."""
+        """Take a cancelled task first, since it has only to end. None if every task waits for its client to return."""
         for task in self._tasks:
             if not task.job.listeners and time.monotonic() - task.job.heard > _GRACE_S:
                 task.job.stop()

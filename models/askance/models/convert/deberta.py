@@ -1,4 +1,4 @@
-"""Building a DeBERTa-v3 classifier's graph directly. A traced one spends half its time outside the products."""
+"""Building a DeBERTa-v3 classifier's graph directly. A traced one spends half its time on other operations."""
 
 import json
 import math
@@ -58,7 +58,9 @@ class _Deberta:
         graph.save(path, inputs, [make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", None])])
 
     def _place_tokens(self) -> None:
-        """What every layer shares: the mask, the range of distances that occur, and where each pair's score lies."""
+        """Build what every layer shares: the mask, the range of distances that occur, and where each pair's score
+        lies.
+        """
         add, numbers, constant = self._graph.add, self._numbers, self._graph.constant
         mask = add("Unsqueeze", add("Cast", "attention_mask", to=TensorProto.FLOAT), numbers(1, 2))
         far = constant("far", np.array(_HIDDEN, np.float32))
@@ -83,7 +85,7 @@ class _Deberta:
         add("Concat", batch, numbers(self._heads), length, length, axis=0, output="square")
 
     def _buckets(self) -> Array:
-        """For each query and key, the row of their distance. Far ones share rows, on a log scale."""
+        """Return, for each query and key, the row of their distance. Far ones share rows, on a log scale."""
         limit, count = self._config["max_position_embeddings"], self._config["position_buckets"]
         distance, middle = np.subtract.outer(np.arange(limit), np.arange(limit)), count // 2
         far = np.log(np.maximum(abs(distance), middle) / middle) / math.log((limit - 1) / middle)

@@ -53,7 +53,7 @@ def _copy(node: onnx.NodeProto, known: dict[str, Array], graph: Graph) -> None:
 
 
 def _reads(node: onnx.NodeProto) -> Iterator[str]:
-    """The values that a node needs, counting those that its branches take from outside."""
+    """Return the values that a node needs, counting those that its branches take from outside."""
     yield from filter(None, node.input)
     for attribute in node.attribute:
         made = {name for inner in attribute.g.node for name in inner.output}

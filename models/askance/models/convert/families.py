@@ -12,7 +12,7 @@ _HEAD = 16
 
 
 def is_built_directly(config: Config) -> bool:
-    """A Llama or Qwen3 model with nothing that `convert.llama` would leave out."""
+    """Say whether it is a Llama or Qwen3 model with nothing that `convert.llama` would leave out."""
     extras = ("attention_bias", "mlp_bias", "use_sliding_window", "quantization_config")
     return (
         config.get("model_type") in ("llama", "qwen3")
@@ -36,13 +36,15 @@ def head_size(config: Config) -> int:
 
 
 def rope(config: Config) -> dict[str, Any]:
-    """The rotation's parameters, which transformers has written in three ways."""
+    """Return the rotation's parameters, which transformers has written in three ways."""
     given = config.get("rope_parameters") or config.get("rope_scaling") or {}
     return {"rope_theta": config.get("rope_theta", 10_000), "rope_type": given.get("type", "default"), **given}
 
 
 def cache_shape(declared: Sequence[int | str | None], config: Config) -> tuple[int, int]:
-    """The number of key heads and their size, as a graph's input declares them or else as the configuration does."""
+    """Return the number of key heads and their size, as a graph's input declares them or else as the configuration
+    does.
+    """
     _, heads, _, size = declared
     return (
         heads if isinstance(heads, int) else config.get("num_key_value_heads") or config["num_attention_heads"],

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 
 from askance.models.convert import weights
-from askance.models.store.layout import CODES, CPU_ONLY, INTEGER_PRODUCT, LOOKUP_NODES, STEP, TURNED, Array
+from askance.models.store.layout import CODES, CPU_ONLY, INT8_MATMUL, LOOKUP_NODES, ROTATED, STEP, Array
 
 OPSET = 18
 CONTRIB = "com.microsoft"
@@ -46,19 +46,19 @@ class Graph:
         if not any(f"{value}{CODES}" in node.output for node in self.nodes):
             self._quantise(value, self._tensors[codes].dims[0])
         one, middle = self._number(1), self._number(128, np.uint8)
-        product = self._on_cpu(INTEGER_PRODUCT, f"{value}{CODES}", codes, one, scales, middle, domain=CONTRIB)
+        product = self._on_cpu(INT8_MATMUL, f"{value}{CODES}", codes, one, scales, middle, domain=CONTRIB)
         return self.add("Mul", product, f"{value}{STEP}", output=output)
 
     def _quantise(self, value: str, width: int) -> None:
         """Each token has a scale of its own, so that its result does not depend on what it is batched with."""
-        add, turn = self.add, weights.rotation(width)
-        blocks = add("Reshape", value, self.constant(f"blocks.{len(turn)}", np.array([-1, len(turn)], np.int64)))
-        turned = add("MatMul", blocks, self.constant(f"turn.{len(turn)}", turn))
-        turned = add("Reshape", turned, add("Shape", value), output=f"{value}{TURNED}")
+        add, basis = self.add, weights.rotation(width)
+        blocks = add("Reshape", value, self.constant(f"blocks.{len(basis)}", np.array([-1, len(basis)], np.int64)))
+        rotated = add("MatMul", blocks, self.constant(f"turn.{len(basis)}", basis))
+        rotated = add("Reshape", rotated, add("Shape", value), output=f"{value}{ROTATED}")
         add = self._on_cpu
-        peak = add("ReduceMax", add("Abs", turned), self.constant("last_axis", np.array([-1], np.int64)))
+        peak = add("ReduceMax", add("Abs", rotated), self.constant("last_axis", np.array([-1], np.int64)))
         step = add("Max", add("Div", peak, self._number(127)), self._number(1e-20), output=f"{value}{STEP}")
-        scaled = add("Div", turned, step)
+        scaled = add("Div", rotated, step)
         add("QuantizeLinear", scaled, self._number(1), self._number(128, np.uint8), output=f"{value}{CODES}")
 
     def _on_cpu(self, op: str, *inputs: str, output: str = "", **attributes: Any) -> str:

@@ -82,7 +82,7 @@ class _Llama:
         return self._linear(self._graph.add("Cast", name, to=TensorProto.FLOAT), f"{name}.o_proj")
 
     def _norm_heads(self, packed: str, name: str) -> str:
-        """Each query head and each key head normalised by itself, before it is rotated."""
+        """Normalise each query head and each key head by itself, before it is rotated."""
         graph, parts = self._graph, [f"{name}.{part}" for part in "qkv"]
 
         def numbers(label: str, *values: int) -> str:
@@ -120,7 +120,7 @@ class _Llama:
         )
 
     def _linear(self, value: str, *names: str) -> str:
-        """One product for all of the named matrices, their outputs side by side."""
+        """Add one matrix multiplication for all of the named matrices, their outputs side by side."""
         return self._graph.linear(value, names[0], lambda: np.concatenate([self._read(name) for name in names]))
 
     def _read(self, name: str) -> Array:

@@ -41,7 +41,7 @@ def complete_encoder(config: Mapping[str, Any], folder: Path, *, reranker: bool)
 
 
 def _keep_words(folder: Path) -> None:
-    """The largest table with a row for every token. A quantised one is centred, which is all that cosines need."""
+    """Save the largest table with a row for every token. A quantised one is centred, which is all that cosines need."""
     count = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab_size(with_added_tokens=False)
     tensors = onnx.load(folder / GRAPH_FILE, load_external_data=False).graph.initializer
     tables = [tensor for tensor in tensors if len(tensor.dims) == 2 and tensor.dims[0] >= count]

@@ -19,12 +19,12 @@ _ALIGNMENT = 1 << 16
 _INLINE_BYTES = 1 << 10
 # Quantised at a time, few enough to stay in the processor's cache.
 _ROWS = 64
-# A wider turn spreads further, and costs more at every token.
-_WIDEST_TURN = 128
+# A wider rotation spreads further, and costs more at every token.
+_WIDEST_ROTATION = 128
 
 
 def read(path: Path, name: str) -> Array:
-    """One tensor as float32, from the file or from the shards that stand for it.
+    """Return one tensor as float32, from the file or from the shards that stand for it.
 
     The file is mapped anew each time, so that its pages do not pile up in memory.
     """
@@ -38,29 +38,30 @@ def read(path: Path, name: str) -> Array:
 
 @functools.cache
 def rotation(inputs: int) -> Array:
-    """A Hadamard matrix with random signs, by which each block of a product's inputs, and of its weights, is turned.
+    """Return a Hadamard matrix with random signs, by which each block of a product's inputs, and of its weights, is
+    rotated.
 
-    Turning both changes no product. It spreads a few huge values over their block, so that one scale can serve a row.
+    Rotating both changes no product. It spreads a few huge values over their block, so that one scale can serve a row.
     """
-    size = math.gcd(inputs, _WIDEST_TURN)
+    size = math.gcd(inputs, _WIDEST_ROTATION)
     places = np.arange(size)
     hadamard = (-1.0) ** np.bitwise_count(places[:, None] & places)
     signs = np.random.default_rng(size).choice([-1, 1], (size, 1))
-    turn: Array = (hadamard * signs / math.sqrt(size)).astype(np.float32)
-    return turn
+    basis: Array = (hadamard * signs / math.sqrt(size)).astype(np.float32)
+    return basis
 
 
 def quantise(matrix: Array) -> tuple[Array, Array]:
-    """An (outputs, inputs) matrix, turned by `rotation`: its (inputs, outputs) int8 codes, and a scale for each output.
+    """Rotate an (outputs, inputs) matrix. Return its (inputs, outputs) int8 codes, and a scale for each output.
 
     Without VNNI, a processor adds each two neighbouring products in 16 bits. So no two neighbouring codes may add up to
     more than 128, which times an input of 255 still fits.
     """
     outputs, inputs = matrix.shape
-    turn = rotation(inputs)
+    basis = rotation(inputs)
     codes, scales = np.empty((inputs, outputs), np.int8), np.empty(outputs, np.float32)
     for start in range(0, outputs, _ROWS):
-        rows = (matrix[start : start + _ROWS].reshape(-1, len(turn)) @ turn).reshape(-1, inputs)
+        rows = (matrix[start : start + _ROWS].reshape(-1, len(basis)) @ basis).reshape(-1, inputs)
         peaks = np.maximum(np.abs(rows).max(axis=1), np.abs(rows[:, ::2] + rows[:, 1::2]).max(axis=1))
         scales[start : start + _ROWS] = steps = np.where(peaks > 0, peaks / 127, 1)
         codes[:, start : start + _ROWS] = np.rint(rows / steps[:, None]).astype(np.int8).T

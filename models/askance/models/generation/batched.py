@@ -54,12 +54,12 @@ class BatchedGenerator(Generator):
         return [[decoding.reply() for decoding in group] for group in decodings]
 
     def logits(self, prompt: Prompt, cancel: threading.Event | None = None) -> Array:
-        """The logits of the reply's next token."""
+        """Return the logits of the reply's next token."""
         row: Array = self._next_logits([prompt], (), cancel)[0]
         return row
 
     def probabilities(self, prompt: Prompt, words: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
-        """For each word, the probability that the reply opens with its first token."""
+        """Return, for each word, the probability that the reply opens with its first token."""
         scores = log_softmax(self.logits(prompt, cancel))
         return [float(np.exp(scores[self._chat.encode(word)[0]])) for word in words]
 
@@ -71,7 +71,7 @@ class BatchedGenerator(Generator):
         return log_softmax(logits)
 
     def _next_logits(self, prompts: Sequence[Prompt], said: Sequence[int], cancel: threading.Event | None) -> Array:
-        """For each prompt, the logits once its reply has opened with `said`."""
+        """Return, for each prompt, the logits once its reply has opened with `said`."""
         encoded = [self._chat.tokens(prompt) for prompt in prompts]
         capacity = max(len(prefix) + len(rest) for prefix, rest in encoded) + len(said)
         cache, logits, lengths = self._start(encoded, capacity, 1, cancel)
@@ -158,7 +158,7 @@ class BatchedGenerator(Generator):
             raise ModelError(f"The prompt is longer than the model's {self._limit} tokens.")
 
     def _zeros(self, rows: int, capacity: int) -> Array:
-        """A cache's buffers, as one array."""
+        """Return a cache's buffers, as one array."""
         heads, size = families.cache_shape(self._pasts[0].shape, self._config)
         dtype = np.float16 if "float16" in self._pasts[0].type else np.float32
         return np.zeros((len(self._pasts), rows, heads, capacity, size), dtype)

@@ -46,7 +46,7 @@ class Chat:
         self.end_token = self.end_tokens[0]
 
     def tokens(self, prompt: Prompt) -> tuple[list[int], list[int]]:
-        """The shared prefix and the rest. Only the template's own markup can make a control token."""
+        """Return the shared prefix and the rest. Only the template's own markup can make a control token."""
         markup = [self._markup.encode(part, add_special_tokens=False).ids for part in self._frame(len(prompt.examples))]
         shared = [prompt.instruction, *(turn for example in prompt.examples for turn in example)]
         prefix = list(markup[0])
@@ -55,7 +55,7 @@ class Chat:
         return prefix, self.encode(prompt.text) + markup[-1] + self.encode(prompt.lead)
 
     def allowed(self, prompt: Prompt) -> list[int]:
-        """The tokens that the reply may use; none means any."""
+        """Return the tokens that the reply may use; none means any."""
         tokens = {token for word in prompt.vocabulary for token in (*self.encode(word), *self.encode(f" {word}"))}
         return sorted(tokens.union(self.end_tokens)) if tokens else []
 
@@ -66,7 +66,7 @@ class Chat:
         return str(self._plain.decode(tokens))
 
     def _frame(self, examples: int) -> list[str]:
-        """The markup around each turn. With no system turn, the first user's holds the instruction."""
+        """Return the markup around each turn. With no system turn, the first user's holds the instruction."""
         turns = [(role, _SLOT) for role in (*("user", "assistant") * examples, "user")]
         cause = "it leaves turns out"
         for attempt in ([("system", _SLOT), *turns], [("user", f"{_SLOT}\n\n{_SLOT}"), *turns[1:]]):

@@ -75,7 +75,10 @@ class SpeculativeGenerator(BatchedGenerator):
             yield batch, room
 
     def plant(self, prefix: list[int], room: int, cancel: threading.Event | None) -> Tree:
-        """A tree that has read `prefix`, with room for that many more tokens. It lasts until the next is planted."""
+        """Return a tree that has read `prefix`, with room for that many more tokens.
+
+        It lasts until the next is planted.
+        """
         self._check_length(len(prefix) + room)
         buffer = self._buffer(len(prefix) + room)
         cache, opening = dict(zip(self._cache_names, buffer, strict=True)), buffer[..., : len(prefix), :]

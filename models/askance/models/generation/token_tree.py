@@ -31,7 +31,7 @@ class Branch:
 
 
 def branching(graph_file: Path) -> bytes:
-    """The generator's graph, told each token's position, what it may see, and whose logits are wanted."""
+    """Return the generator's graph, told each token's position, what it may see, and whose logits are wanted."""
     model = onnx.load(graph_file, load_external_data=False)
     graph = model.graph
     for node in graph.node:
@@ -57,7 +57,7 @@ class Tree:
         self._paths: dict[int, list[int]] = {self.root: []}
 
     def grow(self, branches: Sequence[Branch], cancel: threading.Event | None) -> list[list[tuple[int, Array]]]:
-        """For each branch, its wanted nodes with their logits. Branches that start alike share those nodes."""
+        """Return, for each branch, its wanted nodes with their logits. Branches that start alike share those nodes."""
         added: dict[tuple[int, int, bool], int] = {}
         ends: list[list[int]] = []
         for branch in branches:

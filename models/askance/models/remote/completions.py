@@ -118,7 +118,7 @@ class Completions:
         return f"The model server at {self._shown} {clause}."
 
     def _quoted(self, text: str) -> str:
-        """A server's own words, which may repeat the key."""
+        """Return a server's own words, which may repeat the key."""
         with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
             text = str(json.loads(text)["error"]["message"])
         for secret in filter(None, (self._endpoint.key, json.dumps(self._endpoint.key)[1:-1], self._root.password)):
@@ -150,7 +150,10 @@ def _choices(body: str) -> list[Choice]:
 
 
 def _token(entry: Fields) -> Fields:
-    """With numbers that are safe to compute on. OpenAI writes -9999 for a token that it did not rank."""
+    """Return the entry with numbers that are safe to compute on.
+
+    OpenAI writes -9999 for a token that it did not rank.
+    """
 
     def score(each: Fields) -> float:
         return max(-30.0, min(float(-30 if each["logprob"] is None else each["logprob"]), 0.0))

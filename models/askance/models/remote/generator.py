@@ -40,7 +40,7 @@ class RemoteGenerator(Generator):
         return [[_reply(choice, sampling) for choice in choices[: sampling.samples]] for choices in drawn]
 
     def probabilities(self, prompt: Prompt, words: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
-        """For each word, the probability that the reply opens with it."""
+        """Return, for each word, the probability that the reply opens with it."""
         if "logprobs" not in self._server.refused:
             # Some servers give the probabilities after the temperature, which 1 leaves as they are.
             first = Sampling(max_tokens=1, temperature=1, min_p=0)

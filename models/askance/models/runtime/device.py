@@ -95,7 +95,7 @@ class Session:
         keep_on_device: bool,
         cancel: threading.Event | None = None,
     ) -> Array:
-        """The logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
+        """Return the logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
 
         Arrays are updated in place. With `keep_on_device`, a GPU swaps them for buffers of its own, which later
         calls then update without a copy.
@@ -130,7 +130,7 @@ class Session:
 
     @contextlib.contextmanager
     def _running(self, cancel: threading.Event | None) -> Iterator[Any]:
-        """The options for one run, which a cancel ends at its next node. A GPU's run is too short to need that."""
+        """Give the options for one run, which a cancel ends at its next node. A GPU's run is too short to need that."""
         stop_if_set(cancel)
         options, ended = ort.RunOptions(), threading.Event()
 
@@ -151,14 +151,16 @@ class Session:
 
 class Triable(Protocol):
     def trial(self) -> Array:
-        """The logits of a fixed input, run the way that real work is."""
+        """Return the logits of a fixed input, run the way that real work is."""
 
 
 Tried = TypeVar("Tried", bound=Triable)
 
 
 def open_best(open_on: Callable[[str], Tried], expected: Array, devices: Sequence[str]) -> tuple[Tried, dict[str, str]]:
-    """The model on the first of `devices` whose trial gives the `expected` logits, and why each before it lost."""
+    """Return the model on the first of `devices` whose trial gives the `expected` logits, and why each before it
+    lost.
+    """
     passed_over: dict[str, str] = {}
     for device in devices:
         try:
@@ -181,7 +183,7 @@ def keeps_labels(logits: Array, expected: Array) -> bool:
 
 
 def gpus() -> list[str]:
-    """The devices other than the CPU that are worth a trial."""
+    """Return the devices other than the CPU that are worth a trial."""
     found = []
     for name, find in (("cuda", _load_cuda), ("webgpu", _webgpu_adapter)):
         with contextlib.suppress(Exception):  # A driver can fail in any way.

@@ -43,7 +43,7 @@ class PairEncoder:
         self._control = re.compile("|".join(map(re.escape, controls)) or "(?!)")
 
     def logits(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> Array:
-        """One row for each pair. Pairs of like length run together."""
+        """Return one row for each pair. Pairs of like length run together."""
         encoded = [self._tokenizer.encode(*map(self._as_text, pair)) for pair in pairs]
         logits = np.zeros((len(pairs), len(self._config["id2label"])), np.float32)
         waiting = sorted(range(len(pairs)), key=lambda index: -len(encoded[index]))

@@ -1,4 +1,4 @@
-"""A converted graph as a GPU takes it. The store keeps the weights once, laid out for a CPU's integer products."""
+"""A converted graph as a GPU takes it. The store keeps the weights once, laid out for int8 matrix multiplication."""
 
 from pathlib import Path
 
@@ -8,16 +8,16 @@ from onnx import TensorProto
 from onnx.helper import make_node
 
 from askance.models.runtime.tensors import mapped
-from askance.models.store.layout import BLOCK, CODES, CPU_ONLY, DATA_FILE, INTEGER_PRODUCT, TURNED, Array
+from askance.models.store.layout import BLOCK, CODES, CPU_ONLY, DATA_FILE, INT8_MATMUL, ROTATED, Array
 
 # Transposed at a time, few enough to stay in the processor's cache.
 _TILE = 256
 
 
 def for_gpu(graph: onnx.GraphProto, folder: Path) -> dict[str, Array]:
-    """Put MatMulNBits, which takes float inputs, in each integer product's place. Returns the weights that it needs."""
+    """Put MatMulNBits, which takes float inputs, in each int8 multiplication's place. Return the weights it needs."""
     tensors, brought = {tensor.name: tensor for tensor in graph.initializer}, dict[str, Array]()
-    products = {node.output[0]: node for node in graph.node if node.op_type == INTEGER_PRODUCT}
+    products = {node.output[0]: node for node in graph.node if node.op_type == INT8_MATMUL}
     nodes = [node for node in graph.node if not node.name.startswith(CPU_ONLY)]
     for node in nodes:
         if node.op_type == "Mul" and (product := products.get(node.input[0])):
@@ -25,7 +25,7 @@ def for_gpu(graph: onnx.GraphProto, folder: Path) -> dict[str, Array]:
             inputs, outputs = tensors[codes].dims
             brought[codes] = _in_blocks(mapped(tensors[codes], folder))
             brought[scales] = np.repeat(mapped(tensors[scales], folder)[:, None], inputs // BLOCK, axis=1)
-            operands = [value.removesuffix(CODES) + TURNED, codes, scales]
+            operands = [value.removesuffix(CODES) + ROTATED, codes, scales]
             shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
             node.CopyFrom(make_node("MatMulNBits", operands, node.output, domain=product.domain, **shape))
     for name, array in brought.items():
@@ -38,7 +38,7 @@ def for_gpu(graph: onnx.GraphProto, folder: Path) -> dict[str, Array]:
 
 
 def halve(graph: onnx.GraphProto) -> None:
-    """Make the products of a GPU's graph 16-bit, which most compute faster. Sums and norms stay in 32 bits."""
+    """Make a GPU graph's multiplications fp16, which most run faster. Sums and norms stay in 32 bits."""
     nodes = []
     for node in graph.node:
         if node.op_type != "MatMulNBits":
@@ -62,7 +62,7 @@ def _set_nodes(graph: onnx.GraphProto, nodes: list[onnx.NodeProto]) -> None:
 
 
 def _in_blocks(codes: Array) -> Array:
-    """From signed (inputs, outputs) to unsigned (outputs, blocks, block), centred on 128."""
+    """Repack from signed (inputs, outputs) to unsigned (outputs, blocks, block), centred on 128."""
     rows = np.empty(codes.shape[::-1], np.uint8)
     for top in range(0, codes.shape[0], _TILE):
         for left in range(0, codes.shape[1], _TILE):

@@ -8,7 +8,7 @@ STATES = "states"
 
 
 def cut(graph_file: Path, layer: int) -> bytes:
-    """The graph up to the output of `layer`, counted from 1. Its weights stay in the file beside `graph_file`."""
+    """Cut the graph after the output of `layer`, counted from 1. Its weights stay in the file beside it."""
     model = onnx.load(graph_file, load_external_data=False)
     graph, ending = model.graph, f".layer.{layer - 1}.output.LayerNorm.weight"
     last = next(index for index, node in enumerate(graph.node) if any(name.endswith(ending) for name in node.input))

@@ -126,7 +126,7 @@ class SubprocessRegistry(ModelRegistry):
 
 
 def gpus() -> list[str]:
-    """The devices other than the CPU that are worth a trial."""
+    """Return the devices other than the CPU that are worth a trial."""
     with contextlib.suppress(ModelError), contextlib.closing(_Host()) as host:
         return list(host.call("", "gpus"))
     return []

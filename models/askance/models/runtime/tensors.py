@@ -9,7 +9,7 @@ from askance.models.store.layout import DATA_FILE, Array
 
 
 def mapped(tensor: onnx.TensorProto, folder: Path) -> Array:
-    """From the data file in `folder`, or from the graph itself, which holds the small ones."""
+    """Map it from the data file in `folder`, or from the graph itself, which holds the small ones."""
     offset = next((int(entry.value) for entry in tensor.external_data if entry.key == "offset"), None)
     if offset is None:
         return onnx.numpy_helper.to_array(tensor)

@@ -26,7 +26,10 @@ def word_vectors(folder: Path) -> Array:
 
 
 def similarity(vectors: Array, query: Sequence[int], passages: Sequence[Sequence[int]]) -> list[float]:
-    """For each passage, the mean over the query's tokens of the cosine to its nearest one. Rare tokens weigh more."""
+    """Return, for each passage, the mean over the query's tokens of the cosine to its nearest one.
+
+    Rare tokens weigh more.
+    """
     asked, rows = np.array(query or [0]), [np.unique(passage or [0]) for passage in passages]
     tokens, places = np.unique(np.concatenate(rows), return_inverse=True)
     cosines = _unit(vectors[asked]) @ _unit(vectors[tokens]).T

@@ -116,7 +116,7 @@ def _built(planned: Plan, source: Path, staging: Path) -> list[str]:
 
 
 def _repository(source: str) -> str:
-    """From a name, or the address of its page."""
+    """Read the repository from a name, or the address of its page."""
     name = re.sub(r"^(?:https?://)?(?:huggingface|hf)\.co/([^/]+/[^/?#]+).*", r"\1", source.strip()).rstrip("/")
     if Path(source).expanduser().is_file():
         raise BadInput(f"{source} is a file; give the folder that holds it and its config.json.")
@@ -179,7 +179,7 @@ def _new_name(store: Store, given: str | None, origin: str) -> str:
 
 
 def _fingerprint(folder: Path, names: Sequence[str]) -> tuple[str, int]:
-    """A hash of the files, which stands for their revision, and their size."""
+    """Return a hash of the files, which stands for their revision, and their size."""
     hasher, size = hashlib.sha256(), 0
     for name in names:
         try:
@@ -192,6 +192,6 @@ def _fingerprint(folder: Path, names: Sequence[str]) -> tuple[str, int]:
 
 
 def _copy(names: Sequence[str], source: Path, target: Path) -> None:
-    """The contents, since a hub's cache holds only links, and may be cleared."""
+    """Copy the contents, since a hub's cache holds only links, and may be cleared."""
     for name in names:
         shutil.copyfile(source / name, target / name)

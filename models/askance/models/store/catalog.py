@@ -145,7 +145,7 @@ CATALOG = (
 
 
 def find(name: str, role: Role | None = None, among: Sequence[Model] = CATALOG) -> Model:
-    """The model of that name, which must fill `role` when one is given."""
+    """Return the model of that name, which must fill `role` when one is given."""
     choices = {model.name: model for model in among if role in (None, model.role)}
     if name not in choices:
         raise BadInput(f"There is no {role or 'catalog'} model named {name!r}; choose from {', '.join(choices)}.")

@@ -43,7 +43,7 @@ class Store:
         return model.endpoint is not None or self.folder(model).is_dir()
 
     def catalog(self) -> tuple[Model, ...]:
-        """With the models that the reader added."""
+        """Return the catalog with the models that the reader added."""
         added = []
         for file in sorted(self.root.glob(f"*-v{_FORMAT}/{_ADDED_FILE}")):
             with suppress(OSError, msgspec.DecodeError):
@@ -76,7 +76,7 @@ class Store:
 
     @contextmanager
     def building(self, model: Model, report: Report) -> Iterator[Path]:
-        """A folder that becomes the model's own if the block ends well. One process at a time has it."""
+        """Give a folder that becomes the model's own if the block ends well. One process at a time has it."""
         staging = self._staging(model)
         try:
             self.root.mkdir(parents=True, exist_ok=True)

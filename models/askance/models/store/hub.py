@@ -52,7 +52,7 @@ def listing(repository: str, revision: str = "main") -> RepositoryListing:
 
 
 def read(listed: RepositoryListing, name: str) -> Any:
-    """A small JSON file."""
+    """Fetch a small JSON file."""
     with _asking(listed.repository) as client:
         url = address(listed.repository, listed.commit, name)
         return client.get(url, follow_redirects=True).raise_for_status().json()

@@ -12,12 +12,12 @@ GRAPH_FILE = "model.onnx"
 HALF_GRAPH_FILE = "model.half.onnx"
 # The two nodes that read the 16-bit embedding table.
 LOOKUP_NODES = ("look_up", "widen")
-# The node that multiplies by 8-bit weights, and the endings of its input's names: turned, its scale, and in 8 bits.
-INTEGER_PRODUCT = "MatMulIntegerToFloat"
-TURNED, STEP, CODES = ".turned", ".step", ".bytes"
+# The node that multiplies by 8-bit weights, and the endings of its input's names: rotated, its scale, and in 8 bits.
+INT8_MATMUL = "MatMulIntegerToFloat"
+ROTATED, STEP, CODES = ".turned", ".step", ".bytes"
 # How the names start of the nodes that a GPU does without.
 CPU_ONLY = "cpu."
-# A matrix's inputs come in a multiple of this, which a GPU's product takes as one block.
+# A matrix's inputs come in a multiple of this, which a GPU's kernel takes as one block.
 BLOCK = 32
 # The constant by which a generator's graph picks the token whose logits it returns.
 LAST_TOKEN = "last"

@@ -16,7 +16,7 @@ def companions(names: Collection[str]) -> list[str]:
 
 
 def vocabularies(names: Collection[str]) -> list[str]:
-    """What transformers builds a tokenizer from, where there is no tokenizer.json."""
+    """Return what transformers builds a tokenizer from, where there is no tokenizer.json."""
     return [name for name in (*_VOCABULARIES, "sentencepiece.bpe.model") if name in names]
 
 
@@ -29,7 +29,7 @@ def weights(names: Collection[str]) -> list[str]:
 
 
 def graph(names: Collection[str]) -> list[str]:
-    """The graph, and then any files of its weights. Of several, the one that is not quantised."""
+    """Return the graph, and then any files of its weights. Of several, the one that is not quantised."""
     graphs = [name for name in names if _GRAPH.fullmatch(name)]
     usual = ("model.onnx", "onnx/model.onnx", "decoder_model_merged.onnx", "onnx/decoder_model_merged.onnx")
     chosen = next((name for name in usual if name in graphs), graphs[0] if len(graphs) == 1 else None)

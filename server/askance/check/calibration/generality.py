@@ -21,7 +21,7 @@ _MARKS = (
 
 
 def features(claim: str) -> list[float]:
-    """Its length, its names, and whether it tells of the past, a number or rank, a person, or someone's own."""
+    """Return its length, its names, and whether it tells of the past, a number or rank, a person, or someone's own."""
     length = max(len(words.WORD.findall(claim)), 1)
     capitals = sum(not word.islower() for word in words.content_words(claim)[1:])
     return [1.0, math.log(length / 10), math.log1p(capitals), *(float(bool(mark.search(claim))) for mark in _MARKS)]

@@ -29,7 +29,10 @@ class Clarifier:
         self._answered: str | None = None
 
     def read(self, sentence: Claim, earlier: Sequence[Claim], lacking: float) -> Claim:
-        """The sentence with its gaps. Above 0, `lacking` says that it has one even if no word points outside it."""
+        """Return the sentence with its gaps.
+
+        Above 0, `lacking` says that it has one even if no word points outside it.
+        """
         lines = self._page.lines(sentence, earlier)
         found = pointers(sentence.text)
         if not found and (suspected := self._suspected(sentence.text, lines, lacking)):
@@ -66,7 +69,7 @@ class Clarifier:
         return replace(gap, meant=referent.meant, origin_code=referent.origin) if referent else gap
 
     def _look_up(self, pointer: Pointer, sentence: Claim, lines: Sequence[PageSentence]) -> tuple[str | None, Referent]:
-        """What the page says, and an id where the gap is the same throughout the text or a quotation."""
+        """Return what the page says, and an id where the gap is the same throughout the text or a quotation."""
         page, kind = self._page, referents.family(pointer.words)
         if pointer.category == "date":
             return "date", page.date()
@@ -118,12 +121,12 @@ class Clarifier:
 
 
 def answered(gap: Gap, answer: str, text: str) -> Gap:
-    """The gap as the reader's answer leaves it, whatever was assumed before."""
+    """Return the gap as the reader's answer leaves it, whatever was assumed before."""
     return replace(gap, answer=answer, meant=replies.meaning(answer, gap, text), origin_code=None)
 
 
 def to_ask(gaps: Sequence[Gap], request: Request) -> Gap | None:
-    """The most important open gap. Nothing more is asked after a skip or a follow-up."""
+    """Return the most important open gap. Nothing more is asked after a skip or a follow-up."""
     if not request.ask or request.answer is not None or sum(gap.answer is not None for gap in gaps) >= _MAX_QUESTIONS:
         return None
     gap = next((gap for gap in gaps if gap.meant is None), None)

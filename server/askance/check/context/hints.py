@@ -28,13 +28,15 @@ _SUBJECT_WORDS = 5
 
 
 def picture(text: str) -> Pointer | None:
-    """Where the sentence speaks of a photo or a video, whether or not it points at one."""
+    """Return where the sentence speaks of a photo or a video, whether or not it points at one."""
     match = _PICTURE.search(text)
     return Pointer("media", match[0], match.start(), certain=False) if match else None
 
 
 def described(text: str) -> Pointer | None:
-    """A subject such as "The dam" or "A teacher", which may be a particular one or, like "The gorilla", a kind."""
+    """Return a subject such as "The dam" or "A teacher", which may be a particular one or, like "The gorilla", a
+    kind.
+    """
     subject = words.subject(text).lstrip("“\"‘'")
     plain = not re.search(r"\W\s|\b(?:of|who|which|that)\b|['’]s$", subject) and subject in text
     definite = subject.lower().startswith("the ") and not words.sure_names(subject)
@@ -45,7 +47,7 @@ def described(text: str) -> Pointer | None:
 
 
 def is_particular(pointer: Pointer, text: str) -> bool:
-    """Whether nothing in the sentence tells this one from the many others of its kind."""
+    """Say whether nothing in the sentence tells this one from the many others of its kind."""
     return pointer.noun in _MANY and not words.sure_names(text)
 
 
@@ -67,12 +69,12 @@ def likeliest(text: str) -> Pointer:
 
 
 def is_counted(phrase: str) -> bool:
-    """Whether it says what someone is and not which one, as "a teacher" does."""
+    """Say whether it says what someone is and not which one, as "a teacher" does."""
     return _COUNTED.match(phrase) is not None
 
 
 def _excerpt(text: str) -> tuple[int, str]:
-    """The first few words of the first stretch that has a verb. Quotation marks and commas end a stretch."""
+    """Return the first few words of the first stretch that has a verb. Quotation marks and commas end a stretch."""
     stretches = list(re.finditer(r"[\w$£€](?:[^“”\",]|,(?=\d))*", text))
     if not stretches:
         return 0, text

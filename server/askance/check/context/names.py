@@ -1,4 +1,4 @@
-"""Telling people, places and companies among a page's names, by asking the entailment model."""
+"""Telling people, places and companies among a page's names, by asking the verifier."""
 
 import re
 import threading
@@ -50,7 +50,7 @@ class Names:
         return judged.entails > _LIKELY or hesitant
 
     def has_unnamed(self, text: str, noun: str) -> bool:
-        """For "person", someone such as "a driver", but not a phrase that only says what the subject is."""
+        """For "person", look for someone such as "a driver", but not a phrase that only says what the subject is."""
         for match in list(_NOUN_PHRASE.finditer(text))[:_MAX_NAMES]:
             phrase = " ".join(takewhile(is_noun_like, match[1].split()))
             if phrase and phrase.split()[-1].islower() and not _DESCRIBING.search(text, 0, match.start()):
@@ -72,7 +72,7 @@ class Names:
 
 
 def listed(text: str) -> list[str]:
-    """The text's first few names, less a describing word such as "Kenyan" and an opening verb such as "Tell"."""
+    """Return the text's first few names, less a describing word such as "Kenyan" and an opening verb such as "Tell"."""
     found = [name for name in dict.fromkeys(words.names(text)) if len(name) <= _MAX_NAME and name not in _NUMBERS]
     command = re.match(r"(\w+) (?:me|us|about|an?|the|your)\b", text)
     return [name for name in found if not _describes(name, text) and not (command and command[1] == name)][:_MAX_NAMES]
@@ -85,7 +85,7 @@ def _describes(name: str, text: str) -> bool:
 
 
 def in_full(people: Iterable[str], lines: Sequence[PageSentence]) -> list[str]:
-    """Each person once, with "Ms Quill" as "Ada Quill" where the page has no other Quill."""
+    """Return each person once, with "Ms Quill" as "Ada Quill" where the page has no other Quill."""
     known = {name for line in lines for name in words.names(line.text) if not _HONORIFIC.match(name)}
     full = []
     for person in people:
@@ -97,7 +97,7 @@ def in_full(people: Iterable[str], lines: Sequence[PageSentence]) -> list[str]:
 
 
 def naming(noun: str, text: str) -> list[str]:
-    """For "dam", phrases such as "the Orne dam" and "the dam of Orne", and the subject of "X is a dam"."""
+    """Return, for "dam", phrases such as "the Orne dam" and "the dam of Orne", and the subject of "X is a dam"."""
     found, quoted = [], re.escape(noun)
     for name in (name for name in words.names(text) if not _describes(name, text)):
         exact = re.escape(name)

@@ -97,7 +97,7 @@ class Page:
             self.title = [PageSentence(_detail(request.prompt), Code.FROM_PROMPT())]
 
     def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[PageSentence]:
-        """The sentences before this one, nearest first."""
+        """Return the sentences before this one, nearest first."""
         shift = len(self._before)
         read = [(shift + claim.end, claim.original or claim.text, claim.gaps) for claim in earlier[-_LINES:]]
         return [
@@ -123,7 +123,7 @@ class Page:
         return Meaning(given, Code.FROM_CAPTION()) if given else None
 
     def quotation(self, sentence: Claim, word: str) -> Quotation | None:
-        """The quotation that holds this word of the sentence, if one does."""
+        """Return the quotation that holds this word of the sentence, if one does."""
         start = len(self._before) + sentence.start
         found = re.compile(rf"\b{re.escape(word)}\b").search(self._whole, start, len(self._before) + sentence.end)
         at = found.start() if found else start
@@ -140,7 +140,7 @@ class Page:
         return Quotation(opened, _who(tag) or _detail(self._request.speaker) or None)
 
     def _turn(self, reach: int, paragraph: int, at: int) -> Quotation | None:
-        """A speaker's turn in a transcript or an interview, which is a quotation without marks."""
+        """Return a speaker's turn in a transcript or an interview, which is a quotation without marks."""
         labels = [label for label in _LABEL.finditer(self._whole, reach, at) if _may_speak(label[1])]
         if not labels:
             return Quotation(0, None) if any(_SPOKEN.search(line.text) for line in self.title) else None
@@ -156,7 +156,7 @@ class Page:
 
 
 def _may_speak(label: str) -> bool:
-    """Not a credit, nor the heading of a list's item, such as "Other APIs"."""
+    """A speaker is not a credit, nor the heading of a list's item, such as "Other APIs"."""
     return label.lower() not in _NO_SPEAKER and not _HEADING.search(label)
 
 

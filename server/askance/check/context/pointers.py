@@ -117,7 +117,7 @@ class Pointer:
 
 
 def pointers(text: str) -> list[Pointer]:
-    """What a reader of this sentence alone could not know, the most important first."""
+    """Return what a reader of this sentence alone could not know, the most important first."""
     found: list[Pointer] = []
     for category, match in _find(text):
         if match:
@@ -129,7 +129,7 @@ def pointers(text: str) -> list[Pointer]:
 
 
 def category_of(phrase: str) -> Category:
-    """What kind of thing a noun phrase stands for."""
+    """Return what kind of thing a noun phrase stands for."""
     if re.search(rf"\b{PLACES}$", phrase, re.I):
         return "location"
     return "person" if re.search(rf"\b{_PEOPLE}s?$", phrase, re.I) else "subject"
@@ -203,14 +203,14 @@ def _is_verb(word: str) -> bool:
 
 
 def _object(text: str) -> re.Match[str] | None:
-    """The "it" of "Norvel sold it", which cannot be Norvel."""
+    """Return the "it" of "Norvel sold it", which cannot be Norvel."""
     match = _OBJECT.search(text)
     idiom = match and re.search(r"\b(?:ma[dk]e\w?|making|f(?:ou|i)nds?|calls?|called) $", text[: match.start()])
     return match if match and not idiom and _is_direct_object(match) else None
 
 
 def _is_direct_object(match: re.Match[str]) -> bool:
-    """Whether only a short subject and its verb come before the pronoun."""
+    """Say whether only a short subject and its verb come before the pronoun."""
     subject = words.subject(match.string)
     opening, _, between = match.string[: match.start()].partition(subject or "\0")
     simple = not words.content_words(opening) and not words.PREPOSITIONS & set(subject.split())
@@ -232,14 +232,14 @@ def _follows_name(match: re.Match[str]) -> bool:
 
 
 def _only_opening_phrase(before: str) -> bool:
-    """Whether this is no more than "In Oslo, ", whose names say where or when and not who."""
+    """Say whether this is no more than "In Oslo, ", whose names say where or when and not who."""
     first = next(iter(words.WORD.findall(before)), "").lower()
     rest = before.partition(", ")[2]
     return first in words.PREPOSITIONS and not words.subject(before) and not words.content_words(rest)
 
 
 def _is_quoted(text: str, position: int) -> bool:
-    """Whether a speaker is named outside the quotation that holds this position."""
+    """Say whether a speaker is named outside the quotation that holds this position."""
     quoted = re.compile(r"[“\"][^”\"]*[”\"]")
     inside = any(match.start() < position < match.end() for match in quoted.finditer(text))
     outside = quoted.sub("", text)

@@ -18,7 +18,7 @@ def question(pointer: Pointer, text: str, candidates: Sequence[str] = ()) -> Que
 
 
 def shown(unclear: str) -> str:
-    """The words without the capital that only opened their sentence."""
+    """Return the words without the capital that only opened their sentence."""
     first = unclear.partition(" ")[0]
     ordinary = first != "I" and first.lower() in words.FUNCTION_WORDS
     return first.lower() + unclear[len(first) :] if ordinary else unclear

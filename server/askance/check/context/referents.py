@@ -39,7 +39,7 @@ Referent = Gap | Meaning | None
 
 
 def family(unclear: str) -> str:
-    """What words that may stand for the same have in common: "he" and "his", or "this city" and "the city"."""
+    """Return what words that may stand for the same have in common: "he" and "his", or "this city" and "the city"."""
     return _FAMILIES.get(unclear.lower()) or unclear.split()[-1].lower()
 
 
@@ -60,7 +60,7 @@ def find(pointer: Pointer, lines: Sequence[PageSentence], title: Sequence[PageSe
 
 
 def named(pointer: Pointer, lines: Sequence[PageSentence]) -> Referent:
-    """For "the dam", the nearest line's one phrase such as "the Orne dam"."""
+    """Return, for "the dam", the nearest line's one phrase such as "the Orne dam"."""
     for line in lines:
         if shared := _shared(line, pointer.noun):
             return shared
@@ -103,7 +103,7 @@ def _person(kind: str, lines: Sequence[PageSentence], title: Sequence[PageSenten
 
 
 def _topic(kind: str, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
-    """The subject of the sentence before, unless it has an object that "it" could mean as well."""
+    """Return the subject of the sentence before, unless it has an object that "it" could mean as well."""
     line = next((line for line in lines if line.gaps is not None or not _points(line, kind)), None)
     if line is None:
         return next((Meaning(each.text, each.origin) for each in title if _is_topic(each.text, kind, known)), None)
@@ -154,7 +154,7 @@ def _points(line: PageSentence, kind: str) -> bool:
 
 
 def _is_topic(heading: str, kind: str, known: Names) -> bool:
-    """Whether a title only names its subject, as an encyclopedia's does."""
+    """Say whether a title only names its subject, as an encyclopedia's does."""
     parts = heading.split()
     worded = {part.lower() for part in parts} & words.FUNCTION_WORDS - {"the", "of"}
     plain = (
@@ -176,7 +176,7 @@ def _subject(text: str) -> str:
 
 
 def _things(text: str) -> list[str]:
-    """The sentence's subject, and its names with the nouns that they go with."""
+    """Return the sentence's subject, and its names with the nouns that they go with."""
     subject = _subject(text)
     plain = re.search(r"[a-z]{3}|[A-Z]", subject) and len(subject.split()) <= _SUBJECT_WORDS and ":" not in subject
     found = [subject] if plain and words.content_words(subject) else []

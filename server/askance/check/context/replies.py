@@ -63,7 +63,7 @@ _REPEATED = 0.6
 
 
 def meaning(answer: str, gap: Gap, sentence: str) -> str | None:
-    """What the answer says that the gap's words stand for, or None if it does not say."""
+    """Return what the answer says that the gap's words stand for, or None if it does not say."""
     category, text = gap.question.category, normalize(answer.replace("\n", "; "))
     if given := labelled(text):
         parts = [given[label] for label in _LABELS[category] if label in given]
@@ -93,7 +93,7 @@ def is_skip(answer: str) -> bool:
 
 
 def labelled(answer: str) -> dict[str, str]:
-    """The parts of an answer such as "speaker: Ada Quill; date: May 2020"."""
+    """Return the parts of an answer such as "speaker: Ada Quill; date: May 2020"."""
     _, *parts = _LABEL.split(answer)
     return {label.lower(): value.strip(" ;,") for label, value in zip(parts[::2], parts[1::2], strict=True)}
 

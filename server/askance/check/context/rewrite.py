@@ -52,7 +52,7 @@ def without_remarks(claim: Claim) -> str:
 
 
 def names_a_place(unclear: str) -> bool:
-    """Whether the words stand for a place, and are not merely those of a claim that leaves its place unsaid."""
+    """Say whether the words stand for a place, and are not merely those of a claim that leaves its place unsaid."""
     return re.fullmatch(rf"\w+ (?:[\w-]+ ){{0,3}}{PLACES}|here", unclear, re.I) is not None and not words.subject(
         unclear
     )
@@ -117,7 +117,7 @@ def _fill(before: str, unclear: str, after: str, meant: str) -> str:
 
 
 def _agreeing(after: str) -> str:
-    """What follows "I", with its verb in the third person."""
+    """Return what follows "I", with its verb in the third person."""
     if short := re.match(r"['’](ve|m|ll|d)\b", after):
         return f" {_CONTRACTED[short[1]]}{after[short.end() :]}"
     match = re.match(rf"(?: (?:\w+ly|just|{'|'.join(sorted(words.ADVERBS))})\b)* ([a-z]+)", after)

@@ -51,7 +51,7 @@ def needs_splitting(sentence: Claim, request: Request) -> bool:
 
 
 def is_compound(sentence: str) -> bool:
-    """Whether the sentence may join several statements. "Salt and pepper" joins only nouns."""
+    """Say whether the sentence may join several statements. "Salt and pepper" joins only nouns."""
     if not _MIN_WORDS <= len(sentence.split()) <= _MAX_WORDS or _KEEP_WHOLE.search(sentence):
         return False
     if (described := _DESCRIPTION.search(sentence)) and not re.search(r"\b(?:between|first|only|last)\b", described[0]):
@@ -73,7 +73,7 @@ def is_compound(sentence: str) -> bool:
 
 
 def _room(sentence: Claim) -> int:
-    """The most tokens that its parts may take."""
+    """Return the most tokens that its parts may take."""
     return 24 + 3 * len(sentence.text.split())
 
 
@@ -97,7 +97,7 @@ def _parts(sentence: Claim, reply: Reply, run: Run) -> list[Claim]:
 
 
 def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
-    """Whether the parts cover the sentence, add nothing, stand alone, and keep its numbers, negations and hedges."""
+    """The parts must cover the sentence, add nothing, stand alone, and keep its numbers, negations and hedges."""
     if not 2 <= len(parts) <= _MAX_PARTS:
         return False
     whole, joined = words.stems(sentence), " ".join(parts)
@@ -127,7 +127,7 @@ def _keeps_qualifiers(sentence: str, part: str) -> bool:
 
 
 def _span(text: str, sentence: Claim, part: str, earlier: Sequence[str]) -> tuple[int, int]:
-    """From the first to the last word that this part is the first to use; the whole sentence if there is none."""
+    """Span the words that this part is the first to use, or the whole sentence if there are none."""
     own = words.stems(part) - words.stems(" ".join(earlier))
     first_uses: dict[str, re.Match[str]] = {}
     for word in words.WORD.finditer(text, sentence.start, sentence.end):

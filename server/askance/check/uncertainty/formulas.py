@@ -27,17 +27,17 @@ def logit(probability: float) -> float:
 
 
 def supportness(entailments: Sequence[float]) -> float:
-    """The share of answers or samples that entail the claim."""
+    """Return the share of answers or samples that entail the claim."""
     return fmean(chance > MAJORITY for chance in entailments)
 
 
 def consistency(contradictions: Sequence[float]) -> float:
-    """One minus the mean chance that an answer contradicts the claim."""
+    """Return one minus the mean chance that an answer contradicts the claim."""
     return 1 - fmean(contradictions)
 
 
 def impact(inconsistencies: Sequence[float], propagation: Propagation = "exponential") -> float:
-    """The last claim's own inconsistency, plus what each claim before it passes on."""
+    """Return the last claim's own inconsistency, plus what each claim before it passes on."""
     count = len(inconsistencies)
     weights = {
         "exponential": [math.exp(-DECAY * (count - place)) for place in range(1, count + 1)],
@@ -48,7 +48,7 @@ def impact(inconsistencies: Sequence[float], propagation: Propagation = "exponen
 
 
 def uncertainty(supported: float, consistent: float) -> float:
-    """One minus the authors' confidence, in its form without propagation from claim to claim."""
+    """Return one minus the authors' confidence, in its form without propagation from claim to claim."""
     return 1 - supported * consistent
 
 
@@ -67,7 +67,7 @@ def perplexity(log_probabilities: Sequence[float]) -> float:
 
 
 def closeness(entailing: Sequence[Collection[Hashable]]) -> list[float]:
-    """Each claim's closeness in the graph that joins it to the responses that entail it.
+    """Return each claim's closeness in the graph that joins it to the responses that entail it.
 
     A node that reaches only part of the graph is scaled by that share, as Wasserman and Faust do.
     """
@@ -90,6 +90,9 @@ def closeness(entailing: Sequence[Collection[Hashable]]) -> list[float]:
 
 
 def steadiness(answers: Sequence[set[str]]) -> float:
-    """How alike a probe's answers are, each given as its words. Scattered answers are ignorance, not disagreement."""
+    """Return how alike a probe's answers are, each given as its words.
+
+    Scattered answers are ignorance, not disagreement.
+    """
     overlaps = [1 if one == other else len(one & other) / len(one | other) for one, other in combinations(answers, 2)]
     return fmean(overlaps) if overlaps else 0.0

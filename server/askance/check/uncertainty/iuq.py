@@ -63,7 +63,7 @@ class Scorer:
         return [1 - value for value in formulas.closeness(self._entailing)]
 
     def _contradictions(self, claim: str, result: ProbeResult) -> list[float]:
-        """Each answer against the claim, and against the earlier claim that is most about the same, if one is."""
+        """Judge each answer against the claim, and against the earlier claim that is most about the same, if one is."""
         own = [judgement.contradicts for judgement in result.judgements]
         asked = stems(result.probe.text)
         earlier = max(self._claims, key=lambda text: len(asked & stems(text)), default="")
@@ -74,14 +74,14 @@ class Scorer:
         return [max(value, judgement.contradicts) for value, judgement in zip(own, judged, strict=True)]
 
     def _disagreement(self, result: ProbeResult) -> float:
-        """The mean chance that one of a probe's answers does not bear out another."""
+        """Return the mean chance that one of a probe's answers does not bear out another."""
         pairs = list(combinations(result.statements, 2))
         differing = [(one, other) for one, other in pairs if one != other]
         judged = answers.judge(differing, self.models, self.cancel)
         return sum(1 - judgement.entails for judgement in judged) / max(len(pairs), 1)
 
     def _stated(self, claim: str) -> float | None:
-        """The mean of the digit that the model would give, as a share of the highest."""
+        """Return the mean of the digit that the model would give, as a share of the highest."""
         probabilities = self.models.generator.probabilities(prompts.confidence(claim), _DIGITS, self.cancel)
         if sum(probabilities) < _ON_SCALE:
             return None

@@ -66,7 +66,7 @@ def write(
 
 
 def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:
-    """An open question in the claim's own terms, which leaves unsaid the kind of thing that it asks for."""
+    """It must be an open question in the claim's own terms, which leaves unsaid the kind of thing that it asks for."""
     question = _OPEN_QUESTION.fullmatch(probe)
     asked, claimed = words.stems(probe), words.stems(claim)
     # The model reads the topic beside the probe, so that can give the answer away too.
@@ -90,7 +90,7 @@ def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:
 
 
 def _cloze(claim: str) -> ProbeQuestion:
-    """The claim with its last number, or else its last content word, left for the model to supply."""
+    """Return the claim with its last number, or else its last content word, left for the model to supply."""
     hidden = [quantity.words for quantity in quantities(claim)] or words.content_words(claim) or [claim]
     blanked = re.sub(rf"(?<!\w){re.escape(hidden[-1])}\w*", _BLANK, claim)
     return ProbeQuestion(f"What belongs in the blank? {blanked}", blanked)

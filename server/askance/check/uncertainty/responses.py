@@ -31,7 +31,7 @@ def sample(prompt: str, models: Models, cancel: threading.Event | None, max_toke
 
 
 def to_check(prompt: str, models: Models, max_tokens: int = RESPONSE_TOKENS) -> list[Request]:
-    """The method as published: each response to the prompt, with the others as its samples. One alone is no use."""
+    """As in the paper, request each response to the prompt, with the others as its samples. One alone is no use."""
     written = sample(prompt, models, None, max_tokens)
     return [
         Request(text, prompt=prompt, samples=(*written[:at], *written[at + 1 :]), depth="deep", ask=False, own=True)
@@ -40,12 +40,12 @@ def to_check(prompt: str, models: Models, max_tokens: int = RESPONSE_TOKENS) -> 
 
 
 def is_refusal(text: str) -> bool:
-    """Whether the text declines to answer. The title of a song, or a quotation, may say "I don't know"."""
+    """Say whether the text declines to answer. The title of a song, or a quotation, may say "I don't know"."""
     return _REFUSAL.search(_QUOTED.sub("…", text)) is not None
 
 
 def neutral_prompt(claim: str) -> str:
-    """A prompt that names what the claim is about and nothing that it says of it."""
+    """Return a prompt that names what the claim is about and nothing that it says of it."""
     subject = words.subject(claim)
     named = words.names(subject)
     if len(subject.split()) > _TOPIC_WORDS or any(map(str.isdigit, subject)):
@@ -56,7 +56,7 @@ def neutral_prompt(claim: str) -> str:
 
 
 def _whole_sentences(reply: Reply) -> str:
-    """The reply without code fences, and without the sentence that the limit cut short."""
+    """Return the reply without code fences, and without the sentence that the limit cut short."""
     text = re.sub(r"(?m)^```.*$", "", reply.text).strip()
     ends = [end for _, end in sentence_spans(text)]
     return text if reply.complete else text[: ends[-2] if len(ends) > 1 else 0]

@@ -28,7 +28,7 @@ class Sample:
         return Sample(tuple((sentence, frozenset(stems(sentence))) for sentence in found), frozenset(stems(text)))
 
     def nearest(self, wanted: set[str]) -> tuple[str, float]:
-        """The one or two sentences that hold most of these words, and the share that they hold."""
+        """Return the one or two sentences that hold most of these words, and the share that they hold."""
         order = range(len(self.sentences))
         first = max(order, key=lambda index: len(wanted & self.sentences[index][1]))
         rest = wanted - self.sentences[first][1]
@@ -53,7 +53,7 @@ def word_scores(claim: str, text: str, samples: Sequence[Sample], prompt: str) -
 def judge(
     claim: str, samples: Sequence[Sample], prompt: str | None, models: Models, cancel: threading.Event | None
 ) -> list[Judgement]:
-    """A judgement for each sample.
+    """Return a judgement for each sample.
 
     Many samples are ranked by overlap and cut into `READ` groups, and one speaks for each. Past the first three
     groups, one that does not entail the claim also speaks for those below it, which share even fewer words.
@@ -79,5 +79,5 @@ def _wanted(claim: str, prompt: str | None) -> set[str]:
 
 @functools.lru_cache(maxsize=2)
 def _specifics(text: str) -> frozenset[str]:
-    """The words that have a capital or a digit. The whole text's are asked for with each of its claims."""
+    """Return the words that have a capital or a digit. The whole text's are asked for with each of its claims."""
     return frozenset(stem(word) for word in content_words(text) if not word.islower())

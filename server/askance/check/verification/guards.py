@@ -93,7 +93,7 @@ def may_measure_another_thing(claim: str, read: str) -> bool:
 
 
 def _another_occasion(claim: str, text: str) -> bool:
-    """Whether both could hold, at different times. What was so in 2019 need not be so today."""
+    """Say whether both could hold, at different times. What was so in 2019 need not be so today."""
     if _PRESENT.search(claim) and not _PRESENT.search(text) and has_year(text) and not has_year(claim):
         return True
     repeated = set(_REPEATABLE.findall(claim)) & set(_REPEATABLE.findall(text))

@@ -19,7 +19,7 @@ Report = Callable[[int, int], None]
 
 
 def download(name: str, flavour: str, catalogue: str, folder: Path, report: Report) -> Path:
-    """The archive's file. A download that was stopped goes on from where it was."""
+    """Return the archive's file. A download that was stopped goes on from where it was."""
     try:
         url, size_bytes, sha256 = _newest(name, flavour, catalogue)
         target = folder / url.rpartition("/")[2]

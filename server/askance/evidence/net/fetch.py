@@ -54,7 +54,7 @@ class Fetcher:
         return self.start(url, parameters).result(cancel)
 
     def start(self, url: str, parameters: Mapping[str, str] | None = None) -> "Pending":
-        """On a thread of its own, because no time-out covers a name that does not resolve or a server that drips."""
+        """Fetch on a thread, because no time-out covers a name that does not resolve or a server that drips."""
         pending = Pending(Future(), time.monotonic() + SECONDS)
 
         def run() -> None:
@@ -85,7 +85,10 @@ class Fetcher:
         raise Unavailable("it redirects too often")
 
     def _once(self, url: httpx.URL, deadline: float) -> HttpResponse | str:
-        """The reply, or where it redirects to. A client lasts for one request, so no cookie is ever sent back."""
+        """Return the reply, or where it redirects to.
+
+        A client lasts for one request, so no cookie is ever sent back.
+        """
         headers = {"User-Agent": _agent(self.contact), "Accept-Encoding": "gzip"}
         target, extensions = url, {}
         if self.private_hosts is not None:

@@ -33,7 +33,7 @@ class Pages:
         self._read: dict[str, Document | str] = {}
 
     def read(self, urls: Sequence[str], cancel: threading.Event | None) -> dict[str, Document | str]:
-        """For each address its document, or why there is none."""
+        """Return, for each address its document, or why there is none."""
         missing = [url for url in dict.fromkeys(urls) if url not in self._read]
         for first in range(0, len(missing), _AT_ONCE):
             started = {url: self._fetcher.start(url) for url in missing[first : first + _AT_ONCE]}

@@ -24,7 +24,7 @@ def is_installed() -> bool:
 
 
 def open_archive(path: Path) -> Any:
-    """The archive, or `BadInput` with the reason why it cannot serve."""
+    """Return the archive, or `BadInput` with the reason why it cannot serve."""
     if not is_installed():
         raise BadInput(NOT_INSTALLED)
     from libzim.reader import Archive

@@ -43,4 +43,4 @@ class Source(Protocol):
         """For the reader."""
 
     def search(self, query: Query) -> SearchResults | None:
-        """None if it holds nothing to search. It raises `Unavailable` if it cannot be searched at all."""
+        """Return None if it holds nothing to search. It raises `Unavailable` if it cannot be searched at all."""

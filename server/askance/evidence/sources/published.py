@@ -26,7 +26,7 @@ class Match(NamedTuple):
 
 class Holder(Protocol):
     def find(self, claim: str, *, reviews: bool = False) -> list[Passage] | None:
-        """The best matches among its fact-checks or its other passages; None if it has none of that kind."""
+        """Return the best matches among its fact-checks or its other passages; None if it has none of that kind."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Published:
 
 
 def alike(text: str, passages: Sequence[Passage], models: Models, cancel: threading.Event | None) -> list[Match]:
-    """The fact-checks that seem to be of the claim in `text`, best first.
+    """Return the fact-checks that seem to be of the claim in `text`, best first.
 
     The reviewed claim is the query, because it is short and plain, while a post that repeats it rambles.
     """

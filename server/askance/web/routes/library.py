@@ -64,7 +64,7 @@ def routes(settings: Settings, sources: Sources) -> Blueprint:
 
     @app.get("/api/library/passage")
     def passage() -> Response:
-        """A quote among the sentences around it."""
+        """Return a quote among the sentences around it."""
         quote = files.well_formed(request.args.get("quote", ""))
         found = library.around(quote, request.args.get("title"))
         if not found:
