@@ -16,9 +16,8 @@ from askance.models.runtime.placement import Placement
 from askance.models.store.catalog import CATALOG, WEIGHTS
 from askance.models.store.fetching import fetch_all
 
-# The large models, and the variable that adds each. The generator needs a 3.4 GB download and 10 GB of memory.
-ADDED_BY = {"deberta-large": "ASKANCE_TEST_EVERYTHING", "smollm2-1.7b": "ASKANCE_TEST_SLOW"}
-LARGE = [name for name, variable in ADDED_BY.items() if not os.environ.get(variable)]
+# The large generator needs a 3.4 GB download and 10 GB of memory.
+LEFT_OUT = () if os.environ.get("ASKANCE_TEST_SLOW") else ("smollm2-1.7b",)
 pytestmark = pytest.mark.heavy
 PAIRS = [
     ("The Orne dam opened in 1931.", "The Orne dam opened in 1987."),
@@ -29,7 +28,7 @@ PAIRS = [
 
 
 def each(*roles):
-    chosen = [model for model in CATALOG if model.role in roles and model.name not in LARGE and not model.untested]
+    chosen = [model for model in CATALOG if model.role in roles and model.name not in LEFT_OUT and not model.untested]
     return pytest.mark.parametrize("model", chosen, ids=lambda model: model.name)
 
 

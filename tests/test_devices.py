@@ -58,9 +58,10 @@ def software_adapter():
 
 
 @pytest.fixture
-def pretended(monkeypatch):
+def pretended(models, monkeypatch):
     """Every device is really the CPU. One that is put in the returned set fails from then on."""
     failing = set()
+    models.load("reranker")  # Other tests share it, so it must not be opened on a pretended device.
 
     class Pretended(device.Session):
         def __init__(self, graph, name, edited=None, half=False):

@@ -88,7 +88,7 @@ def test_a_fact_check_is_shown_and_never_counts_as_evidence(askance, checked, wr
     askance("library", "add", write("feed.jsonl", "\n".join(json.dumps({"text": text} | review) for text in claims)))
     claim = checked(claims[0])
     [shown] = claim["evidence"]
-    assert outcome(claim) == "no_source" and shown.items() >= (review | {"quote": claims[0]}).items()
+    assert outcome(claim) == "no_relevant_passage" and shown.items() >= (review | {"quote": claims[0]}).items()
     assert "already checked by Example Checks, rated “False”" in askance("check", claims[0], "--depth", "quick").stdout
     assert checked("Lena Roth was born in Basel.")["evidence"] == []
 

@@ -178,6 +178,6 @@ def test_the_public_interface_is_as_pinned(server, connect, askance, write):
         if kind in ("command", "route", "python") or name.rpartition(".")[2] in shown
     }
     pinned = {*PINNED.read_text(encoding="utf-8").splitlines()}
-    write("interface.txt", "".join(f"{line}\n" for line in sorted(now | pinned)))
+    write("interface.txt", "".join(f"{line}\n" for line in sorted(now)))
     assert sorted(pinned - now) == [], "These are released, and must keep working"
     assert sorted(now - pinned) == [], f"Add these to {PINNED.name}"
