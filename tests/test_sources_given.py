@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import pytest
 
-from askance.claims import MAX_SOURCE_TEXT, MAX_SOURCES, Request, SourceText
+from askance.claims import MAX_SOURCE_TEXT, MAX_SOURCES, Link, Request, SourceText
 from askance.errors import BadInput
 from askance.requests import request_from
 from tests.support import RIGHT, WRONG, json_lines
@@ -17,15 +17,21 @@ def test_a_source_is_a_text_or_an_object_however_it_is_typed():
     expected = (SourceText(RIGHT), SourceText(**TITLED))
     typed = {" Text": TITLED["text"], "TITLE": " Orne dam ", "url": TITLED["url"], "date": 2020, "other": 1}
     assert request_from({"text": WRONG, "sources": [RIGHT, typed]}, {}).sources == expected
-    assert Request(WRONG, sources=[RIGHT, TITLED]).sources == Request(WRONG, sources=expected).sources == expected
+    assert Request(WRONG, sources=[RIGHT, typed]).sources == Request(WRONG, sources=expected).sources == expected
+    assert Request(WRONG, sources=None, links=None) == Request(WRONG)
+
+
+def test_a_requests_links_are_given_as_on_a_batch_line():
+    given = ["https://dam.example/", {"url": "https://mill.example/", "text": "dam"}]
+    assert Request(WRONG, links=given).links == (Link(given[0]), Link(**given[1]))
 
 
 @pytest.mark.parametrize(
     ("sources", "cause"),
     [
-        (RIGHT, "list of texts"),
-        ([{"title": "No text"}], "list of texts"),
-        ([7], "list of texts"),
+        (RIGHT, "list of strings"),
+        ([RIGHT, {"title": "No text"}], 'Item 2 .* needs "text"'),
+        ([7], "list of strings"),
         (["Tin."] * (MAX_SOURCES + 1), "more sources than the limit"),
         (["x" * MAX_SOURCE_TEXT, "y"], "longer than the limit"),
     ],
@@ -67,3 +73,15 @@ def test_a_sockets_sources_still_serve_a_late_answer_and_a_recheck(server, conne
     [again] = json_lines(askance("history", "recheck", client.id, "--json").stdout)
     assert again["claims"][0]["verdict"] == "supported"
     assert client.check("Karl Roth was born in Basel.")[-2]["claims"][0]["reasons"] == ["no_source"]
+
+
+def test_backed_is_measured_on_the_lines_own_sources_alone(askance, models, write):
+    askance("library", "add", write("notes.txt", RIGHT))
+    lines = [{"text": RIGHT, "sources": [source], "backed": source == RIGHT} for source in (RIGHT, "Tin is soft.")]
+    batch = write("batch.jsonl", "\n".join(map(json.dumps, lines)))
+    accuracy = json.loads(askance("evaluate", batch, "--depth", "quick", "--json").stdout)["metrics"][
+        "balanced_accuracy"
+    ]
+    assert accuracy["value"] == 1 and accuracy["low"] < 0.5
+    refused = askance("evaluate", write("bare.jsonl", json.dumps({"text": RIGHT, "backed": True})))
+    assert refused.exit_code == 2 and 'needs the "sources"' in refused.stderr

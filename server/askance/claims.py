@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, get_args
 
-import msgspec
+from msgspec import Struct, structs
 
+from askance import validation
 from askance.errors import BadInput
+from askance.validation import Detail, Text
 
 Depth = Literal["quick", "standard", "deep"]
 Verdict = Literal["supported", "contradicted", "disputed", "unverified", "needs_context", "not_checkable", "failed"]
@@ -49,6 +51,18 @@ class SourceText:
     date: str | None = None
 
 
+class _LinkFields(Struct):
+    url: Text
+    text: Detail = None
+
+
+class SourceFields(Struct):
+    text: Text
+    title: Detail = None
+    url: Detail = None
+    date: Detail = None
+
+
 @dataclass(frozen=True)
 class Request:
     """Text to check, what is known of the page that it came from, and how to check it."""
@@ -84,10 +98,12 @@ class Request:
     unmarked: bool = False
     # Where the text is the reader's own wording of a claim, the page's words.
     as_written: str | None = None
-    # Each may also be given as a string, or as a dict of these fields.
+    # A source, like a link, may also be given as a string or as a dict of its fields.
     sources: tuple[SourceText, ...] = ()
 
     def __post_init__(self) -> None:
+        links = validation.items(self.links, _LinkFields, "links")
+        object.__setattr__(self, "links", tuple(Link(link.url.strip(), link.text or "") for link in links))
         object.__setattr__(self, "sources", _as_sources(self.sources))
         if len(self.text) > MAX_TEXT:
             raise BadInput(f"The text is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
@@ -112,11 +128,7 @@ class Request:
 
 
 def _as_sources(given: object) -> tuple[SourceText, ...]:
-    try:
-        listed = msgspec.convert(given, list[str | SourceText])
-    except msgspec.ValidationError as error:
-        raise BadInput(f'The sources must be a list of texts, or of objects with a "text": {error}.') from None
-    sources = tuple(SourceText(each) if isinstance(each, str) else each for each in listed)
+    sources = tuple(SourceText(*structs.astuple(each)) for each in validation.items(given, SourceFields, "sources"))
     if len(sources) > MAX_SOURCES:
         raise BadInput(f"The text has more sources than the limit of {MAX_SOURCES}.")
     if sum(len(part or "") for each in sources for part in vars(each).values()) > MAX_SOURCE_TEXT:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, Struct, structs
 
 from askance import validation
-from askance.claims import MAX_TEXT, Link, Request, SourceText
+from askance.claims import MAX_TEXT, Request
 from askance.errors import BadInput
 from askance.text import files
 from askance.validation import Detail, Text
@@ -18,8 +18,6 @@ Item = TypeVar("Item")
 MAX_SAMPLES = MAX_MEANS = 200
 
 _DIVIDER = re.compile(r"^[ \t]*(?:-{2,}|[—–]+)[ \t\r]*$", re.M)
-_LINKS = 'a list of addresses, or of objects such as {"url": "…", "text": "…"}'
-_SOURCES = 'a list of texts, or of objects such as {"text": "…", "title": "…", "url": "…", "date": "…"}'
 
 
 class _PageFields(Struct):
@@ -40,20 +38,6 @@ class _RequestFields(Struct):
     text: Text
     samples: Annotated[tuple[str, ...], Meta(description="a list of strings")] = ()
     means: Annotated[dict[str, str], Meta(description='an object such as {"he": "Ada Quill"}')] = {}
-    links: Annotated[tuple[str | dict[str, Any], ...], Meta(description=_LINKS)] = ()
-    sources: Annotated[tuple[str | dict[str, Any], ...], Meta(description=_SOURCES)] = ()
-
-
-class _LinkFields(Struct):
-    url: Text
-    text: Detail = None
-
-
-class SourceFields(Struct):
-    text: Text
-    title: Detail = None
-    url: Detail = None
-    date: Detail = None
 
 
 def read_batch(path: Path, **options: Any) -> Iterator[tuple[Any, Request] | BadInput]:
@@ -77,26 +61,13 @@ def request_from(fields: Mapping[str, Any], options: Mapping[str, Any]) -> Reque
         raise BadInput(f'Its "{long}" is longer than the limit of {MAX_TEXT:,} characters.')
     if len(given.means) > MAX_MEANS:
         raise BadInput(f'Its "means" has more entries than the limit of {MAX_MEANS}.')
-    links = _items(given.links, _LinkFields, "url", f'Its "links" must be {_LINKS}.')
-    sources = _items(given.sources, SourceFields, "text", f'Its "sources" must be {_SOURCES}.')
     return Request(
         given.text,
         samples=split_samples(given.samples),
-        links=tuple(Link(link.url.strip(), link.text or "") for link in links),
-        sources=tuple(SourceText(*structs.astuple(source)) for source in sources),
+        links=fields.get("links", ()),
+        sources=fields.get("sources", ()),
         **{**options, **{key: value for key, value in (page | {"means": given.means}).items() if value}},
     )
-
-
-def _items(
-    given: Iterable[str | dict[str, Any]], shape: type[validation.Shape], bare: str, refusal: str
-) -> list[validation.Shape]:
-    """An item that is only a string is the field named `bare`."""
-    objects = ({bare: item} if isinstance(item, str) else validation.lowered(item) for item in given)
-    try:
-        return [validation.convert(fields, shape) for fields in objects]
-    except BadInput:
-        raise BadInput(refusal) from None
 
 
 def split_samples(texts: Iterable[str]) -> tuple[str, ...]:

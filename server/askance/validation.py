@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from dataclasses import is_dataclass
 from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
@@ -37,6 +38,24 @@ def convert(fields: Mapping[str, Any], shape: type[Shape]) -> Shape:
             wanted = f'It needs "{field.name}" as' if field.required else f'Its "{field.name}" must be'
             raise BadInput(f"{wanted} {meta.description}.") from None
     return shape(**values)
+
+
+def items(given: object, shape: type[Shape], key: str) -> list[Shape]:
+    """Build `shape` from each item of the list under `key`. An item that is only a string is the first field."""
+    first, built = shape.__struct_fields__[0], []
+    listed = (
+        [vars(item) if is_dataclass(item) else item for item in given] if isinstance(given, list | tuple) else given
+    )
+    try:
+        objects = msgspec.convert(listed, list[str | dict[str, Any]] | None) or []
+    except msgspec.ValidationError:
+        raise BadInput(f'Its "{key}" must be a list of strings, or of objects such as {{"{first}": "…"}}.') from None
+    for number, item in enumerate(objects, 1):
+        try:
+            built.append(convert({first: item} if isinstance(item, str) else lowered(item), shape))
+        except BadInput as error:
+            raise BadInput(f'Item {number} of its "{key}" is wrong. {error}') from None
+    return built
 
 
 def lowered(fields: Mapping[str, Any]) -> dict[str, Any]:

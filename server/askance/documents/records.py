@@ -11,9 +11,9 @@ from typing import Any
 import ijson
 
 from askance import validation
+from askance.claims import SourceFields
 from askance.documents.document import Block, Document, Origin
 from askance.errors import BadInput
-from askance.requests import SourceFields
 from askance.text import files, streams
 
 _MAX_REVIEWED = 2000

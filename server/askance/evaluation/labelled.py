@@ -117,6 +117,8 @@ def read_lines(path: Path, **options: Any) -> Iterator[LabelledLine | BadInput]:
         request, given = request_from(fields, options), validation.convert(fields, _LabelFields)
         if not (given.sentences or fields.keys() & _LABELLING):
             raise BadInput('It needs a "label" of true, false or null, labelled "sentences", "backed" or "meant".')
+        if _label(given.backed, "backed") is not None and not request.sources:
+            raise BadInput('It has "backed", and so needs the "sources" that back it or do not.')
         possibility = given.possibility and given.possibility.lower()
         if possibility not in (None, *POSSIBILITIES):
             raise BadInput(f'Its "possibility" must be one of {", ".join(POSSIBILITIES)}.')

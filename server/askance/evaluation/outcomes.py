@@ -48,7 +48,8 @@ class Outcome:
 
 
 def of_line(line: LabelledLine, service: Service, *, claims_only: bool = False) -> Outcome:
-    check = service.begin(line.request)
+    # `backed` speaks of the line's own sources, so the library must have no say.
+    check = service.begin(line.request, sources=None if line.backed is None else [])
     claims, text, models = check.claims, line.request.text, service.models()
     for step in check.start():
         check.apply(step)

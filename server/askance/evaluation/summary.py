@@ -1,7 +1,7 @@
 """From outcomes to figures, each with its interval, and to the worst mistakes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from askance.check.uncertainty.scores import IuqScores
@@ -158,12 +158,18 @@ def _backing(rows: Sequence[Row]) -> dict[str, Figure | None]:
     backed, others = ([row for row in rows if row.label == label] for label in (True, False))
     green, red = (lambda row: row.claim.verdict == "supported"), (lambda row: row.claim.verdict == "contradicted")
     columns = [row.group for row in rows], list(map(green, rows)), [row.label for row in rows]
+    confirmed, wrong = _share(backed, green), _share(others, green)
+    accuracy = metrics.bootstrap(metrics.balanced_accuracy, *columns)
+    if accuracy and confirmed and wrong and accuracy.low == accuracy.high:
+        # Every draw was alike, so the interval comes from the exact ones of the two shares.
+        low, high = (confirmed.low + 1 - wrong.high) / 2, (confirmed.high + 1 - wrong.low) / 2
+        accuracy = replace(accuracy, low=round(low, 4), high=round(high, 4))
     return {
-        "backed_confirmed": _share(backed, green),
-        "unbacked_marked_green": _share(others, green),
+        "backed_confirmed": confirmed,
+        "unbacked_marked_green": wrong,
         "backed_marked_red": _share(backed, red),
         "unbacked_marked_red": _share(others, red),
-        "balanced_accuracy": metrics.bootstrap(metrics.balanced_accuracy, *columns),
+        "balanced_accuracy": accuracy,
     }
 
 
