@@ -53,8 +53,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not (HEAVY & {*item.fixturenames} or item.get_closest_marker("heavy")):
             item.add_marker("quick")
-    longest = ("test_connection", "test_kills", "test_conversion", "test_bundle", "test_install", "test_devices")
-    items.sort(key=lambda item: item.path.stem not in longest)
+    longest = [f"test_{name}" for name in ("conversion", "bundle", "devices", "connection", "extension", "kills")]
+    items.sort(key=lambda item: longest.index(item.path.stem) if item.path.stem in longest else len(longest))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -15,6 +15,8 @@ from askance.models.protocols import Prompt
 from askance.models.runtime.placement import Placement
 from askance.models.store.catalog import CATALOG, WEIGHTS
 from askance.models.store.fetching import fetch_all
+from askance.models.store.folder import Store
+from tests.support import STORE
 
 # The large generator needs a 3.4 GB download and 10 GB of memory.
 LEFT_OUT = () if os.environ.get("ASKANCE_TEST_SLOW") else ("smollm2-1.7b",)
@@ -34,10 +36,24 @@ def each(*roles):
 
 @pytest.fixture
 def converted(model, tmp_path):
-    """The publisher's files, and the model converted from them on the CPU."""
-    fetch_all(model, tmp_path, lambda _: None)
-    convert(model, tmp_path)
-    yield Placement(model, tmp_path, ["cpu"]).runner
+    """The publisher's files, and the model converted from them on the CPU.
+
+    A store that lacks the model gets this conversion, so that no other test downloads and converts it again.
+    """
+    store, folder = Store(STORE), tmp_path
+
+    def keeping_the_weights(model, staging):
+        convert(model, staging)
+        for file in model.files:
+            shutil.copy(staging / file.name, tmp_path)
+
+    store.pull(model, lambda _: None, keeping_the_weights)
+    if (tmp_path / WEIGHTS).exists():
+        folder = store.folder(model)
+    else:
+        fetch_all(model, tmp_path, lambda _: None)
+        convert(model, tmp_path)
+    yield Placement(model, folder, ["cpu"]).runner
     shutil.rmtree(tmp_path)
 
 

@@ -5,9 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support import ROOT, program
 
@@ -30,10 +33,26 @@ def repository(tmp_path_factory):
     return copy
 
 
+def dependencies(name, extras=()):
+    """What installing it brings, by the metadata of each."""
+    for wanted in map(Requirement, metadata.requires(name) or ()):
+        if not wanted.marker or any(wanted.marker.evaluate({"extra": extra}) for extra in ("", *extras)):
+            yield wanted.name
+            yield from dependencies(wanted.name, wanted.extras)
+
+
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
-    """Of an empty environment. The second way to install finds the dependencies there."""
+    """Of a new environment. The declared dependencies, and nothing else, are linked into it to save their download."""
     run(sys.executable, "-m", "venv", venv := tmp_path_factory.mktemp("venv"))
+    packages = Path(sysconfig.get_path("purelib", vars={"base": venv}))
+    for installed in map(metadata.distribution, set(dependencies("askance"))):
+        for name in {file.parts[0] for file in installed.files} - {
+            "..",
+            "__pycache__",
+            *(path.name for path in packages.iterdir()),
+        }:
+            (packages / name).symlink_to(installed.locate_file(name))
     yield venv / ("Scripts" if os.name == "nt" else "bin")
     shutil.rmtree(venv)
 
