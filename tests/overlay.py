@@ -49,7 +49,7 @@ class Overlay:
 
     def marks(self, view="window"):
         """The underlined words, by the name of their mark."""
-        return self.tab.evaluate(f"({MARKS})({view})")
+        return {mark: words for mark, words in self.tab.evaluate(f"({MARKS})({view})").items() if mark != "span"}
 
     def point(self, mark):
         box = self.tab.evaluate(f"[...[...CSS.highlights.get('askance-{mark}')][0].getClientRects()].at(-1).toJSON()")

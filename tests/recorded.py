@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from askance.errors import ModelError
-from askance.models.protocols import Judgement, Reply
+from askance.models.protocols import Judgement, Reply, TokenScores
 from askance.models.registry import ModelRegistry
 from tests.support import DATA
 
 FILE = DATA / "recorded.jsonl"
-RETURNS = {"judge": list[Judgement], "generate": list[list[Reply]]}
+RETURNS = {"judge": list[Judgement], "generate": list[list[Reply]], "token_scores": TokenScores}
 
 
 class RecordedModels(ModelRegistry):
@@ -38,7 +38,7 @@ class RecordedModels(ModelRegistry):
                 pytest.fail(f"Nothing is recorded for {method}{given}. Run `pytest -m quick -n 0 --record`.")
             self._outputs[key] = self._recorded(role, method, arguments)
         output = self._outputs[key]
-        if isinstance(output, dict):
+        if isinstance(output, dict) and "error" in output:
             raise ModelError(output["error"])
         if method == "embed":
             return np.array([np.frombuffer(base64.b64decode(row), "<f2") for row in output], np.float32)

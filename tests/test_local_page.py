@@ -55,6 +55,7 @@ def test_the_paste_box(local, server, askance):
     expect(local.locator(".check .status")).to_have_text("2 claims, saved to your history.")
     expect(local.locator(".card").last).to_contain_text("Checked without knowing what “She” refers to.")
     assert local.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)") == [f"😀 {WRONG}"]
+    assert local.evaluate("[...CSS.highlights.get('askance-span')].map(String)") == ["1987"]
     assert violations(local) == []
 
     local.get_by_text("Is this a chatbot's answer?").click()

@@ -50,7 +50,7 @@ def test_a_page_is_in_the_contents_and_its_links_lead_somewhere(path):
 
 def test_every_guard_is_documented():
     guards = ast.parse((ROOT / "server/askance/check/verification/guards.py").read_text(encoding="utf-8"))
-    calls = [node for node in ast.walk(guards) if isinstance(node, ast.Call) and ast.unparse(node.func) == "_first"]
+    calls = [node for node in ast.walk(guards) if isinstance(node, ast.Call) and ast.unparse(node.func) == "_fired"]
     names = [keyword.arg for call in calls for keyword in call.keywords]
     assert names and [name for name in names if f"`{name}`" not in page("method")] == []
 

@@ -52,6 +52,7 @@ def test_a_page_that_reverts_foreign_nodes_keeps_its_marks_and_gets_a_panel_outs
     paired.xdotool("key", "alt+shift+k")
     until(lambda: "Contradicted by a source" in paired.side_panel(), "the result outside the page")
     assert page.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)") == [WRONG]
+    assert page.evaluate("[...CSS.highlights.get('askance-span')].map(String)") == ["1987"]
     assert page.evaluate("[document.documentElement.outerHTML, removed]") == [whole, 3]
     paired.side_panel("panel.close()")
 

@@ -96,7 +96,7 @@ def test_an_answer_is_never_evidence(check, options):
     ("source", "date", "verdict"),
     [
         ("As of 2024, Lena Roth is the mayor of Basel.", "2 March 2024", "supported"),
-        ("In 1999, Lena Roth was not the mayor of Basel.", "2024-03-02", "undecided"),
+        ("In 1999, Lena Roth was not the mayor of Basel.", "2024-03-02", "weak_quote another_year"),
         ("Lena Roth is not the mayor of Basel.", None, "missing_context"),
     ],
 )

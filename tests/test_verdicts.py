@@ -14,7 +14,7 @@ def test_verdict(check, row):
     assert found.verdict in row["verdicts"]
     assert all(item.quote in source for item in found.evidence)
     if found.verdict == "unverified":
-        assert (found.p_true, found.basis, found.reasons) == (None, None, (row["reason"],))
+        assert (found.p_true, found.basis) == (None, None) and row["reason"] in found.reasons
     else:
         assert found.basis == "sources" and (found.p_true > 0.5) == (found.verdict == "supported")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import onnx
 import torch
 import transformers
 
@@ -25,12 +26,20 @@ from benchmarks.peers.loading import DEVICE, causal, classifier
 
 
 class _Encoder:
-    """Stands in for a session. Given `edited`, it is the first half of the model, as ours then is."""
+    """Stands in for a session. Where `edited` has lost its logits, it is the first half of the model, as ours is."""
 
     def __init__(self, graph: Path, device: str, edited: bytes | None = None, half: bool = False) -> None:
         role: Role = "reranker" if graph.parent == MODELS.store.folder(MODELS.chosen["reranker"]) else "entailment"
         self.input_names = ["input_ids", "attention_mask", "token_type_ids"]
-        self._model, self._halfway = classifier(role), edited is not None
+        self._model, self._halfway = classifier(role), False
+        if edited:
+            self._halfway = len(onnx.load_from_string(edited).graph.output) == 1
+
+    def run_all(self, inputs: Mapping[str, Array], *_: object) -> list[Array]:
+        given = {name: torch.tensor(array, device=DEVICE) for name, array in inputs.items()}
+        output = self._model(**given, output_hidden_states=True)
+        states = output.hidden_states[encoders.LATE_LAYER[len(output.hidden_states) - 1]]
+        return [each.float().cpu().numpy() for each in (output.logits, states)]
 
     def run(self, inputs: Mapping[str, Array], *_: object) -> Any:
         given = {name: torch.tensor(array, device=DEVICE) for name, array in inputs.items()}

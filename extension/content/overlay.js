@@ -164,15 +164,15 @@ class Overlay {
 
   #draw() {
     if (this.#ending.signal.aborted) return;
-    /** @type {Map<string, Range[]>} */
+    /** @type {Map<string, {ranges: Range[], spans: Range[]}>} */
     const found = new Map();
     const groups = this.#reading.view((check, claim) => {
-      const { ranges, lost, now } = this.#places.of(check, claim);
-      found.set(name({ id: check.id, claim }), ranges);
+      const { ranges, spans, lost, now } = this.#places.of(check, claim);
+      found.set(name({ id: check.id, claim }), { ranges, spans });
       return { marked: ranges.length > 0, changed: lost ? { now: now?.text ?? null } : undefined };
     });
     const entries = groups.flatMap((group) => group.entries);
-    this.#marks.show(entries.map((entry) => ({ entry, ranges: found.get(name(entry)) ?? [] })));
+    this.#marks.show(entries.map((entry) => ({ entry, ranges: [], spans: [], ...found.get(name(entry)) })));
     styleMarks(this.#marks.drawn, this.wish.marksCss);
     this.popup.refresh(entries);
     const restorable = this.#saved.filter(({ id }) => !this.#reading.checks.has(id)).length;

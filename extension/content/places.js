@@ -62,10 +62,10 @@ export class Places {
   /**
    * @param {Check} check
    * @param {Claim} claim
-   * @returns {{ranges: Range[], lost: boolean, now?: Spot["now"]}}
+   * @returns {{ranges: Range[], spans: Range[], lost: boolean, now?: Spot["now"]}}
    */
   of(check, claim) {
-    if (check.unmarked || check.follows?.key) return { ranges: [], lost: false };
+    if (check.unmarked || check.follows?.key) return { ranges: [], spans: [], lost: false };
     const { key, start, end } = sentenceOf(check, claim);
     let spot = this.#spots.get(`${check.id}/${key}`);
     if (!spot) {
@@ -75,7 +75,9 @@ export class Places {
       spot = this.#sought(check, claim, spot);
     }
     this.#spots.set(`${check.id}/${key}`, spot);
-    return { ranges: spot.locate?.(start, end).length ? spot.locate(claim.start, claim.end) : [], lost: !spot.locate, now: spot.now };
+    const locate = spot.locate?.(start, end).length ? spot.locate : () => [];
+    const spans = claim.spans.flatMap((span) => locate(span.start, span.end));
+    return { ranges: locate(claim.start, claim.end), spans, lost: !spot.locate, now: spot.now };
   }
 
   /**

@@ -43,13 +43,18 @@ class Card {
       this.#summary.replaceChildren(
         icon(markOf(entry)),
         element("span", { className: "headline" }, headline),
-        element("span", { className: "wording" }, entry.yours ? element("em", {}, "Your wording: ") : null, claim.text),
+        element("span", { className: "wording" }, entry.yours ? element("em", {}, "Your wording: ") : null, ...wording(claim.card)),
       );
       const parts = changed ? change(entry, this.surface.act) : findings(entry, this.surface);
       this.#findings.replaceChildren(...parts.filter((part) => part instanceof Element));
     }
     if (held && !held.checkVisibility()) this.#summary.focus({ preventScroll: true });
   }
+}
+
+/** @param {Entry["claim"]["card"]} card */
+function wording({ pieces }) {
+  return pieces.map(({ text, kind }) => (kind ? element("mark", {}, text) : text));
 }
 
 /**
@@ -60,6 +65,7 @@ function findings({ id, claim: { key, card } }, { act, home }) {
   return [
     card.ruling?.note && element("p", { className: "yours" }, card.ruling.note),
     card.ruling && note(`Askance found: ${card.headline}.`),
+    ...card.corrections.map((text) => element("p", { className: "correction" }, text)),
     card.rating && element("p", { className: "rating" }, element("strong", {}, card.rating.chance), `, ${card.rating.basis}.`),
     card.caution && note(card.caution),
     card.earlier && earlier(card.earlier, home),
@@ -123,7 +129,7 @@ export class CardList {
       // A question or an assumption that several claims share is shown open once.
       const unsettled = (claim.verdict === "needs_context" || gap !== undefined) && !(gap && asked.has(gap));
       asked.add(gap);
-      const warns = ["contradicted", "disputed", "changed"].includes(markOf(entry)) || Boolean(claim.earlier?.ruling ?? entry.rewords);
+      const warns = ["contradicted", "disputed", "partly", "changed"].includes(markOf(entry)) || Boolean(claim.earlier?.ruling ?? entry.rewords);
       const telling = unsettled || claim.basis === "sources" || claim.evidence.some((item) => item.source === "published");
       const card = before.get(name(entry)) ?? new Card(this.surface);
       card.show(entry, warns || Boolean(this.surface.inPage) || (!brief && (telling || entries.length === 1)));

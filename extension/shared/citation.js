@@ -8,7 +8,7 @@ import { element, isWeb } from "./dom.js";
 export function citation({ claim, title, url, checked_at, yours }) {
   const page = [title, isWeb(url) && url].filter(Boolean).join(", ");
   const origin = page && ` (${yours ? "my own wording, from " : ""}${page})`;
-  const decisive = claim.card.citations.filter(({ kind }) => kind === "supports" || kind === "contradicts");
+  const decisive = claim.card.citations.filter(({ kind }) => kind === "supports" || kind === "contradicts" || (kind === "related" && claim.mark === "partly"));
   const cited = decisive.map(({ lead, quotes, title: source, details, link }) => {
     const where = [source, ...details, isWeb(link) && link].filter(Boolean).join(", ");
     return `${lead}: ${quotes.map(({ text }) => `“${text}”`).join(" and ")} (${where})`;
@@ -18,6 +18,7 @@ export function citation({ claim, title, url, checked_at, yours }) {
   return [
     `Claim: “${claim.text}”${origin}`,
     `${claim.headline}.${cited.length ? "" : " This is no finding on whether the claim is true."}`,
+    ...claim.card.corrections,
     ...cited,
     ...(ruling ? [`My own ruling: ${ruling.finding === "unsure" ? "unsettled" : ruling.finding}. ${ruling.note}`.trim()] : []),
     `Checked with Askance on ${when}.`,

@@ -11,6 +11,7 @@ const [TICK, CROSS, DASH] = ["M4 8.5l2.7 2.7L12 5.5", "M5 5l6 6M11 5l-6 6", "M5 
 const MARKS = {
   contradicted: { path: CROSS, words: "contradicted" },
   disputed: { path: "M4 6.2h8M4 9.8h8M10 3.5l-4 9", words: "disputed" },
+  partly: { path: "M3.5 8l2 2L9 5.5M12 5v3.5M12 11.3v.01", words: "partly supported" },
   supported: { path: TICK, words: "supported" },
   ruled_false: { path: CROSS, words: "ruled false by you" },
   ruled_true: { path: TICK, words: "ruled true by you" },

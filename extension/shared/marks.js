@@ -3,7 +3,7 @@
 import { markOf } from "./icons.js";
 
 /** @import {Entry} from "./reading.js" */
-/** @typedef {{entry: Entry, ranges: Range[]}} Mark */
+/** @typedef {{entry: Entry, ranges: Range[], spans: Range[]}} Mark */
 /** @typedef {Window & typeof globalThis} View */
 
 const PREFIX = "askance-";
@@ -18,16 +18,24 @@ export class Marks {
   show(marks) {
     for (const [registry, name] of this.#registered.splice(0)) registry.delete(name);
     this.drawn = marks.filter(({ ranges }) => ranges.length);
-    for (const { entry, ranges } of this.drawn) {
-      const view = viewOf(ranges[0]);
-      if (!view) continue;
-      const [registry, name] = [registryOf(view), PREFIX + markOf(entry)];
-      if (!this.#registered.some((known) => known[0] === registry && known[1] === name)) {
-        registry.set(name, new view.Highlight());
-        this.#registered.push([registry, name]);
-      }
-      for (const range of ranges) registry.get(name)?.add(range);
+    for (const { entry, ranges } of this.drawn) this.#add(markOf(entry), ranges);
+    // These come last, so that they lie on top. The reader's ruling takes their place as it does the verdict's.
+    for (const { entry, spans } of this.drawn) if (spans.length && markOf(entry) === entry.claim.mark) this.#add("span", spans);
+  }
+
+  /**
+   * @param {string} mark
+   * @param {Range[]} ranges
+   */
+  #add(mark, ranges) {
+    const view = viewOf(ranges[0]);
+    if (!view) return;
+    const [registry, name] = [registryOf(view), PREFIX + mark];
+    if (!this.#registered.some((known) => known[0] === registry && known[1] === name)) {
+      registry.set(name, new view.Highlight());
+      this.#registered.push([registry, name]);
     }
+    for (const range of ranges) registry.get(name)?.add(range);
   }
 
   /**

@@ -22,6 +22,8 @@ export const MAX_TEXT = 100_000;
  *
  * @typedef {object} Card What the reader is shown of a claim. The server's `presentation/card.py` builds and words it.
  * @property {string} headline
+ * @property {{text: string, kind: string | null}[]} pieces
+ * @property {string[]} corrections
  * @property {ShownRuling | null} ruling
  * @property {{chance: string, basis: string} | null} rating
  * @property {string | null} caution
@@ -49,6 +51,7 @@ export const MAX_TEXT = 100_000;
  * @property {"standard" | "deep" | null} probed
  * @property {Evidence[]} evidence
  * @property {Gap[]} gaps
+ * @property {{start: number, end: number}[]} spans
  * @property {Card} card
  * @property {Ruling} [ruling]
  * @property {Earlier} [earlier]

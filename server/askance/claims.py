@@ -17,6 +17,7 @@ Depth = Literal["quick", "standard", "deep"]
 Verdict = Literal["supported", "contradicted", "disputed", "unverified", "needs_context", "not_checkable", "failed"]
 Stance = Literal["supports", "contradicts", "related"]
 Category = Literal["person", "location", "subject", "media", "date", "other"]
+SpanKind = Literal["contradicted", "unsupported", "misquoted"]
 Decision = Literal["true", "false", "unsure"]
 
 DEPTHS: tuple[Depth, ...] = get_args(Depth)
@@ -167,6 +168,18 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Span:
+    """Words of the checked text that a source contradicts or does not bear out."""
+
+    start: int
+    end: int
+    kind: SpanKind
+    # The source's own words for them.
+    correction: str | None = None
+    words: str = ""
+
+
+@dataclass(frozen=True)
 class Searched:
     """A source that was tried for a claim. "partial" means that some of it, such as one link, could not be read."""
 
@@ -258,6 +271,10 @@ class Claim:
     # The depth at which the generator was questioned, and whether supplied samples were weighed.
     probed: Literal["standard", "deep"] | None = None
     sampled: bool = False
+    # The chances that the sources bear all of it out, and that they refute it. None where none was searched.
+    support: float | None = None
+    refutation: float | None = None
+    spans: tuple[Span, ...] = ()
 
     def noted(self, *notes: Note) -> "Claim":
         return replace(self, note_codes=(*self.note_codes, *notes))

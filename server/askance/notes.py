@@ -53,6 +53,7 @@ class Code(Enum):
     # What the sources held.
     OWN_COPY = "A source holds the text being checked, and that copy was not counted."
     FOREIGN_PASSAGE = "A passage that is not in English was not judged, since other languages are unsupported."
+    SUM = "Worked out from the source: {0}"
     LINK_SILENT = "What it links to was read, and no passage there was found to say this."
 
     # What lies behind a lean.

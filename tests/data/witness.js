@@ -2,6 +2,6 @@
 
 addEventListener("load", () => getSelection().selectAllChildren(document.querySelector("article")));
 setInterval(() => {
-  const marks = [...CSS.highlights].map(([name, ranges]) => `${name.slice("askance-".length)}:${ranges.size}`);
+  const marks = [...CSS.highlights].filter(([name]) => name !== "askance-span").map(([name, ranges]) => `${name.slice("askance-".length)}:${ranges.size}`);
   document.title = `marks ${marks.sort().join(" ")};`;
 }, 100);

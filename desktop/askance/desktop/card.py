@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -14,8 +15,14 @@ from askance.presentation import lines
 from askance.presentation.card import Card, Form
 
 # A source's verdict has a sign and a solid edge. The model's lean has neither.
-_SOURCED = {"supported": ("✓", "green"), "contradicted": ("✕", "red"), "disputed": ("≠", "purple")}
+_SOURCED = {
+    "supported": ("✓", "green"),
+    "contradicted": ("✕", "red"),
+    "disputed": ("≠", "purple"),
+    "partly": ("◐", "amber"),
+}
 _TINTS = {"doubted": "amber", "needs_context": "blue"}
+_MARKED = '<b style="background: rgba(240, 140, 0, 0.3)">{}</b>'
 _CANDIDATES, _BUTTON_LETTERS = 4, 50
 
 
@@ -31,13 +38,14 @@ class CardWidget(QFrame):
         self.setStyleSheet(f"#card {{ background: palette(base); border-left: {edge} }}")
         self.setAccessibleName(f"{card.headline}: {card.text}")
         heading = label(f"{sign} {card.headline}{lines.chance(card)}".strip(), bold=True, tint=tint)
-        self.setLayout(column(heading, label(card.text, scale=1.1), *self._parts(card)))
+        self.setLayout(column(heading, _wording(card), *self._parts(card)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter in a field sends its answer, and must not also press the button of a dialog around it.
         event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
 
     def _parts(self, card: Card) -> Iterator[QWidget | QLayout]:
+        yield from map(label, card.corrections)
         yield from _remarks(lines.ruling(card.ruling) if card.ruling else None, card.caution)
         yield from _remarks(lines.reminder(card.earlier) if card.earlier else None, card.as_written)
         for gap in card.gaps:
@@ -74,6 +82,14 @@ class CardWidget(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         form.setLayout(layout)
         return form
+
+
+def _wording(card: Card) -> QWidget:
+    shown = label(card.text, scale=1.1)
+    if any(piece.kind for piece in card.pieces):
+        shown.setTextFormat(Qt.TextFormat.RichText)
+        shown.setText("".join((_MARKED if piece.kind else "{}").format(escape(piece.text)) for piece in card.pieces))
+    return shown
 
 
 def _remarks(*texts: str | None) -> Iterator[QWidget]:

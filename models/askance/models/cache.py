@@ -10,6 +10,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from askance.errors import AskanceError, ModelError
@@ -23,6 +24,8 @@ from askance.models.protocols import (
     Reply,
     Reranker,
     Sampling,
+    TokenScores,
+    TokenStates,
     Verifier,
 )
 from askance.models.registry import ModelRegistry
@@ -43,6 +46,8 @@ class CachedModels(Models):
     # This many of the latest outputs are kept. A claim has about 40.
     limit: int | None = 40_000
     wait_s = 1
+    # Hidden states take a hundred times the room of a head's scores, and only a refit needs them.
+    keeps_states = False
 
     def __init__(self, registry: ModelRegistry, path: Path, text: str = "") -> None:
         super().__init__(registry.chosen)
@@ -129,6 +134,7 @@ class EvaluationCache(CachedModels):
 
     limit = None
     wait_s = 60
+    keeps_states = True
 
     def __init__(self, registry: ModelRegistry, path: Path) -> None:
         super().__init__(registry, path)
@@ -182,6 +188,25 @@ class _CachedVerifier(Verifier):
 
         kept = self.cache.outputs(self.role, "describe", texts, run)
         return np.array([np.frombuffer(base64.b64decode(row), "<f4") for row in kept], np.float32)
+
+    def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
+        def run(_: Sequence[Pair]) -> list[Any]:
+            new = self._model.token_states(pair, cancel)
+            return [
+                (astuple(new.judgement), new.offsets, base64.b64encode(new.states.astype("<f2").tobytes()).decode())
+            ]
+
+        [(judgement, offsets, packed)] = self.cache.outputs(self.role, "token states", [pair], run)
+        states = np.frombuffer(base64.b64decode(packed), "<f2").reshape(len(offsets), -1)
+        return TokenStates(Judgement(*judgement), tuple((start, end) for start, end in offsets), states)
+
+    def token_scores(self, pair: Pair, weights: Sequence[float], cancel: Cancel = None) -> TokenScores:
+        def run(_: Sequence[Pair]) -> list[Any]:
+            return [msgspec.to_builtins(self._model.token_scores(pair, weights, cancel))]
+
+        if self.cache.keeps_states:
+            return self.token_states(pair, cancel).scored(weights)
+        return msgspec.convert(self.cache.outputs(self.role, weights, [pair], run)[0], TokenScores)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,28 @@ class Judgement:
 
 
 @dataclass(frozen=True)
+class TokenScores:
+    """A judgement, with a linear head's score for each token of the hypothesis."""
+
+    judgement: Judgement
+    # Where each token starts and ends in the hypothesis.
+    offsets: tuple[tuple[int, int], ...]
+    scores: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class TokenStates:
+    """A judgement, with a late layer's hidden state for each token of the hypothesis, from the same pass."""
+
+    judgement: Judgement
+    offsets: tuple[tuple[int, int], ...]
+    states: Array
+
+    def scored(self, weights: Sequence[float]) -> TokenScores:
+        return TokenScores(self.judgement, self.offsets, tuple(map(float, self.states.astype(float) @ weights)))
+
+
+@dataclass(frozen=True)
 class Prompt:
     """An instruction and worked examples, which many prompts share, then this prompt's own text."""
 
@@ -80,6 +102,13 @@ class Verifier(Protocol):
     def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
         """Return each text's mean hidden state at the middle layer. Only the catalog's verifiers have one."""
 
+    def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
+        """Judge one pair and keep its hypothesis's hidden states. Only the catalog's verifiers can."""
+
+    def token_scores(self, pair: Pair, weights: Sequence[float], cancel: Cancel = None) -> TokenScores:
+        """The same with a head applied, which is small enough to cache and to pass between processes."""
+        return self.token_states(pair, cancel).scored(weights)
+
 
 class Generator(Protocol):
     def generate(self, prompts: Sequence[Prompt], sampling: Sampling, cancel: Cancel = None) -> list[list[Reply]]:
@@ -128,7 +157,7 @@ class Models(ABC):
 
     @property
     def embedder(self) -> Verifier:
-        """The model that the sentence heads were fitted on. It is the verifier, unless the reader added that."""
+        """The model that the heads were fitted on. It is the verifier, unless the reader added that."""
         return self.verifier_in(self.embedder_role)
 
     def revisions(self) -> dict[str, str]:

@@ -17,6 +17,8 @@ from askance.models.protocols import (
     Reply,
     Reranker,
     Sampling,
+    TokenScores,
+    TokenStates,
     Verifier,
 )
 from askance.models.store.catalog import Model, Role
@@ -137,6 +139,14 @@ class _VerifierProxy(Verifier):
     def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
         vectors: Array = self.registry.call(self.role, "embed", texts, cancel)
         return vectors
+
+    def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
+        states: TokenStates = self.registry.call(self.role, "token_states", pair, cancel)
+        return states
+
+    def token_scores(self, pair: Pair, weights: Sequence[float], cancel: Cancel = None) -> TokenScores:
+        scores: TokenScores = self.registry.call(self.role, "token_scores", pair, weights, cancel)
+        return scores
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from askance.claims import Request
-from askance.models.protocols import Cancel, Judgement, Models, Pair
+from askance.models.protocols import Cancel, Judgement, Models, Pair, TokenScores
 
 
 @dataclass(frozen=True)
@@ -13,3 +13,4 @@ class Run:
     cancel: Cancel = None
     # What the verifier has said so far. Resolving a gap and verifying the claim read the same passages.
     judgements: dict[Pair, Judgement] = field(default_factory=dict)
+    token_scores: dict[Pair, TokenScores] = field(default_factory=dict)

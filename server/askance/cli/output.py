@@ -17,7 +17,13 @@ from askance.presentation.card import card
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 
-_COLOURS = {"supported": "green", "contradicted": "red", "disputed": "magenta", "needs_context": "cyan"}
+_COLOURS = {
+    "supported": "green",
+    "partly": "yellow",
+    "contradicted": "red",
+    "disputed": "magenta",
+    "needs_context": "cyan",
+}
 
 
 def print_json(value: object) -> None:
@@ -26,7 +32,11 @@ def print_json(value: object) -> None:
 
 def plain(text: str) -> str:
     """Return the text on one line, with nothing in it that a terminal would take as a command."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(text.split()))
+    return _printable(text).strip()
+
+
+def _printable(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", re.sub(r"\s+", " ", text))
 
 
 def tell(text: str) -> None:
@@ -58,7 +68,11 @@ def print_claims(check: Check, earlier: Mapping[str, Earlier] | None = None, *, 
     for claim in check.claims:
         shown = card(claim, check.ruling(claim), (earlier or {}).get(claim.key))
         heading = click.style(shown.headline, fg=_COLOURS.get(shown.mark), bold=True)
-        click.echo(f"{f'[{claim.key}] ' * keyed}{plain(shown.text)}\n  {heading}{lines.chance(shown)}")
+        wording = "".join(
+            click.style(_printable(piece.text), bold=True, underline=True) if piece.kind else _printable(piece.text)
+            for piece in shown.pieces
+        )
+        click.echo(f"{f'[{claim.key}] ' * keyed}{wording}\n  {heading}{lines.chance(shown)}")
         for line in (*([lines.ruling(shown.ruling)] if shown.ruling else []), *map(lines.indented, lines.body(shown))):
             click.echo(f"  {plain(line)}")
         click.echo()

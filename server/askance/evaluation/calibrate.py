@@ -26,10 +26,12 @@ def fit(rows: Sequence[Row], models: Models) -> list[str]:
     return done
 
 
-def chance_true(rows: Sequence[Row], verdict: str) -> float:
+def chance_true(marked: Sequence[bool], labels: Sequence[bool]) -> float:
     """Take true and false claims as equally common, and add one of each so that no chance is 0 or 1."""
-    given = {label: [row.claim.verdict == verdict for row in rows if row.label == label] for label in (True, False)}
-    true, false = ((sum(given[label]) + 1) / len(given[label]) for label in (True, False))
+    given = {
+        side: [mark for mark, label in zip(marked, labels, strict=True) if label == side] for side in (True, False)
+    }
+    true, false = ((sum(given[side]) + 1) / max(len(given[side]), 1) for side in (True, False))
     return round(true / (true + false), 3)
 
 
@@ -53,7 +55,9 @@ def _entailment(rows: Sequence[Row], models: Models) -> Iterator[str]:
     model, verdicts = models.chosen["entailment"], ("supported", "contradicted")
     sourced = [row for row in rows if row.in_library]
     if _suffice([row for row in sourced if row.claim.verdict in verdicts]):
-        file = fits.save_own(model, {verdict: chance_true(sourced, verdict) for verdict in verdicts})
+        given, labels = [row.claim.verdict for row in sourced], [row.label for row in sourced]
+        chances = {verdict: chance_true([each == verdict for each in given], labels) for verdict in verdicts}
+        file = fits.save_own(model, chances)
         yield f"Fitted {model.name} on {len(sourced)} claims, in {file}."
 
 

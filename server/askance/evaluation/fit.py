@@ -21,8 +21,8 @@ from askance.check.uncertainty.scores import SampleScores
 from askance.claims import RESPONSE_TOKENS, Depth
 from askance.documents import sentences
 from askance.errors import BadInput
-from askance.evaluation import heads, labelled, outcomes, regression
-from askance.evaluation.calibrate import chance_true, signals
+from askance.evaluation import decision, examples, heads, labelled, outcomes, regression
+from askance.evaluation.calibrate import signals
 from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.sources.documents import Documents
 from askance.evidence.sources.protocol import Source
@@ -43,25 +43,21 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--set", "sets", type=(_FILE, _FILE), multiple=True, required=True, metavar="CLAIMS LIBRARY")
-@_ROWS
-def sources(sets: Sequence[tuple[Path, Path]], rows: int) -> None:
-    """The chance that a supported claim, and that a contradicted one, is true. Odd rows are kept to report on."""
-    found = {path: _run(_service(Documents([library])), path, rows, "quick") for path, library in sets}
-    rated = {path: [row for row in results if row.in_library] for path, results in found.items()}
-    fitting = [row for results in rated.values() for row in results[::2]]
-    chances = {verdict: chance_true(fitting, verdict) for verdict in ("supported", "contradicted")}
-    _store("entailment", **chances)
-    for path, results in rated.items():
-        held = [(row.claim.verdict, row.label) for row in results[1::2]]
-        given = [
-            (verdict == "supported") == label for verdict, label in held if verdict in ("supported", "contradicted")
-        ]
-        click.echo(
-            f"{path}: {len(held)} held out, given a verdict {len(given)}, right {_share(given)}, "
-            f"true marked red {_share([v == 'contradicted' for v, label in held if label])}, "
-            f"false marked green {_share([v == 'supported' for v, label in held if not label])}"
-        )
+@click.option("--backed", type=_FILE, multiple=True, help="Lines with sources and backed. Repeatable.")
+@click.option("--set", "sets", type=(_FILE, _FILE), multiple=True, metavar="CLAIMS LIBRARY", help="Repeatable.")
+def sources(backed: Sequence[Path], sets: Sequence[tuple[Path, Path]]) -> None:
+    """The word head, the decision and its cuts. It prints cross-validated figures, and what each guard stops."""
+    models, found = _service().models(), list[examples.Example]()
+    for path, library in (*((path, None) for path in backed), *sets):
+        lines = _sound(labelled.read_lines(path, depth="quick", split=library is None, ask=False))
+        searched = [Documents([library])] if library else []
+        for line in track(lines, str(path), console=Console(stderr=True)):
+            found += examples.of_line(path.name, line, models, searched)
+    if len({each.backed for each in found if each.case}) < 2 or not any(each.wrong for each in found):
+        raise click.UsageError('It needs texts that are backed, and others with "unbacked_words" or "unedited".')
+    fitted, trials = decision.fit(found)
+    _store("entailment", decision=fitted, **decision.chances(fitted, trials))
+    click.echo("\n".join([*decision.report(fitted, trials), *decision.ablation(fitted, trials)]))
 
 
 @main.command()
@@ -161,10 +157,6 @@ def _run(service: Service, path: Path, rows: int, depth: Depth, *, splitting: bo
     if len({row.label for row in found}) < 2:
         raise click.UsageError(f"{path} needs both true and false rows.")
     return found
-
-
-def _share(hits: Sequence[bool]) -> str:
-    return f"{sum(hits)} of {len(hits)}"
 
 
 def _store(role: Role, **fitted: object) -> None:

@@ -64,6 +64,9 @@ class LabelledLine:
     # Whether its own sources bear all of it out, which is not the same as being true.
     backed: bool | None = None
     pronoun: Pronoun | None = None
+    # For a text that is not backed: the words that are not, or the text before its error was planted.
+    unbacked_words: tuple[str, ...] = ()
+    unedited: str | None = None
 
     @property
     def label(self) -> bool | None:
@@ -88,6 +91,8 @@ class _LabelFields(Struct):
     in_library: _Label = None
     possibility: Detail = None
     match: Detail = None
+    unbacked_words: Annotated[tuple[str, ...], Meta(description="a list of strings")] = ()
+    unedited: Detail = None
     sentences: _Objects = ()
     reader_knows: Annotated[
         dict[str, str | int | float | None], Meta(description='an object such as {"date": "2 May 2020"}')
@@ -135,6 +140,8 @@ def read_lines(path: Path, **options: Any) -> Iterator[LabelledLine | BadInput]:
             match=given.match,
             backed=_label(given.backed, "backed"),
             pronoun=_pronoun(fields, request.text) if "meant" in fields else None,
+            unbacked_words=given.unbacked_words,
+            unedited=given.unedited,
         )
 
     return read_each(path, line)

@@ -6,7 +6,7 @@ from typing import Any
 
 from askance.check.uncertainty import responses
 from askance.claims import Claim, Evidence, SourceText, Verdict
-from askance.evaluation import model_labels, referents
+from askance.evaluation import edits, model_labels, referents
 from askance.evaluation.labelled import LabelledLine, Part, Subject
 from askance.service import Service
 
@@ -45,6 +45,8 @@ class Outcome:
     # Where the set says whether the line's own sources bear it out: the whole text as one claim, with that label.
     backed: tuple[Claim, bool] | None = None
     resolution: referents.Resolution | None = None
+    # Where the set gives the text before its error: whether a span lies on the edit, with at most half of it marked.
+    located: bool | None = None
 
 
 def of_line(line: LabelledLine, service: Service, *, claims_only: bool = False) -> Outcome:
@@ -70,6 +72,7 @@ def of_line(line: LabelledLine, service: Service, *, claims_only: bool = False) 
         sources=line.request.sources,
         backed=None if line.backed is None else (_as_one(text, Part(0, len(text), None), claims), line.backed),
         resolution=referents.resolution(line.pronoun, text, claims) if line.pronoun else None,
+        located=_located(text, line.unedited, claims) if line.unedited and line.backed is False else None,
     )
     if not any(part.facts for part in line.parts):
         return outcome
@@ -96,6 +99,14 @@ def of_subject(subject: Subject, service: Service, max_tokens: int) -> Outcome:
     )
 
 
+def _located(text: str, unedited: str, claims: Sequence[Claim]) -> bool:
+    spans, changed = [span for claim in claims for span in claim.spans], edits.edits(text, unedited)
+    hit = any(
+        word.start() < span.end and span.start < word.end() for edit in changed for word in edit.words for span in spans
+    )
+    return hit and 2 * sum(span.end - span.start for span in spans) <= len(text)
+
+
 def _within(part: Part, claims: Sequence[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.start < part.end and part.start < claim.end]
 
@@ -108,5 +119,6 @@ def _as_one(text: str, part: Part, claims: Sequence[Claim]) -> Claim:
     return replace(
         weakest,
         verdict=next(verdict for verdict in _GRAVITY if any(claim.verdict == verdict for claim in claims)),
+        support=min((claim.support for claim in claims if claim.support is not None), default=None),
         uncertainty=max((claim.uncertainty for claim in claims if claim.uncertainty is not None), default=None),
     )

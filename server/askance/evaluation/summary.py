@@ -33,6 +33,9 @@ TITLES = {
     "backed_marked_red": "Backed texts marked red",
     "unbacked_marked_red": "Other texts marked red",
     "balanced_accuracy": "Balanced accuracy, green against not green",
+    "support_auroc": "AUROC of support",
+    "backed_set_aside": "Backed texts set aside as not checkable",
+    "edit_located": "Planted errors with a span on an edited word",
     "assumed_right": "Pronouns assumed rightly",
     "assumed_wrong": "Pronouns assumed wrongly",
     "assumption_asked": "Pronouns left to a question",
@@ -112,6 +115,7 @@ def summarise(
         [[quoted[item] for item in its.evidence if item in quoted] for its in outcomes]
     )
     figures["fact_check_first"] = _pooled([[outcome.matched] for outcome in outcomes if outcome.matched is not None])
+    figures["edit_located"] = _pooled([[outcome.located] for outcome in outcomes if outcome.located is not None])
     figures["claims_entailed"] = _pooled([outcome.faithful for outcome in outcomes])
     figures["facts_covered"] = _pooled([outcome.covered for outcome in outcomes])
     wrong = sorted((row for row in (*rows, *backing) if _gravity(row) >= 0), key=_gravity, reverse=True)
@@ -170,6 +174,10 @@ def _backing(rows: Sequence[Row]) -> dict[str, Figure | None]:
         "backed_marked_red": _share(backed, red),
         "unbacked_marked_red": _share(others, red),
         "balanced_accuracy": accuracy,
+        "support_auroc": metrics.bootstrap(
+            metrics.auroc, columns[0], [row.claim.support or 0.0 for row in rows], columns[2]
+        ),
+        "backed_set_aside": _share(backed, lambda row: row.claim.verdict == "not_checkable"),
     }
 
 

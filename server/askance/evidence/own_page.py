@@ -1,5 +1,6 @@
-"""The page being checked is never evidence for itself."""
+"""The page being checked never supports itself."""
 
+import functools
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,18 +11,24 @@ from askance.claims import Request
 from askance.documents.document import Origin
 from askance.evidence.addresses import same_page
 from askance.evidence.passages import Passage
-from askance.text.sentences import normalize
+from askance.text.sentences import normalize, sentence_spans
 
 # A shorter sentence can stand in two places by chance.
 _TELLING_LETTERS = 25
+_NEARLY_ALL = 0.85
+# Only a part of a long document is retrieved. If this many passages are all the page's, so is the rest taken to be.
+_PART_OF_LONG = 50
 
 
-def without(request: Request, passages: Sequence[Passage]) -> list[Passage]:
-    """Return one source's passages, less those of the page's own address or file, and of any copy of the page."""
+def split(request: Request, passages: Sequence[Passage]) -> tuple[list[Passage], list[Passage]]:
+    """Part one source's passages into those of the page's own address or file or of a copy of it, and the others."""
     copies = _copies(request, passages)
     origins = {passage.origin for passage in passages}
     own = {origin for origin in origins if _is_the_page(request, origin)}
-    return [passage for passage in passages if passage.origin not in own and passage.document not in copies]
+    copies |= {passage.document for passage in passages if passage.origin in own}
+    return [each for each in passages if each.document in copies], [
+        each for each in passages if each.document not in copies
+    ]
 
 
 def _is_the_page(request: Request, origin: Origin) -> bool:
@@ -33,28 +40,36 @@ def _is_the_page(request: Request, origin: Origin) -> bool:
 
 
 def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
-    """Documents that have a checked sentence word for word, and also the page's title or a sentence from beside it.
-
-    A whole page has nothing beside it, so there any second sentence of it counts.
-    """
-    around, title = _letters(f"{request.before or ''} {request.after or ''}"), _letters(request.title or "")
-    if not (around or title or request.whole_page):
+    """Find the documents that hold nearly all that is known of the page. Sharing some sentences makes no copy."""
+    if not (request.before or request.after or request.title or request.whole_page):
         return set()
-    checked, quoting, beside = _letters(request.as_written or request.text), set(), set()
-    first: dict[int, str] = {}
-    for passage in passages:
-        letters, its_title = _letters(passage.text), _letters(passage.origin.title or "")
-        telling = len(letters) >= _TELLING_LETTERS
-        if letters and checked and (letters in checked or checked in letters):
-            if request.whole_page and telling and letters != first.setdefault(passage.document, letters):
-                beside.add(passage.document)
-            quoting.add(passage.document)
-        elif telling and letters in around:
-            beside.add(passage.document)
+    page, sentences = _page(request.before or "", request.as_written or request.text, request.after or "")
+    documents: dict[int, list[Passage]] = {}
+    for passage in sorted(passages, key=lambda passage: passage.number):
+        documents.setdefault(passage.document, []).append(passage)
+    title, copies = _letters(request.title or ""), set()
+    for number, its_passages in documents.items():
+        theirs, its_title = [_letters(each.text) for each in its_passages], _letters(its_passages[0].origin.title or "")
         # A browser's title often adds the site's name.
-        if its_title and (its_title == title or (len(its_title) >= _TELLING_LETTERS and title.startswith(its_title))):
-            beside.add(passage.document)
-    return quoting & beside
+        titled = its_title and (
+            its_title == title or (len(its_title) >= _TELLING_LETTERS and title.startswith(its_title))
+        )
+        telling = [each for each in sentences if len(each) >= _TELLING_LETTERS] or sentences
+        holds_the_page = (titled or len(sentences) > 1) and _nearly_all(telling, "".join(theirs))
+        if holds_the_page or (len(theirs) >= _PART_OF_LONG and _nearly_all(theirs, page)):
+            copies.add(number)
+    return copies
+
+
+@functools.lru_cache(2)
+def _page(*parts: str) -> tuple[str, list[str]]:
+    """Return the letters of the page, and those of each of its sentences."""
+    sentences = [_letters(part[start:end]) for part in parts for start, end in sentence_spans(part)]
+    return "".join(sentences), sentences
+
+
+def _nearly_all(sentences: Sequence[str], text: str) -> bool:
+    return sum(len(each) for each in sentences if each in text) > _NEARLY_ALL * sum(map(len, sentences))
 
 
 def _letters(text: str) -> str:

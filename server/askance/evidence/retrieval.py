@@ -6,7 +6,7 @@ Each source finds passages by their words. Those are narrowed by meaning, and wh
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from askance.claims import Claim, Request, Searched
@@ -41,6 +41,8 @@ class Hit:
     # The two together, by which hits are ranked.
     score: float
     doubtful: bool = False
+    # All that was retrieved of its document, in order.
+    document: Sequence[Passage] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,10 @@ class Retrieved:
     documents: list[list[Hit]]
     reviews: list[Hit]
     searched: tuple[Searched, ...]
-    # Whether a passage was left out for being of the page itself, and whether the claim's own words carry a link.
-    met_itself: bool
+    # Whether the claim's own words carry a link.
     cites: bool
+    # The same as `documents` for the page itself and its copies, which can contradict a claim and never support it.
+    copies: list[list[Hit]]
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Retriever:
         """Search for the claim as worded in `text`. One that was set aside or is waiting gets only fact-checks."""
         cited = self._cited(claim)
         query = Query(text, cited or self._all_links, self.request.url, self.cancel)
-        pools, searched, met_itself = [], [], False
+        pools, copies, searched = [], [], []
         for source in (source for source in self._all_sources if not claim.verdict or source.name == "published"):
             stop_if_set(self.cancel)
             try:
@@ -81,15 +84,16 @@ class Retriever:
             if results is not None:
                 reason = "; ".join(results.failures) or None
                 searched.append(Searched(source.name, source.label, "partial" if reason else "searched", reason))
-                kept = own_page.without(self.request, results.passages)
-                met_itself |= len(kept) < len(results.passages)
-                pools += [(source.name, kept)] if kept else []
+                own, others = own_page.split(self.request, results.passages)
+                pools += [(source.name, others)] if others else []
+                copies += [(source.name, own)] if own and not own[0].origin.is_review else []
         reviews = [pool for pool in pools if pool[1][0].origin.is_review]
-        documents: dict[object, list[Hit]] = {}
-        for hit in self._rank(unglued(text), [pool for pool in pools if pool not in reviews]):
-            documents.setdefault((hit.source, hit.excerpt.origin, hit.excerpt.core.document), []).append(hit)
-        reviewed = self._reviewed(unglued(text), reviews)
-        return Retrieved(claim, text, list(documents.values()), reviewed, tuple(searched), met_itself, bool(cited))
+        bare = unglued(text)
+        documents = _by_document(self._rank(bare, [pool for pool in pools if pool not in reviews]))
+        own_documents = _by_document(self._rank(bare, copies))
+        return Retrieved(
+            claim, text, documents, self._reviewed(bare, reviews), tuple(searched), bool(cited), own_documents
+        )
 
     def _cited(self, claim: Claim) -> tuple[str, ...]:
         """Return the links that the claim's own words, or the footnotes after them, carry."""
@@ -121,7 +125,10 @@ class Retriever:
     def _rank(self, text: str, pools: Sequence[tuple[str, Sequence[Passage]]]) -> list[Hit]:
         """Copies of one sentence count once."""
         candidates: dict[str, tuple[int, Excerpt]] = {}
+        documents: dict[tuple[int, int], list[Passage]] = {}
         for pool, (_, passages) in enumerate(pools):
+            for passage in sorted(passages, key=lambda passage: passage.number):
+                documents.setdefault((pool, passage.document), []).append(passage)
             nearby = {passage.number: passage for passage in passages}
             for each in (excerpt(passage, nearby) for passage in passages):
                 # Without a title, only the sentences before it say who "she" is.
@@ -139,8 +146,16 @@ class Retriever:
         hits = []
         for read, relevance in zip(chosen, reranker.relevance(normalize(text), chosen, self.cancel), strict=True):
             pool, each = candidates[read]
-            hits.append(Hit(pools[pool][0], each, relevance, similarity[read], relevance + weight * similarity[read]))
+            score, document = relevance + weight * similarity[read], documents[pool, each.core.document]
+            hits.append(Hit(pools[pool][0], each, relevance, similarity[read], score, document=document))
         return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _by_document(hits: Sequence[Hit]) -> list[list[Hit]]:
+    documents: dict[object, list[Hit]] = {}
+    for hit in hits:
+        documents.setdefault((hit.source, hit.excerpt.origin, hit.excerpt.core.document), []).append(hit)
+    return list(documents.values())
 
 
 def _trimmed(address: str) -> str:

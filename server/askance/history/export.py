@@ -14,7 +14,7 @@ from askance.evidence import addresses
 from askance.history import case_file
 from askance.history.check import Check
 from askance.presentation import lines
-from askance.presentation.card import card
+from askance.presentation.card import Card, card
 from askance.presentation.marks import headline, when
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,7 +23,7 @@ _FORMULA = re.compile(r"[\s\ufeff]*[=+\-@＝＋－＠]|[\t\n]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _COLUMNS = (
     "id checked_at title url text key claim verdict headline p_true basis uncertainty quote source_title source_url "
-    "source_date questions ruling ruling_note note depth models"
+    "source_date questions ruling ruling_note note depth models support spans"
 ).split()
 
 
@@ -76,6 +76,7 @@ def _cells(check: Check, claim: Claim) -> list[object]:
         "\n".join(lines.exchanges(card(claim))),
         *((ruling.finding, ruling.note) if ruling else (None, None)),
         *(check.note, "deep" if claim.probed == "deep" else request.depth, " ".join(check.models.values())),
+        *(claim.support, "\n".join(card(claim).corrections)),
     ]
 
 
@@ -98,10 +99,19 @@ def _markdown(checks: Iterable[Check]) -> Iterator[str]:
         blocks += [f"**Your note:** {_inert(check.note)}"] if check.note else []
         for claim in check.claims:
             shown = card(claim, check.ruling(claim))
-            blocks += [f"### {_inert(shown.text)}", f"**{_inert(lines.ruling(shown.ruling))}**" if shown.ruling else ""]
+            blocks += [f"### {_marked(shown)}", f"**{_inert(lines.ruling(shown.ruling))}**" if shown.ruling else ""]
             blocks += [f"**{shown.headline}{lines.chance(shown)}**", "\n".join(map(_item, lines.body(shown)))]
         blocks.append(" · ".join(f"{name}: {_inert(value)}" for name, value in case_file.particulars(check)))
         yield "".join(f"\n{block}\n" for block in blocks if block)
+
+
+def _marked(shown: Card) -> str:
+    """The words of each span are in a `mark` element, which needs no space beside it as emphasis does."""
+    spaced = ((piece, " " * piece.text.startswith(" "), " " * piece.text[1:].endswith(" ")) for piece in shown.pieces)
+    return "".join(
+        f"<mark>{_inert(piece.text)}</mark>" if piece.kind else f"{before}{_inert(piece.text)}{after}"
+        for piece, before, after in spaced
+    )
 
 
 def _item(line: lines.Line) -> str:

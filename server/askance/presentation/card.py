@@ -1,16 +1,30 @@
 """A claim's card: all that the reader is shown of it, chosen and worded here and only laid out by a front end."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from askance.claims import Claim, Earlier, Evidence, Gap, Ruling, Stance
+from askance.claims import Claim, Earlier, Evidence, Gap, Ruling, Span, SpanKind, Stance
 from askance.evidence import addresses
 from askance.presentation.marks import RULINGS, headline, mark, when
 
 _STANCES = {"supports": "Supports", "contradicts": "Contradicts", "related": "Related, but does not settle it"}
+_FAULTS = {
+    "contradicted": "is at odds with the source",
+    "unsupported": "was not found to be borne out",
+    "misquoted": "is not in the source's quotation",
+}
 _ANSWERS = {"supports": "agrees", "contradicts": "clashes", "related": "neither"}
 _PUBLISHED = ("U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of the claim's wording. The words of a span have its kind."""
+
+    text: str
+    kind: SpanKind | None = None
 
 
 @dataclass(frozen=True)
@@ -111,8 +125,12 @@ class Card:
     """The fields are in the order in which they are drawn."""
 
     text: str
+    # The same, cut where its spans start and end.
+    pieces: tuple[Piece, ...]
     mark: str
     headline: str
+    # A sentence for each span.
+    corrections: tuple[str, ...]
     ruling: ShownRuling | None
     rating: Rating | None
     caution: str | None
@@ -135,19 +153,21 @@ def card(claim: Claim, ruling: Ruling | None = None, earlier: Earlier | None = N
     is_unverified, of_gaps = claim.verdict == "unverified", {gap.note for gap in claim.gaps}
     return Card(
         text=claim.text,
+        pieces=tuple(_pieces(claim)),
         mark=mark(claim),
         headline=headline(claim),
+        corrections=tuple(map(_correction, claim.spans)),
         ruling=_ruling(ruling),
         rating=_rating(claim),
         caution="That is no sign that the claim is true, or that it is false."
-        if is_unverified and claim.p_true is None
+        if is_unverified and claim.p_true is None and not claim.spans
         else None,
         earlier=_reminder(claim, earlier) if earlier else None,
         as_written=f"As written: {claim.original}" if any(gap.meant for gap in claim.gaps) else None,
         gaps=tuple(_settled(gap) for gap in claim.gaps if gap is not asked and (gap.note or gap.answer is not None)),
         question=_form(asked) if asked else None,
         notes=tuple(note for note in claim.notes if note not in of_gaps),
-        citations=tuple(_citations(claim.evidence)),
+        citations=tuple(_citations(claim.evidence, is_partly=mark(claim) == "partly")),
         outages=tuple(
             Outage(
                 f"{'Source' if each.status == 'unavailable' else 'Partly'} unavailable", f"{each.label}: {each.reason}."
@@ -159,6 +179,28 @@ def card(claim: Claim, ruling: Ruling | None = None, earlier: Earlier | None = N
         unsourced="No source was searched." if is_unverified and not claim.sources else None,
         questioning=None if claim.uncertainty is None else _questioning(claim, claim.uncertainty),
     )
+
+
+def _pieces(claim: Claim) -> Iterator[Piece]:
+    """A claim may be worded otherwise than its page, so each span is sought by its words, nearest its place."""
+    done = 0
+    for span in claim.spans:
+        sought = re.compile(rf"(?<!\w){re.escape(' '.join(span.words.split()))}(?!\w)")
+        places = [
+            (abs(each.start() - span.start + claim.start), each.span()) for each in sought.finditer(claim.text, done)
+        ]
+        if places:
+            _, (start, end) = min(places)
+            yield from (Piece(claim.text[done:start]), Piece(claim.text[start:end], span.kind))
+            done = end
+    yield Piece(claim.text[done:])
+
+
+def _correction(span: Span) -> str:
+    words = " ".join(span.words.split())
+    if span.correction:
+        return f"“{words}”{' is misquoted' * (span.kind == 'misquoted')}; the source says “{span.correction}”."
+    return f"“{words}” {_FAULTS[span.kind]}."
 
 
 def _ruling(ruling: Ruling | None) -> ShownRuling | None:
@@ -191,14 +233,16 @@ def _settled(gap: Gap) -> SettledGap:
     return SettledGap(exchange, gap.note, "Change" if gap.meant else "Add it", _form(gap), gap.origin_code is not None)
 
 
-def _citations(evidence: Sequence[Evidence]) -> Iterator[Citation]:
+def _citations(evidence: Sequence[Evidence], *, is_partly: bool) -> Iterator[Citation]:
     passages = [item for item in evidence if item.source != "published"]
     decisive = [item for item in passages if item.stance != "related"]
     places: dict[object, list[Evidence]] = {}
-    for item in decisive or passages[:1]:
+    # What bears out the rest of a partly supported claim is all of the first document's quotes.
+    nearest = [item for item in passages if (item.title, item.url) == (passages[0].title, passages[0].url)]
+    for item in decisive or (nearest if is_partly else passages[:1]):
         places.setdefault((item.stance, item.source, item.title, item.url, item.page, item.date), []).append(item)
     for items in places.values():
-        yield _citation(items[0].stance, _STANCES[items[0].stance], items)
+        yield _citation(items[0].stance, "Bears out the rest" if is_partly else _STANCES[items[0].stance], items)
     for item in (item for item in evidence if item.source == "published"):
         by, rated = f" by {item.publisher}" * bool(item.publisher), f", rated “{item.rating}”" * bool(item.rating)
         if not item.doubtful:

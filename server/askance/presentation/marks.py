@@ -9,6 +9,7 @@ HEADLINES = {
     "supported": "Supported by a source",
     "contradicted": "Contradicted by a source",
     "disputed": "Sources disagree",
+    "partly": "Partly supported: not the marked words",
     "unverified": "Not verified: no source settles this",
     "leans_true": "No source; the model leans towards true",
     "doubted": "No source; the model doubts this",
@@ -35,12 +36,14 @@ LEAN = 0.75
 
 
 def headline(claim: Claim) -> str:
-    is_down = claim.verdict == "unverified" and any(source.status == "unavailable" for source in claim.sources)
-    return (_WITH_A_SOURCE_DOWN if is_down else HEADLINES)[mark(claim)]
+    is_down = any(source.status == "unavailable" for source in claim.sources)
+    return (HEADLINES | _WITH_A_SOURCE_DOWN if is_down else HEADLINES)[mark(claim)]
 
 
 def mark(claim: Claim) -> str:
-    """Return the claim's key in `HEADLINES`: its verdict, or the model's lean where there is no source."""
+    """Return the claim's key in `HEADLINES`: its verdict, "partly", or the model's lean where there is no source."""
+    if claim.verdict == "unverified" and claim.spans:
+        return "partly"
     if claim.basis != "model" or claim.p_true is None:
         return claim.verdict or "pending"
     if claim.p_true >= LEAN:

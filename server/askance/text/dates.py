@@ -27,6 +27,7 @@ _PERIOD = re.compile(
 _SHORT_FORM = re.compile(
     rf"{_YEAR}[01]\d[0-3]\d(?!\d)|(?:\d\d?[-/. ](?:\d\d?|{_MONTH})[-/. ]|{_MONTH} \d\d?, )\d\d\b", re.IGNORECASE
 )
+_YEARLESS = re.compile(rf"\b(?>{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: (?:the )?{_DAY}\b)?)(?!,? (?:of )?{_YEAR})")
 # The end of "2001–02".
 _SHORT_YEAR = re.compile(r"[-–/](\d\d)(?![\w/–-])")
 # Which shares of a decade or a century the words may fairly mean.
@@ -72,6 +73,17 @@ def periods(text: str) -> list[Period]:
             year = first.year // 100 * 100 + int(short[1])
             found += [Period(short[1], short.start(1), date(year, 1, 1), date(year, 12, 31))] * (year > first.year)
     return found
+
+
+def is_told_in_parts(period: Period, text: str) -> bool:
+    """Say whether the text has a day or a month with no year beside it, and the year elsewhere, as news does."""
+    if period.is_loose or period.first.month != period.last.month:
+        return False
+    year = period.first.year
+    if not any(each.first.year == year == each.last.year for each in periods(text)):
+        return False
+    dated = (periods(f"{match[0]} {year}") for match in _YEARLESS.finditer(text))
+    return any(period.covers(each) for found in dated for each in found)
 
 
 def with_year(written: str) -> str:

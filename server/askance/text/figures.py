@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from askance.text.dates import Period, periods
+from askance.text.dates import Period, is_told_in_parts, periods
 from askance.text.quantities import Quantity, quantities
 
 Figure = Quantity | Period
@@ -53,12 +53,18 @@ def unbacked(claim: str, passage: str) -> list[Figure]:
         for claimed in figures(claim)
         if (isinstance(claimed, Period) or not _is_countable(claimed, claim))
         and not any(covers(claimed, fact) for fact in figures(passage))
+        and not (isinstance(claimed, Period) and is_told_in_parts(claimed, passage))
     ]
 
 
 def unmatched(claim: str, passage: str) -> list[Figure]:
     """Return the claim's figures that none of the passage's could be, however it was rounded."""
     return [ours for ours in figures(claim) if not any(could_be(ours, theirs) for theirs in figures(passage))]
+
+
+def rivals(claimed: Figure, passage: str) -> list[Figure]:
+    """Return the passage's figures of the same kind."""
+    return [fact for fact in figures(passage) if is_like(claimed, fact)]
 
 
 def adds_up(claim: str, passage: str) -> bool:

@@ -16,7 +16,9 @@ _ONES = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "zero|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
 _UNDER_100 = rf"(?:(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[- ](?:{_ONES}))?|{_TEENS}|{_ONES})\b"
 _UNDER_1000 = rf"(?:(?:{_ONES}|a) hundred\b(?:(?: and)? {_UNDER_100})?|{_UNDER_100})"
-_SPELLED = rf"{_UNDER_1000}(?: thousand(?: and)? {_UNDER_1000})?|a(?= (?:dozen|thousand|[mb]illion|trillion)\b)"
+_SPELLED = (
+    rf"{_UNDER_1000}(?: thousand(?: and)? {_UNDER_1000})?|a(?= (?:\w+ and a half|dozen|thousand|[mb]illion|trillion)\b)"
+)
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 # Only after a currency's sign.
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "tn": 1e12}
@@ -35,9 +37,11 @@ _QUANTITY = re.compile(
     r"|(?<!first )(?<!second )(?P<half>half))(?= of\b)"
     rf"|\b(?P<among>{_ONES}) (?:in|out of) (?:every )?(?P<whole>{_ONES}|ten)\b"
     r"|(?P<currency>(?:US)?\$|[€£])?(?<![\w.,])(?P<minus>(?<![^\s(])[-−])?"
-    rf"(?P<number>(?:\d{{1,3}}(?:[,\u202f\u2009]\d{{3}}){{1,5}}|\d{{1,18}})(?:\.\d{{1,18}})?(?!\d)|{_SPELLED})"
+    rf"(?P<number>(?:\d{{1,3}}(?:(?:,\d{{3}}){{1,5}}|(?:[ \u00a0\u202f\u2009]\d{{3}}){{1,5}}(?![-,]\w))"
+    rf"|\d{{1,18}})(?:\.\d{{1,18}})?(?!\d)|{_SPELLED})"
+    r"(?P<and_half>(?:[ -]and[ -]a[ -]half\b| ?½))?"
     rf"(?:\s?(?P<scale>{'|'.join(_SCALES)}|(?(currency)(?:{'|'.join(_SHORT_SCALES)})|(?!)))\b)?"
-    rf"(?:[\s-]?(?P<unit>{units.PATTERN})(?!\w))?)",
+    rf"(?:[\s-]?(?P<unit>{units.PATTERN})(?!\w)(?P<half_after> and a half\b)?)?)",
     re.IGNORECASE,
 )
 # How far "about" stretches.
@@ -137,7 +141,8 @@ def _read(match: re.Match[str], measured: re.Match[str]) -> Quantity:
             1,
             role,
         )
-    number, value = match["number"], _value(match["number"])
+    halved = bool(match["and_half"] or match["half_after"])
+    number, value = match["number"], _value(match["number"]) + halved / 2
     inherits = value < _value(measured["number"])
     scale = (match["scale"] or (measured["scale"] if inherits else "") or "").lower()
     unit = match["currency"] or match["unit"] or measured["unit"] or ""
@@ -148,7 +153,7 @@ def _read(match: re.Match[str], measured: re.Match[str]) -> Quantity:
         dimension = "year"
     converted = size != 1
     size *= (_SCALES | _SHORT_SCALES).get(scale, 1.0)
-    places = len(number.partition(".")[2])
+    places = len(number.partition(".")[2]) or int(halved)
     # A whole number with no scale is taken at its word, give or take a conversion between units.
     rounding = size * (0.499 * 10**-places if places or scale or zero else value * 0.005 * converted)
     return Quantity(

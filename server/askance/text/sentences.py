@@ -29,6 +29,12 @@ _INVISIBLE = re.compile(
 )
 # Ligatures, and the bold and italic letters of social media. Other compatibility forms, such as ², carry meaning.
 _STYLED = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]+")
+# A sign that a line's end parted from its number. After any other word, a hyphen there is a dash.
+_WRAPPED_MINUS = re.compile(
+    r"(?:(?<![\w%] )(?<![\w%])−|(?<=[^\W\d] )−"
+    r"|(?:(?<=\b(?:to|of|at|is|by) )|(?<=\bwas )|(?<=\b(?:from|were) )|(?<=\())[-–])"
+    r"[ \t\r]*\n\s*(?=\d)"
+)
 # A line this much shorter than the longest of its paragraph was ended by its writer, not wrapped.
 _SHORT_LINE = 0.5
 # An end this near to the window's may lie inside a quotation that closes beyond it, and waits for the next window.
@@ -64,6 +70,7 @@ def trim(text: str, start: int, end: int) -> Span:
 def normalize(sentence: str) -> str:
     """Return the sentence on one line, without footnote marks or invisible characters."""
     plain = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", sentence))
+    plain = _WRAPPED_MINUS.sub("−", plain)
     spaced = " ".join(_FOOTNOTE.sub("\0", unicodedata.normalize("NFC", plain)).split())
     return " ".join(re.sub(r" ?\0+(?= ?[.,;:])|\0+(?!\w)", "", spaced).replace("\0", " ").split())
 

@@ -1,5 +1,6 @@
 """Rough English grammar by word lists: content words, names, and a sentence's subject."""
 
+import functools
 import re
 import unicodedata
 from itertools import pairwise
@@ -53,6 +54,7 @@ _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|e[sd]|(?<!s)s|[ey])$")
 
 
+@functools.lru_cache(20_000)
 def stem(word: str) -> str:
     """Return a form that a word's common inflections share, without case or accents."""
     plain = "".join(part for part in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(part))

@@ -94,6 +94,8 @@ def _encode(claim: Claim, view: View) -> Message:
     encoded: Message = msgspec.to_builtins(claim)
     for item, quoted in zip(encoded["evidence"], claim.evidence, strict=True):
         item.update(_present(link=addresses.at_quote(quoted)))
+    for span in encoded["spans"]:
+        span.update(start=in_utf16(span["start"]), end=in_utf16(span["end"]))
     return (
         encoded
         | {"start": in_utf16(claim.start), "end": in_utf16(claim.end)}

@@ -12,11 +12,11 @@ from tokenizers import Tokenizer
 
 from askance.errors import DeviceError, ModelError, stop_if_set
 from askance.models.generation.sampling import log_softmax
-from askance.models.protocols import Judgement, Pair, Reranker, Verifier
+from askance.models.protocols import Judgement, Pair, Reranker, TokenStates, Verifier
 from askance.models.runtime import token_similarity
 from askance.models.runtime.device import Session
-from askance.models.runtime.hidden_states import STATES, cut
-from askance.models.store.layout import GRAPH_FILE, Array
+from askance.models.runtime.hidden_states import STATES, cut, tapped
+from askance.models.store.layout import DATA_FILE, GRAPH_FILE, Array
 
 # Padded tokens in one run. More saves little on a CPU, and takes memory.
 _BATCH_TOKENS = 512
@@ -24,6 +24,8 @@ _BATCH_TOKENS = 512
 _EMBEDDED_TOKENS = 128
 # By a model's number of layers, the one on which the heads measured best.
 _MIDDLE = {12: 7, 24: 12}
+# The layer that the word head reads. The last one computes only the token that is classified.
+LATE_LAYER = {12: 11, 24: 22}
 _TRIAL = (
     ("The ferry leaves the harbour at noon.", "The ferry leaves at noon."),
     ("The ferry leaves at noon.", "No ferry ever leaves."),
@@ -34,8 +36,8 @@ _TRIAL = (
 class PairEncoder:
     def __init__(self, folder: Path, device: str, half: bool = False) -> None:
         self.device, self.half, self._folder = device, half, folder
-        self._session = Session(folder / GRAPH_FILE, device, half=half)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self._session = Session(folder / GRAPH_FILE, device, self._edited_graph(), half)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -49,9 +51,7 @@ class PairEncoder:
         waiting = sorted(range(len(pairs)), key=lambda index: -len(encoded[index]))
         while waiting:
             stop_if_set(cancel)
-            width, limit = len(encoded[waiting[0]]), self._config["max_position_embeddings"]
-            if width > limit:
-                raise ModelError(f"The text is longer than the {limit} tokens that the model can read at once.")
+            self._require_room(width := len(encoded[waiting[0]]))
             size = max(1, _BATCH_TOKENS // width)
             rows, waiting = waiting[:size], waiting[size:]
             for row in rows:
@@ -67,6 +67,13 @@ class PairEncoder:
 
     def trial(self) -> Array:
         return self.logits(_TRIAL)
+
+    def _edited_graph(self) -> bytes | None:
+        return None
+
+    def _require_room(self, tokens: int) -> None:
+        if tokens > (limit := self._config["max_position_embeddings"]):
+            raise ModelError(f"The text is longer than the {limit} tokens that the model can read at once.")
 
     def _as_text(self, text: str) -> str:
         """Break up a control token such as [SEP], which some vocabularies also hold as an ordinary piece."""
@@ -93,11 +100,30 @@ class OnnxReranker(PairEncoder, Reranker):
 
 class OnnxVerifier(PairEncoder, Verifier):
     def judge(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> list[Judgement]:
+        return self._judgements(self.logits(pairs, cancel))
+
+    def token_states(self, pair: Pair, cancel: threading.Event | None = None) -> TokenStates:
+        # Offsets count in the hypothesis as it was given, so a control token in it is blanked in place.
+        hypothesis = self._control.sub(lambda match: f" {match[0][1:]}", pair[1])
+        encoded = self._tokenizer.encode(self._as_text(pair[0]), hypothesis)
+        self._require_room(len(encoded))
+        ids = np.array([encoded.ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        logits, [states] = self._session.run_all(inputs, ["logits", STATES], cancel)
+        rows = [row for row, sequence in enumerate(encoded.sequence_ids) if sequence == 1]
+        offsets = encoded.offsets
+        return TokenStates(self._judgements(logits)[0], tuple(offsets[row] for row in rows), states[rows])
+
+    def _edited_graph(self) -> bytes | None:
+        layer = LATE_LAYER.get(self._config.get("num_hidden_layers"))
+        return tapped(self._folder / GRAPH_FILE, layer) if layer and (self._folder / DATA_FILE).exists() else None
+
+    def _judgements(self, logits: Array) -> list[Judgement]:
         columns = {label.lower(): int(index) for index, label in self._config["id2label"].items()}
         against = columns.get("contradiction")
         return [
             Judgement(float(row[columns["entailment"]]), 0.0 if against is None else float(row[against]))
-            for row in np.exp(log_softmax(self.logits(pairs, cancel)))
+            for row in np.exp(log_softmax(logits))
         ]
 
     def fits(self, premise: str, hypothesis: str) -> bool:

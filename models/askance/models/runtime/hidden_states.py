@@ -1,4 +1,4 @@
-"""A verifier's graph cut short at a middle layer, so that it returns that layer's hidden states."""
+"""A verifier's graph edited so that it returns one layer's hidden states. Its weights stay in the file beside it."""
 
 from pathlib import Path
 
@@ -8,12 +8,26 @@ STATES = "states"
 
 
 def cut(graph_file: Path, layer: int) -> bytes:
-    """Cut the graph after the output of `layer`, counted from 1. Its weights stay in the file beside it."""
+    """Cut the graph after the output of `layer`, counted from 1."""
     model = onnx.load(graph_file, load_external_data=False)
-    graph, ending = model.graph, f".layer.{layer - 1}.output.LayerNorm.weight"
-    last = next(index for index, node in enumerate(graph.node) if any(name.endswith(ending) for name in node.input))
+    graph, [last] = model.graph, _last_nodes(model.graph, layer)
     del graph.node[last + 1 :]
     graph.node[last].output[0] = STATES
     del graph.output[:]
     graph.output.append(onnx.helper.make_tensor_value_info(STATES, onnx.TensorProto.FLOAT, None))
     return bytes(model.SerializeToString())
+
+
+def tapped(graph_file: Path, layer: int) -> bytes | None:
+    """Return the whole graph with the output of `layer` beside its logits, or None if it has no such layer."""
+    model = onnx.load(graph_file, load_external_data=False)
+    if not (found := _last_nodes(model.graph, layer)):
+        return None
+    model.graph.node.append(onnx.helper.make_node("Identity", model.graph.node[found[0]].output[:1], [STATES]))
+    model.graph.output.append(onnx.helper.make_tensor_value_info(STATES, onnx.TensorProto.FLOAT, None))
+    return bytes(model.SerializeToString())
+
+
+def _last_nodes(graph: onnx.GraphProto, layer: int) -> list[int]:
+    ending = f".layer.{layer - 1}.output.LayerNorm.weight"
+    return [index for index, node in enumerate(graph.node) if any(name.endswith(ending) for name in node.input)]

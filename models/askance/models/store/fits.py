@@ -30,6 +30,8 @@ Probability = Annotated[float, Meta(ge=0, le=1)]
 class RerankerThresholds(Struct, frozen=True):
     """All are in the reranker's logits."""
 
+    # Below this not even the best document is read.
+    unread: float
     # Below this a document is about something else, which a verifier would read as a contradiction.
     document: float
     # Below this a sentence is beside the point, whatever its document is about.
@@ -47,15 +49,7 @@ class RerankerThresholds(Struct, frozen=True):
     review_sure: float
 
 
-class StanceThresholds(Struct, frozen=True):
-    supports: Probability
-    contradicts: Probability
-
-
 class VerifierThresholds(Struct, frozen=True):
-    # Every further document is one more chance of a wrong red mark, so it needs more than the best one.
-    best_document: StanceThresholds
-    other_documents: StanceThresholds
     # What a quote must reach alone, and what the claim must reach against a quote that contradicts it.
     quote: Probability
     mutual: Probability
@@ -74,6 +68,25 @@ class SentenceHeads(Struct, frozen=True):
     lacking: LinearHead
 
 
+class WordHead(Struct, frozen=True):
+    """The log-odds that a word is not borne out: one part from its hidden state, and one from where else it stands."""
+
+    states: tuple[float, ...]
+    lexical: tuple[float, ...]
+
+
+class Decision(Struct, frozen=True):
+    """Logistic weights for whether a document bears a claim out and whether it refutes it, and the cut for each."""
+
+    words: WordHead
+    support: tuple[float, ...]
+    refutation: tuple[float, ...]
+    supports: Probability
+    contradicts: Probability
+    # The support of a claim for which no passage was worth reading.
+    unread: Probability
+
+
 class VerifierFit(Struct, frozen=True):
     thresholds: VerifierThresholds
     # The probability that a claim with each verdict is true.
@@ -82,6 +95,7 @@ class VerifierFit(Struct, frozen=True):
     # Logistic weights for a claim that is held to a chatbot's other answers.
     samples: Annotated[tuple[float, ...], Meta(min_length=6, max_length=6)]
     heads: SentenceHeads
+    decision: Decision
 
 
 class InterrogationWeights(Struct, frozen=True):
@@ -120,6 +134,10 @@ def thresholds(model: Model) -> VerifierThresholds:
 def heads(model: Model) -> SentenceHeads:
     """Heads read a model's own hidden states, so they cannot be borrowed."""
     return _shipped(model.name, VerifierFit).heads
+
+
+def decision(model: Model) -> Decision:
+    return _shipped(model.name, VerifierFit).decision
 
 
 def of_verifier(model: Model) -> VerifierFit:

@@ -17,6 +17,8 @@ from askance.notes import Code
 _DIGITS = 4
 _STEADY, _CLASHING, _DETAIL = 0.5, 0.25, 0.2
 _NOTABLE = 0.03
+# A source can be wrong, so no verdict is surer than this.
+_SUREST = 0.01
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,22 @@ def calibrate(scored: Scored, models: Models) -> Claim:
     if claim.verdict == "disputed":
         return replace(claim, p_true=0.5, basis="sources")
     if claim.verdict in ("supported", "contradicted"):
-        fit = fits.of_verifier(verifier := models.chosen["entailment"])
-        p_true = fit.supported if claim.verdict == "supported" else fit.contradicted
-        return replace(claim, p_true=p_true, basis="sources").noted(*_caveat(verifier))
+        verifier = models.chosen["entailment"]
+        return replace(claim, p_true=_rated_by_sources(claim, verifier), basis="sources").noted(*_caveat(verifier))
     return claim
+
+
+def _rated_by_sources(claim: Claim, verifier: Model) -> float:
+    """The decision's own chance, moved by as much as the reader's calibration differs from the shipped one."""
+    own, shipped = fits.of_verifier(verifier), fits.of_verifier(replace(verifier, fits=None))
+    if claim.verdict == "supported":
+        chance, shift = claim.support or 0.0, formulas.logit(own.supported) - formulas.logit(shipped.supported)
+    else:
+        chance, shift = (
+            1 - (claim.refutation or 0.0),
+            formulas.logit(own.contradicted) - formulas.logit(shipped.contradicted),
+        )
+    return round(min(max(formulas.sigmoid(formulas.logit(chance) + shift), _SUREST), 1 - _SUREST), 3)
 
 
 def _fitted_scores(text: str, scores: Scores, models: Models) -> _FittedScores:

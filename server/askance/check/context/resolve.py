@@ -78,7 +78,7 @@ class Resolver:
 def reopen(claim: Claim) -> Claim:
     """Return a checked claim as it was before the sources were searched."""
     resolved = clarify.restated(claim)
-    unrated = replace(claim, verdict=None, p_true=None, basis=None, uncertainty=None, scores={}, probes=())
+    unrated = replace(claim, verdict=None, p_true=None, basis=None, uncertainty=None, scores={}, probes=(), spans=())
     return replace(unrated, probed=None, sampled=False, gaps=resolved.gaps, note_codes=resolved.note_codes)
 
 

@@ -63,8 +63,11 @@ _LIKELY_REASONS = {
 _TELLING = re.compile(r"Did you know,? (?:that )?(?!who|what|when|where|why|how|about|this|that\b)(\w)(.* .* .*?)[?!]+")
 
 
-def screen(sentence: Claim, text: str = "") -> Claim:
-    """Give a sentence of `text` a verdict and a reason if the word rules show that it cannot be checked."""
+def screen(sentence: Claim, text: str = "", *, cites: bool = False) -> Claim:
+    """Give a sentence of `text` a verdict and a reason if the word rules show that it cannot be checked.
+
+    One that `cites` a source says that the source bears it out, which can be checked even of advice or a forecast.
+    """
     if len(sentence.text) > MAX_CLAIM:
         return replace(sentence, verdict="failed").noted(Code.TOO_LONG(MAX_CLAIM))
     if language.is_foreign(sentence.text, text[max(sentence.start - _NEAR, 0) : sentence.end + _NEAR]):
@@ -72,6 +75,8 @@ def screen(sentence: Claim, text: str = "") -> Claim:
     if told := _TELLING.fullmatch(sentence.text):
         sentence = replace(sentence, text=f"{told[1].upper()}{told[2]}.")
     reason = next((reason for reason, pattern in _REASONS.items() if pattern.search(sentence.text)), None)
+    if cites and reason is not Code.QUESTION:
+        reason = None
     if len(WORD.findall(sentence.text)) < 2 or not any(map(str.isalpha, sentence.text)):
         reason = Code.TOO_SHORT
     return set_aside(sentence, reason()) if reason else sentence

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from askance.check.run import Run
 from askance.check.selection import heads, screening
 from askance.claims import Claim, Note
+from askance.text import citations
 
 # Down to this margin, a sentence is read again with its gaps filled before it is set aside.
 _DOUBTFUL = -0.2
@@ -25,12 +26,13 @@ def select(sentence: Claim, run: Run) -> Selection:
     if sentence.gaps:
         # It was selected before its question was asked.
         return Selection(sentence)
-    sentence = screening.screen(sentence, run.request.text)
+    cites = citations.cites(run.request.text, sentence.start, sentence.end)
+    sentence = screening.screen(sentence, run.request.text, cites=cites)
     # The interrogation paper scores all that a model says, however vague.
     if sentence.verdict or run.request.own:
         return Selection(sentence)
     margins = heads.margins(sentence.text, run)
-    reason = screening.why_not_factual(sentence.text, margins.factual)
+    reason = None if cites else screening.why_not_factual(sentence.text, margins.factual)
     if reason and margins.factual < _DOUBTFUL:
         return Selection(screening.set_aside(sentence, reason), margins.factual)
     return Selection(sentence, margins.factual, margins.lacking, reason)

@@ -1,7 +1,9 @@
 """Whether a passage says a thing, or only says that somebody said it, fears it or plans it."""
 
 import re
+from collections.abc import Iterator, Sequence
 
+from askance.check.verification.premise import Premise
 from askance.evidence.excerpts import Excerpt
 from askance.text import words
 
@@ -32,19 +34,20 @@ _PLAN = (
     r"(?:was|were|is|are|been) (?:\w+ly )?(?:due|set|meant|supposed) to|(?:expected|scheduled|forecast|projected"
     r"|plan(?:s|ned)?|hope[sd]?|aim(?:s|ed)?|promise[sd]?|propose[sd]?) (?:to|for)"
 )
-_DOUBT = r"if|whether|might|\w+(?=\?\W*$)"
+_DOUBT = "if|whether|might"
 # Each way to mention a statement without asserting it, and the words with which a claim does the same.
-_FRAMES = (
-    (_any_of(_SPEECH), _REPORTS),
-    (_any_of(_DEBUNK), _any_of(_DEBUNK, r"not|never|no|\w+n['’]t")),
-    (_any_of(_CHARGE), _any_of(_CHARGE, r"(?:arrest|su(?:e|ed|ing)|lawsuit|trial|court|charge|investigat)\w*")),
-    (_any_of(_PLAN), _any_of(_PLAN, r"will|would|going to|intend\w*|want\w*|plan\w*|originally")),
-    (
-        _any_of(r"in (?:the|his|her|a) (?:novel|dream|joke|satire|parody|fantasy)|satirical\w*|jok(?:ed|ingly)"),
-        _any_of(r"novel|book|story|plot|character|dream\w*|jok\w+|satir\w+|parod\w+|fantasy"),
+_FRAMES = {
+    "reported": (_any_of(_SPEECH), _REPORTS),
+    "debunked": (_any_of(_DEBUNK), _any_of(_DEBUNK, r"not|never|no|\w+n['’]t")),
+    "alleged": (
+        _any_of(_CHARGE),
+        _any_of(_CHARGE, r"(?:arrest|su(?:e|ed|ing)|lawsuit|trial|court|charge|investigat)\w*"),
     ),
-    (_any_of(_DOUBT), _any_of(_DOUBT, "may|could|can|when")),
-)
+    "planned": (_any_of(_PLAN), _any_of(_PLAN, r"will|would|going to|intend\w*|want\w*|plan\w*|originally")),
+    "doubted": (_any_of(_DOUBT), _any_of(_DOUBT, r"may|could|can|when|ask\w*")),
+}
+# A frame matters if the passages outside it have less than this share of what the quote has of the claim.
+_UNFRAMED = 0.5
 # A heading, or a line that leads into a list, can disown all that follows it.
 _DISOWNS = _any_of(
     r"myths?|hoax(?:es)?|misconceptions?|rumou?rs?|false (?:claims?|statements?)|are (?:all )?(?:false|untrue)"
@@ -60,14 +63,28 @@ _RECORDS = words.stems(
 )
 
 
-def asserts(claim: str, excerpt: Excerpt) -> bool:
-    """A passage may use a frame only if the claim uses one like it."""
+def frames(quote: Premise) -> list[str]:
+    """Name the frames that the quote rests on. A passage may use one only if the claim uses one like it."""
+    found = {part: set(_frames(quote.claim, part)) for part in quote.excerpts}
+    plain = [part for part in quote.excerpts if not found[part]]
+    if plain and len(_said(quote.claim, plain)) > _UNFRAMED * len(_said(quote.claim, quote.excerpts)):
+        return []
+    return sorted({name for names in found.values() for name in names})
+
+
+def _said(claim: str, excerpts: Sequence[Excerpt]) -> set[str]:
+    return words.stems(claim) & words.stems(" ".join(part.text for part in excerpts))
+
+
+def _frames(claim: str, excerpt: Excerpt) -> Iterator[str]:
     text = excerpt.text
-    if not all(alike.search(claim) for frame, alike in _FRAMES if frame.search(text)):
-        return False
+    yield from (name for name, (frame, alike) in _FRAMES.items() if frame.search(text) and not alike.search(claim))
+    if text.rstrip("\"'”’)").endswith("?") and not _FRAMES["doubted"][1].search(claim):
+        yield "question"
     if not _REPORTS.search(claim) and (_LABELLED.match(text) or _is_hearsay(text)):
-        return False
-    return bool(_FACT.match(text) or _DISOWNS.search(claim)) or not _is_disowned(excerpt)
+        yield "reported"
+    if not (_FACT.match(text) or _DISOWNS.search(claim)) and _is_disowned(excerpt):
+        yield "debunked"
 
 
 def _is_disowned(excerpt: Excerpt) -> bool:

@@ -1,13 +1,13 @@
 """Named reasons not to believe the verifier, which reads "about something else" as a contradiction."""
 
 import re
-from collections.abc import Callable, Sequence
 from datetime import date
 
 from askance.check.verification import assertion, subjects
+from askance.check.verification.premise import Premise
 from askance.documents.document import Origin
-from askance.evidence.excerpts import Excerpt, as_read
-from askance.text import figures, language, words
+from askance.evidence.excerpts import Excerpt
+from askance.text import figures, words
 from askance.text.dates import Period, with_year
 from askance.text.quantities import Quantity, has_year
 
@@ -23,7 +23,10 @@ _POST = re.compile(
     r"|leader|manager|coach|captain|owner|champion)\b",
     re.IGNORECASE,
 )
+# These guard against a change of topic, and are waived for a plain clash.
+OF_TOPIC = ("subject_absent", "unnamed", "related_subject", "another_subject", "another_occasion")
 _FRESH_YEARS = 2
+_BESIDE_A_DATE = 1
 # A birth or a death, and the words in which a passage can speak of it. Years in brackets give both.
 _LIFE_EVENTS = (
     (r"\bborn (?:in|on|at)\b", r"\b(?:\w*born|birth\w*|natives?|n[ée]e)\b|\([^()]*\d{3}"),
@@ -42,45 +45,75 @@ _TRYING = re.compile(r"\b(?:tried|attempted|sought|planned|offered|agreed|wanted
 _UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without)")
 
 
-def against_reading(claim: str, excerpt: Excerpt) -> str | None:
-    """Name the first guard that keeps a passage from being judged at all, if one does."""
-    return _first(
-        not_asserted=lambda: not assertion.asserts(claim, excerpt),
-        namesake=lambda: subjects.is_namesake(claim, as_read(excerpt.passages)),
-        narrower_subject=lambda: subjects.is_narrower(claim, excerpt.text),
-        foreign_passage=lambda: language.is_foreign(excerpt.text),
-    )
-
-
-def against_support(claim: str, read: str) -> str | None:
-    """What was read must name the same people, and bear out every figure that the claim has."""
+def against_support(quote: Premise) -> list[str]:
+    """Name the guards that object to a green mark on this quote."""
+    claim, read = quote.claim, quote.written
     names = words.sure_names(words.subject(claim))
-    return _first(
-        subject_absent=lambda: not all(words.stems(name) & words.stems(read) for name in names),
-        unbacked_figure=lambda: bool(figures.unbacked(claim, read)),
+    return _against_either(quote) + _fired(
+        subject_unnamed=not all(words.stems(name) & words.stems(read) for name in names),
+        unbacked_figure=bool(figures.unbacked(claim, read)),
+        outdated=bool(_POST.search(claim)) and _is_outdated(claim, quote.excerpts[0].origin),
     )
 
 
-def against_contradiction(claim: str, excerpt: Excerpt, read: str) -> str | None:
-    text = excerpt.text
-    return _first(
-        subject_absent=lambda: subjects.is_absent(claim, read),
-        related_subject=lambda: subjects.is_akin(claim, text),
-        another_subject=lambda: subjects.is_another(claim, text),
-        another_occasion=lambda: _another_occasion(claim, text),
-        outdated=lambda: _is_outdated(claim, excerpt.origin),
-        another_event=lambda: _another_event(claim, read),
-        another_occupation=lambda: _another_calling(claim, text),
-        another_dimension=lambda: _another_extent(claim, text),
-        only_tried=lambda: _only_tried(claim, text),
-        another_period=lambda: _another_period(claim, read),
-        only_a_part=lambda: _only_a_part(claim, read),
-        figure_may_agree=lambda: _agree_in_all_but_spelling(claim, read),
+def against_the_rest(quote: Premise) -> list[str]:
+    """Name the guards that object to showing the claim as partly supported by this quote."""
+    return _against_either(quote) + _fired(
+        related_subject=subjects.is_akin(quote.claim, quote.excerpts[0].text),
+        outdated=_is_outdated(quote.claim, quote.excerpts[0].origin),
+        another_row=_another_row(quote),
     )
 
 
-def _first(**guards: Callable[[], bool]) -> str | None:
-    return next((name for name, fires in guards.items() if fires()), None)
+def against_contradiction(quote: Premise) -> list[str]:
+    """Name the guards that object to a red mark on this quote."""
+    claim, read, first = quote.claim, quote.written, quote.excerpts[0]
+    text = " ".join(part.text for part in quote.excerpts)
+    return _against_either(quote) + _fired(
+        subject_absent=subjects.is_absent(claim, read),
+        related_subject=subjects.is_akin(claim, first.text),
+        another_subject=subjects.is_another(claim, first.text),
+        another_occasion=_another_occasion(claim, text),
+        outdated=_is_outdated(claim, first.origin),
+        another_event=_another_event(claim, read),
+        another_occupation=_another_calling(claim, text),
+        another_dimension=_another_extent(claim, text),
+        only_tried=_only_tried(claim, text),
+        another_period=_another_period(claim, read),
+        only_a_part=_only_a_part(claim, read),
+        figure_may_agree=_agree_in_all_but_spelling(claim, read),
+        figures_add_up=figures.adds_up(claim, read),
+        stray_date=all(_is_only_a_date(claim, part) for part in quote.excerpts),
+        another_row=_another_row(quote),
+    )
+
+
+def _against_either(quote: Premise) -> list[str]:
+    claim, read = quote.claim, quote.written
+    return assertion.frames(quote) + _fired(
+        unnamed=subjects.is_unnamed(claim, read),
+        namesake=subjects.is_namesake(claim, read),
+        narrower_subject=subjects.is_narrower(claim, quote.excerpts[0].text),
+    )
+
+
+def _fired(**guards: bool) -> list[str]:
+    return [name for name, fires in guards.items() if fires]
+
+
+def _is_only_a_date(claim: str, part: Excerpt) -> bool:
+    """A line such as "Updated 19 Aug 2019" dates the page, and says nothing of what happened when."""
+    dates = [each.words for each in figures.figures(part.text) if isinstance(each, Period)]
+    others = words.stems(part.text) - words.stems(" ".join([*dates, *words.CALENDAR]))
+    is_bare = sum(stem.isalpha() for stem in others) <= _BESIDE_A_DATE and not others & words.stems(claim)
+    return bool(dates) and not part.core.reading and is_bare
+
+
+def _another_row(quote: Premise) -> bool:
+    """A row gives its figures for the things that it names, and for no others."""
+    if not any(part.core.reading for part in quote.excerpts) or not figures.figures(quote.claim):
+        return False
+    return any(not words.stems(name) & words.stems(quote.written) for name in words.sure_names(quote.claim))
 
 
 def may_measure_another_thing(claim: str, read: str) -> bool:
@@ -89,7 +122,7 @@ def may_measure_another_thing(claim: str, read: str) -> bool:
     measure = words.stems(claim) - words.stems(" ".join([words.subject(claim), *(each.words for each in stray)]))
     if not stray or len(measure) > 2:
         return False
-    return not any(_rivals(ours, read) for ours in stray) or (bool(measure) and not measure & words.stems(read))
+    return not any(figures.rivals(ours, read) for ours in stray) or (bool(measure) and not measure & words.stems(read))
 
 
 def _another_occasion(claim: str, text: str) -> bool:
@@ -147,7 +180,7 @@ def _only_tried(claim: str, text: str) -> bool:
 
 def _another_period(claim: str, read: str) -> bool:
     """Both the date and the amount differ, as in a count from another year."""
-    clashing = [ours for ours in figures.unmatched(claim, read) if _rivals(ours, read)]
+    clashing = [ours for ours in figures.unmatched(claim, read) if figures.rivals(ours, read)]
     return any(isinstance(each, Period) for each in clashing) and any(isinstance(each, Quantity) for each in clashing)
 
 
@@ -157,7 +190,7 @@ def _only_a_part(claim: str, read: str) -> bool:
     return bool(places - words.stems(claim)) and any(
         isinstance(ours, Quantity) and isinstance(theirs, Quantity) and not ours.dimension and ours.value > theirs.value
         for ours in figures.unmatched(claim, read)
-        for theirs in _rivals(ours, read)
+        for theirs in figures.rivals(ours, read)
     )
 
 
@@ -167,7 +200,3 @@ def _agree_in_all_but_spelling(claim: str, read: str) -> bool:
         return True
     rough = any(isinstance(ours, Quantity) for ours in figures.unbacked(claim, read))
     return rough and not figures.unmatched(claim, read)
-
-
-def _rivals(ours: figures.Figure, read: str) -> Sequence[figures.Figure]:
-    return [theirs for theirs in figures.figures(read) if figures.is_like(ours, theirs)]

@@ -28,7 +28,8 @@ def is_absent(claim: str, read: str) -> bool:
         # "Quill" can be Ada Quill, but "Norvel" is not Norvel Music.
         parts = [part for part in map(words.stem, words.content_words(names[0])) if part not in _SUFFIXES]
         return bool(parts) and parts[-1] not in there
-    return 0 < len(ours) <= _SHORT and not ours & there
+    is_named = any(words.stems(name) <= there for name in words.sure_names(claim) if " " in name)
+    return 0 < len(ours) <= _SHORT and not ours & there and not is_named
 
 
 def is_namesake(claim: str, read: str) -> bool:

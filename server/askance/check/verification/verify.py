@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from askance.check.context import rewrite
 from askance.check.run import Run
-from askance.check.verification.stance import StanceDetector, Testimony
+from askance.check.verification import reading, spans
+from askance.check.verification.finding import DocumentFinding, conclude
+from askance.check.verification.premise import Premise
 from askance.claims import Claim, Evidence, Note, Stance, Verdict
 from askance.evidence import addresses
+from askance.evidence.excerpts import Excerpt
 from askance.evidence.retrieval import Hit, Retrieved
 from askance.models.store import fits
 from askance.notes import Code
@@ -15,29 +17,61 @@ from askance.text.language import is_foreign
 from askance.text.words import unglued
 
 _DOCUMENTS, _RELATED = 3, 3
+_DIGITS = 4
 
 
 def verify(found: Retrieved, run: Run) -> Claim:
-    claim, reviews = found.claim, [_quote(hit, "related") for hit in found.reviews]
+    claim, reviews = found.claim, [_quote(hit.excerpt, hit.source, "related", hit.doubtful) for hit in found.reviews]
     if claim.verdict:
         # A remark or a vague claim cannot be judged, and may still be one that fact-checkers have dealt with.
         return replace(claim, evidence=tuple(reviews), sources=found.searched)
-    cuts = fits.of_reranker(run.models.chosen["reranker"])
+    cuts, wording = fits.of_reranker(run.models.chosen["reranker"]), unglued(found.query)
     documents = [hits for hits in found.documents if max(hit.relevance for hit in hits) > cuts.document]
-    detector = StanceDetector(unglued(found.query), run)
-    decisive = [
-        _quote(hit, testimony.stance)
-        for place, hits in enumerate(_worth_reading(documents, cuts))
-        for testimony in detector.read(hits, is_best=place == 0)
-        if detector.passes(_context_objection(testimony, claim, detector))
-        for hit in testimony.hits
-    ]
-    related = [_quote(hits[0], "related") for hits in documents[:_RELATED] if hits[0].relevance > cuts.related]
-    evidence = _distinct([*decisive, *reviews, *related])
-    verdict = _verdict({item.stance for item in evidence})
-    reasons = _reasons(found, bool(documents), detector.fired) if verdict == "unverified" else ()
-    verified = replace(claim, verdict=verdict, evidence=evidence, sources=found.searched, reasons=reasons)
-    return verified.noted(*_notes(found, evidence))
+    best = documents or [hits for hits in found.documents if max(hit.relevance for hit in hits) > cuts.unread][:1]
+    findings = list(_findings(wording, _worth_reading(best, cuts), claim, run))
+    edited = [hits for hits in found.copies[:1] if not any(wording in hit.excerpt.text for hit in hits)]
+    against_edit = [each for each in _findings(wording, edited, claim, run) if each.stance == "contradicts"]
+    findings += against_edit
+
+    verdict = _verdict({each.stance for each in findings})
+    shown = [each for each in findings if each.quote and (each.stance != "related" or verdict == "unverified")]
+    quotes = [_quote(part, each.source, each.stance) for each in shown for part in _in_order(each.quote)]
+    tops = [hits[0] for hits in documents[:_RELATED] if hits[0].relevance > cuts.related]
+    evidence = _distinct([*quotes, *reviews, *(_quote(hit.excerpt, hit.source, "related") for hit in tops)])
+    marked = next((each.spans for each in shown if each.spans), ())
+    support, refutation = _chances(findings, found, run)
+    verified = replace(
+        claim,
+        verdict=verdict,
+        evidence=evidence,
+        sources=found.searched,
+        reasons=_reasons(found, bool(documents), findings) if verdict == "unverified" else (),
+        support=support,
+        refutation=refutation,
+        spans=spans.placed(marked, wording, claim, run.request.text),
+    )
+    sums = (Code.SUM(worked) for each in shown if each.quote for worked in each.quote.sums)
+    return verified.noted(*sums, *_notes(found, evidence, is_copy_heard=bool(against_edit)))
+
+
+def _findings(wording: str, documents: Sequence[Sequence[Hit]], claim: Claim, run: Run) -> Iterator[DocumentFinding]:
+    for place, hits in enumerate(documents):
+        if case := reading.prepare(wording, hits, run):
+            yield conclude(reading.read(case, run), claim, run, is_best=place == 0)
+
+
+def _chances(findings: Sequence[DocumentFinding], found: Retrieved, run: Run) -> tuple[float | None, float | None]:
+    """The best document speaks for the sources, unless another one's stance stands."""
+    if all(source.status == "unavailable" for source in found.searched):
+        return None, None
+    heard = [each for place, each in enumerate(findings) if not place or each.stance != "related"]
+    unread = fits.decision(run.models.chosen[run.models.embedder_role]).unread
+    support = max((each.support for each in heard), default=unread)
+    return round(support, _DIGITS), round(max((each.refutation for each in heard), default=0.0), _DIGITS)
+
+
+def _in_order(quote: Premise | None) -> list[Excerpt]:
+    return sorted(quote.excerpts if quote else (), key=lambda part: part.core.number)
 
 
 def _worth_reading(documents: Sequence[Sequence[Hit]], cuts: fits.RerankerThresholds) -> list[Sequence[Hit]]:
@@ -53,46 +87,32 @@ def _worth_reading(documents: Sequence[Sequence[Hit]], cuts: fits.RerankerThresh
     return near
 
 
-def _context_objection(testimony: Testimony, claim: Claim, detector: StanceDetector) -> str | None:
-    """Name the guard by which the claim's missing or assumed context rules this stance out, if one does."""
-    # No source can be known to speak of an unnamed "he", and one from another year cannot refute "now".
-    unknown = {gap.question.category for gap in claim.gaps if gap.certain and not gap.meant and gap.words in claim.text}
-    if testimony.stance != "contradicts":
-        return None if unknown <= {"date"} else "missing_context"
-    if unknown:
-        return "missing_context"
-    if (year := rewrite.year_of_writing(claim)) and not any(year in hit.excerpt.text for hit in testimony.hits):
-        return "another_year"
-    # A passage that refutes only the context in brackets after a claim says nothing against the claim.
-    if (bare := rewrite.without_remarks(claim)) == claim.text:
-        return None
-    alone = replace(detector, claim=bare).read(testimony.hits, is_best=True)
-    return None if any(each.stance == "contradicts" for each in alone) else "only_context_refuted"
-
-
-def _reasons(found: Retrieved, any_relevant: bool, fired: Sequence[str]) -> tuple[str, ...]:
+def _reasons(found: Retrieved, any_relevant: bool, findings: Sequence[DocumentFinding]) -> tuple[str, ...]:
+    if any_relevant and not findings:
+        # Every passage was left out of the premise, which happens only to those in another language.
+        return ("foreign_passage",)
     if any_relevant:
-        return tuple(dict.fromkeys(fired)) or ("undecided",)
+        return tuple(dict.fromkeys(name for each in findings for name in each.objections)) or ("undecided",)
     if all(source.status == "unavailable" for source in found.searched):
         return ("source_unavailable" if found.searched else "no_source",)
     return ("no_relevant_passage",)
 
 
-def _quote(hit: Hit, stance: Stance) -> Evidence:
-    of = hit.excerpt.origin
+def _quote(excerpt: Excerpt, source: str, stance: Stance, doubtful: bool = False) -> Evidence:
+    of = excerpt.origin
     return Evidence(
-        quote=hit.excerpt.quote,
+        quote=excerpt.quote,
         title=of.title or of.name,
         url=of.url,
         date=of.date,
         stance=stance,
-        source=hit.source,
-        page=hit.excerpt.passages[0].page,
+        source=source,
+        page=excerpt.passages[0].page,
         record=of.record,
         publisher=of.publisher or (addresses.site(of.url) if of.is_review and of.url else None),
         rating=of.rating,
-        reading=hit.excerpt.core.reading,
-        doubtful=hit.doubtful,
+        reading=excerpt.core.reading,
+        doubtful=doubtful,
     )
 
 
@@ -112,8 +132,8 @@ def _distinct(evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
     return tuple(kept)
 
 
-def _notes(found: Retrieved, evidence: Sequence[Evidence]) -> Iterator[Note]:
-    if found.met_itself:
+def _notes(found: Retrieved, evidence: Sequence[Evidence], *, is_copy_heard: bool) -> Iterator[Note]:
+    if found.copies and not is_copy_heard:
         yield Code.OWN_COPY()
     if any(item.source != "published" and is_foreign(item.quote) for item in evidence):
         yield Code.FOREIGN_PASSAGE()

@@ -49,14 +49,14 @@ export class Result {
     this.#list.show(groups);
     if (!this.holder.checkVisibility()) return;
     const entries = groups.flatMap((group) => group.entries).filter(({ id }) => id === this.id);
-    marks.show(
-      entries.map((entry) => {
-        const range = new Range();
-        range.setStart(this.#text, entry.claim.start);
-        range.setEnd(this.#text, entry.claim.end);
-        return { entry, ranges: [range] };
-      }),
-    );
+    /** @param {{start: number, end: number}} place */
+    const over = ({ start, end }) => {
+      const range = new Range();
+      range.setStart(this.#text, start);
+      range.setEnd(this.#text, end);
+      return range;
+    };
+    marks.show(entries.map((entry) => ({ entry, ranges: [over(entry.claim)], spans: entry.claim.spans.map(over) })));
   }
 }
 

@@ -1,0 +1,117 @@
+"""The words that a source does not bear out: where they are, their correction, and how each front end shows them."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from askance.presentation.card import card
+from tests.support import RIGHT, WRONG, json_lines, outcome
+
+ADDED = "The Vesna tunnel, which cost $40 million, opened in 1968 and carries trains to Port Ansel."
+TUNNEL = "The Vesna tunnel opened in 1968. It carries trains to Port Ansel."
+REVIEW = 'After the concert, the critic Lena Roth wrote: "Karl Vale is a poet of the piano."'
+
+
+def marked(claim, text):
+    assert all(span.words == text[span.start : span.end] for span in claim.spans)
+    return [(span.words, span.kind, span.correction) for span in claim.spans]
+
+
+def test_a_wrong_amount_is_marked_with_the_sources_own(check):
+    text = "😀 Thanks! Arlo offered Karl Vale a\n$700,000 advance.[2]"
+    *_, claim = check(text, "Karl Vale left Norvel in 1959. Arlo offered Vale a $70,000 advance.")
+    assert (claim.verdict, marked(claim, text)) == ("contradicted", [("$700,000", "contradicted", "$70,000")])
+    assert card(claim).corrections == ("“$700,000”; the source says “$70,000”.",)
+
+
+def test_a_span_lies_on_the_pages_words_where_the_claim_was_reworded(check):
+    text = "Lena Roth is a chemist. She was born in 1961."
+    _, claim = check(text, "Lena Roth is a chemist. Lena Roth was born in 1958.")
+    assert claim.text == "Lena Roth was born in 1961." and marked(claim, text) == [("1961", "contradicted", "1958")]
+    assert [piece.text for piece in card(claim).pieces if piece.kind] == ["1961"]
+
+
+def test_an_added_detail_leaves_a_claim_partly_supported(check):
+    [claim] = check(ADDED, TUNNEL)
+    shown = card(claim)
+    assert (claim.verdict, shown.mark, claim.p_true) == ("unverified", "partly", None) and claim.support < 0.5
+    [(words, kind, correction)] = marked(claim, ADDED)
+    assert "$40 million" in words and (kind, correction) == ("unsupported", None)
+    assert shown.citations[0].lead == "Bears out the rest" and shown.caution is None
+
+
+def test_with_no_relevant_passage_there_are_no_spans_and_with_no_source_no_support(check):
+    [unrelated], [unsourced] = check(ADDED, "Tin is a soft metal."), check(ADDED)
+    assert (outcome(unrelated), unrelated.spans) == ("no_relevant_passage", ()) and unrelated.support < 0.2
+    assert (outcome(unsourced), unsourced.spans, unsourced.support) == ("no_source", (), None)
+
+
+@pytest.mark.parametrize(
+    ("text", "span"),
+    [
+        ("Lena Roth wrote that “Karl Vale is a poet of the keyboard”.", ("keyboard", "misquoted", "piano")),
+        ('Peter Dorn called Karl Vale "a poet of the piano".', ("Peter Dorn", "misquoted", "Lena Roth")),
+    ],
+)
+def test_a_changed_word_or_speaker_is_never_green(check, text, span):
+    [claim] = check(text, REVIEW, ask=False)
+    assert claim.verdict != "supported" and marked(claim, text) == [span]
+
+
+@pytest.mark.parametrize("quoted", ["“Karl Vale is a poet of the piano”", "‘karl vale is … of the piano’"])
+def test_an_exact_quotation_is_green(check, quoted):
+    [claim] = check(f"Lena Roth wrote {quoted}.", REVIEW, ask=False)
+    assert (claim.verdict, claim.spans) == ("supported", ())
+
+
+def test_a_claim_is_gathered_across_a_document_and_quoted_from_what_it_needs(check):
+    needed = ["Lena Roth founded the Ansel Museum in 1962.", "In 2004 the Ansel Museum moved to Mill Street."]
+    source = f"{needed[0]}\n\nThe town grew quickly.\n\nIts café opens daily.\n\n{needed[1]}"
+    [claim] = check("Founded by Lena Roth in 1962, the Ansel Museum moved to Mill Street in 2004.", source)
+    assert [item.quote for item in claim.evidence if item.stance == "supports"] == needed
+
+
+def test_a_sum_is_shown(check):
+    [claim] = check(
+        "Karl Vale spent six years at the Ansel School.", "Karl Vale attended the Ansel School from 1940 to 1946."
+    )
+    assert (claim.verdict, claim.notes) == (
+        "supported",
+        ("Worked out from the source: From 1940 to 1946 is six years.",),
+    )
+
+
+def test_advice_that_cites_a_source_is_checked_against_it(check):
+    advice = "Please remember to rinse your rice before you cook it"
+    [cited], [bare] = (
+        check(f"{advice}{mark}.", f"{advice}, to wash off its starch.", ask=False) for mark in (" [1]", "")
+    )
+    assert (cited.verdict, bare.verdict) == ("supported", "not_checkable")
+
+
+def test_a_document_that_shares_sentences_is_a_source_and_the_page_itself_can_only_contradict(check):
+    shared = "The Vesna tunnel opened to trains in the spring of 1968. It was designed by the engineer Lena Roth."
+    text, source = f"{shared} The Vesna tunnel is 9 km long.", f"{shared} The Vesna tunnel is 3 km long."
+    page = {"title": "Council news", "before": "The council has published a short history of its railway works. "}
+    assert [claim.verdict for claim in check(text, source, **page)] == ["supported", "supported", "contradicted"]
+    own = {"url": "https://tunnel.example/", "sources": [{"text": source, "url": "https://tunnel.example/"}]}
+    assert [claim.verdict for claim in check(text, **own)] == ["unverified", "unverified", "contradicted"]
+
+
+def test_the_terminal_and_each_export_show_the_span(askance, models, write):
+    printed = askance("check", WRONG, "--source", write("dam.txt", RIGHT), "--depth", "quick").stdout
+    exported = {
+        name: askance("history", "export", "--format", name).stdout for name in ("html", "markdown", "csv", "json")
+    }
+    said = "“1987”; the source says “1931”."
+    assert said in printed and next(csv.DictReader(io.StringIO(exported["csv"])))["spans"] == said
+    assert all(
+        "opened in <mark>1987</mark>." in exported[name] and said in exported[name] for name in ("html", "markdown")
+    )
+    [check] = json.loads(exported["json"])
+    assert json_lines(askance("history", "list", "--json").stdout)[0]["claims"] == check["claims"]
+    assert [(span["start"], span["end"], span["correction"]) for span in check["claims"][0]["spans"]] == [
+        (23, 27, "1931")
+    ]
