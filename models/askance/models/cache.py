@@ -200,13 +200,13 @@ class _CachedVerifier(Verifier):
         states = np.frombuffer(base64.b64decode(packed), "<f2").reshape(len(offsets), -1)
         return TokenStates(Judgement(*judgement), tuple((start, end) for start, end in offsets), states)
 
-    def token_scores(self, pair: Pair, weights: Sequence[float], cancel: Cancel = None) -> TokenScores:
+    def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
         def run(_: Sequence[Pair]) -> list[Any]:
-            return [msgspec.to_builtins(self._model.token_scores(pair, weights, cancel))]
+            return [msgspec.to_builtins(self._model.token_scores(pair, heads, cancel))]
 
         if self.cache.keeps_states:
-            return self.token_states(pair, cancel).scored(weights)
-        return msgspec.convert(self.cache.outputs(self.role, weights, [pair], run)[0], TokenScores)
+            return self.token_states(pair, cancel).scored(heads)
+        return msgspec.convert(self.cache.outputs(self.role, heads, [pair], run)[0], TokenScores)
 
 
 @dataclass(frozen=True)

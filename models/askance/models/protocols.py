@@ -29,12 +29,12 @@ class Judgement:
 
 @dataclass(frozen=True)
 class TokenScores:
-    """A judgement, with a linear head's score for each token of the hypothesis."""
+    """A judgement, with each linear head's scores for the tokens of the hypothesis."""
 
     judgement: Judgement
     # Where each token starts and ends in the hypothesis.
     offsets: tuple[tuple[int, int], ...]
-    scores: tuple[float, ...]
+    scores: tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,9 @@ class TokenStates:
     offsets: tuple[tuple[int, int], ...]
     states: Array
 
-    def scored(self, weights: Sequence[float]) -> TokenScores:
-        return TokenScores(self.judgement, self.offsets, tuple(map(float, self.states.astype(float) @ weights)))
+    def scored(self, heads: Sequence[Sequence[float]]) -> TokenScores:
+        states = self.states.astype(float)
+        return TokenScores(self.judgement, self.offsets, tuple(tuple(map(float, states @ head)) for head in heads))
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,9 @@ class Verifier(Protocol):
     def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
         """Judge one pair and keep its hypothesis's hidden states. Only the catalog's verifiers can."""
 
-    def token_scores(self, pair: Pair, weights: Sequence[float], cancel: Cancel = None) -> TokenScores:
-        """The same with a head applied, which is small enough to cache and to pass between processes."""
-        return self.token_states(pair, cancel).scored(weights)
+    def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
+        """The same with heads applied, which is small enough to cache and to pass between processes."""
+        return self.token_states(pair, cancel).scored(heads)
 
 
 class Generator(Protocol):

@@ -144,8 +144,8 @@ class _VerifierProxy(Verifier):
         states: TokenStates = self.registry.call(self.role, "token_states", pair, cancel)
         return states
 
-    def token_scores(self, pair: Pair, weights: Sequence[float], cancel: Cancel = None) -> TokenScores:
-        scores: TokenScores = self.registry.call(self.role, "token_scores", pair, weights, cancel)
+    def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
+        scores: TokenScores = self.registry.call(self.role, "token_scores", pair, heads, cancel)
         return scores
 
 

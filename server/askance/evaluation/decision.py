@@ -1,4 +1,4 @@
-"""Fitting the verifier's word head, its decision and its two cuts, and counting what each guard is worth."""
+"""Fitting the verifier's two heads, its decision and its two cuts, and counting what each guard is worth."""
 
 import zlib
 from collections import Counter
@@ -16,13 +16,13 @@ from askance.evaluation import metrics, regression
 from askance.evaluation.calibrate import chance_true
 from askance.evaluation.examples import Example
 from askance.models.protocols import TokenStates
-from askance.models.store.fits import Decision, WordHead
+from askance.models.store.fits import ClaimHead, Decision, WordHead
 from askance.text import words
 
 Vector = NDArray[np.float64]
 
 _FOLDS = 5
-_WORD_RIDGE, _DECISION_RIDGE = 300.0, 1.0
+_WORD_RIDGE, _CLAIM_RIDGE, _DECISION_RIDGE = 300.0, 20_000.0, 5.0
 # The lexical inputs are few and sound, so they are scaled up to be held back less.
 _LEXICAL_SCALE = 10.0
 _NEWTON_STEPS = 7
@@ -46,18 +46,23 @@ def fit(examples: Sequence[Example]) -> tuple[Decision, list[HeldOut]]:
     rows = [(each, each.case, each.states) for each in examples if each.case and each.states]
     read, folds = [row[0] for row in rows], np.array([zlib.crc32(row[0].group.encode()) % _FOLDS for row in rows])
     head, *heads = _word_heads(rows, folds)
-    doubts = [
-        reading.word_doubts(case, states.scored(heads[fold].states), heads[fold])
-        for (_, case, states), fold in zip(rows, folds, strict=True)
-    ]
+    doubts, attended = [], []
+    for (_, case, tokens), fold in zip(rows, folds, strict=True):
+        states = case.tokens_of_words(tokens.offsets) @ tokens.states.astype(float)
+        doubts.append(reading.word_doubts(case, states @ heads[fold].states, heads[fold]))
+        attended.append(reading.attention(doubts[-1]) @ states)
+    whole, *parts = (_claim_head(np.array(attended), read, folds != fold) for fold in range(-1, _FOLDS))
     signals = np.array(
-        [reading.features(case, states.judgement, its) for (_, case, states), its in zip(rows, doubts, strict=True)]
+        [
+            reading.features(case, tokens.judgement, its, state @ parts[fold].states + parts[fold].bias)
+            for (_, case, tokens), its, state, fold in zip(rows, doubts, attended, folds, strict=True)
+        ]
     )
 
     def decision(used: NDArray[np.bool_]) -> Decision:
         labels = ([each.backed for each in read], [each.refuted for each in read])
         support, refutation = (_weights(signals, read, each, used) for each in labels)
-        return Decision(head, support, refutation, supports=1.0, contradicts=1.0, unread=0.0)
+        return Decision(head, whole, support, refutation, supports=1.0, contradicts=1.0, unread=0.0)
 
     unseen = [decision(folds != fold) for fold in range(_FOLDS)]
     trials = [
@@ -161,6 +166,15 @@ def _weights(
     sides = [bool(labels[at]) for at in rows]
     balance = regression.balanced([examples[at].kind for at in rows], sides)
     return tuple(regression.logistic(signals[rows], sides, balance, _DECISION_RIDGE))
+
+
+def _claim_head(states: Vector, examples: Sequence[Example], used: NDArray[np.bool_]) -> ClaimHead:
+    """Ridge regression, with the standardising folded in."""
+    rows = [at for at, each in enumerate(examples) if each.backed is not None and used[at]]
+    mean, spread = states[rows].mean(0), states[rows].std(0) + 1e-3
+    inputs, sides = (states[rows] - mean) / spread, np.array([1.0 if examples[at].backed else -1.0 for at in rows])
+    weights = np.linalg.solve(inputs.T @ inputs + _CLAIM_RIDGE * np.eye(len(mean)), inputs.T @ sides) / spread
+    return ClaimHead(tuple(np.round(weights, 6).tolist()), round(float(sides.mean() - weights @ mean), 4))
 
 
 def _word_heads(rows: Sequence[tuple[Example, Exhibit, TokenStates]], folds: NDArray[np.int64]) -> list[WordHead]:

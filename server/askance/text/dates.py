@@ -86,6 +86,16 @@ def is_told_in_parts(period: Period, text: str) -> bool:
     return any(period.covers(each) for found in dated for each in found)
 
 
+def days_dated_in(text: str, passage: str) -> list[range]:
+    """Return where the text has a day with no year beside it that the passage gives with its year."""
+    days = [each for each in periods(passage) if each.first == each.last]
+    return [
+        range(*match.span())
+        for match in _YEARLESS.finditer(text)
+        if any(ours.covers(day) for day in days for ours in periods(f"{match[0]} {day.first.year}"))
+    ]
+
+
 def with_year(written: str) -> str:
     """Give a date a year of four digits, also from 20190523 or 23-May-19. Of 3/5/19 only the year is sure."""
     if not _SHORT_FORM.match(written):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from askance.text.dates import Period, is_told_in_parts, periods
+from askance.text.dates import Period, days_dated_in, is_told_in_parts, periods
 from askance.text.quantities import Quantity, quantities
 
 Figure = Quantity | Period
@@ -50,7 +50,7 @@ def unbacked(claim: str, passage: str) -> list[Figure]:
     """Return the claim's figures that the passage does not bear out. A small count in words may be had by counting."""
     return [
         claimed
-        for claimed in figures(claim)
+        for claimed in _undated(claim, passage)
         if (isinstance(claimed, Period) or not _is_countable(claimed, claim))
         and not any(covers(claimed, fact) for fact in figures(passage))
         and not (isinstance(claimed, Period) and is_told_in_parts(claimed, passage))
@@ -59,7 +59,7 @@ def unbacked(claim: str, passage: str) -> list[Figure]:
 
 def unmatched(claim: str, passage: str) -> list[Figure]:
     """Return the claim's figures that none of the passage's could be, however it was rounded."""
-    return [ours for ours in figures(claim) if not any(could_be(ours, theirs) for theirs in figures(passage))]
+    return [ours for ours in _undated(claim, passage) if not any(could_be(ours, theirs) for theirs in figures(passage))]
 
 
 def rivals(claimed: Figure, passage: str) -> list[Figure]:
@@ -97,6 +97,12 @@ def respell(passage: str, claim: str) -> str:
         if len(fitting) == 1 and _may_stand_for(claimed, fitting[0]):
             changes[fitting[0]] = claimed.words
     return _replaced(passage, list(changes.items()))
+
+
+def _undated(claim: str, passage: str) -> list[Figure]:
+    """Leave out the 12 of "12 July", where the passage has 12 July 2019."""
+    days = days_dated_in(claim, passage)
+    return [each for each in figures(claim) if not any(each.start in day for day in days)]
 
 
 def _is_countable(amount: Quantity, claim: str) -> bool:

@@ -31,13 +31,17 @@ _HEDGES: dict[Hedge, str] = {
     "above": "(?:more|greater|higher|longer|taller|larger) than|over|above|in excess of",
     "below": "(?:less|fewer|lower|shorter|smaller) than|under|below",
 }
+_MONTHS = "January February March April May June July August September October November December".split()
+# "On May 5 200 people came" has no 5 200.
+_DAY_OF_MONTH = rf"(?:{'|'.join(f'(?<={month} )' for month in _MONTHS)})\d\d? "
 _QUANTITY = re.compile(
     rf"(?:\b(?:{'|'.join(f'(?P<{hedge}>{words})' for hedge, words in _HEDGES.items())}) )?(?:"
     rf"\b(?:(?P<parts>a|{_ONES})[- ](?P<part>third|quarter|fifth|tenth)s?"
     r"|(?<!first )(?<!second )(?P<half>half))(?= of\b)"
     rf"|\b(?P<among>{_ONES}) (?:in|out of) (?:every )?(?P<whole>{_ONES}|ten)\b"
     r"|(?P<currency>(?:US)?\$|[€£])?(?<![\w.,])(?P<minus>(?<![^\s(])[-−])?"
-    rf"(?P<number>(?:\d{{1,3}}(?:(?:,\d{{3}}){{1,5}}|(?:[ \u00a0\u202f\u2009]\d{{3}}){{1,5}}(?![-,]\w))"
+    r"(?P<number>(?:\d{1,3}(?:,\d{3}){1,5}"
+    rf"|(?!{_DAY_OF_MONTH})\d{{1,3}}(?:[ \u00a0\u202f\u2009]\d{{3}}){{1,5}}(?![-,]\w)"
     rf"|\d{{1,18}})(?:\.\d{{1,18}})?(?!\d)|{_SPELLED})"
     r"(?P<and_half>(?:[ -]and[ -]a[ -]half\b| ?½))?"
     rf"(?:\s?(?P<scale>{'|'.join(_SCALES)}|(?(currency)(?:{'|'.join(_SHORT_SCALES)})|(?!)))\b)?"

@@ -75,10 +75,18 @@ class WordHead(Struct, frozen=True):
     lexical: tuple[float, ...]
 
 
+class ClaimHead(Struct, frozen=True):
+    """About 1 for a claim that is borne out and -1 for another, from the hidden states of its most doubted words."""
+
+    states: tuple[float, ...]
+    bias: float
+
+
 class Decision(Struct, frozen=True):
     """Logistic weights for whether a document bears a claim out and whether it refutes it, and the cut for each."""
 
     words: WordHead
+    claim: ClaimHead
     support: tuple[float, ...]
     refutation: tuple[float, ...]
     supports: Probability

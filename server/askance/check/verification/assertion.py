@@ -72,6 +72,12 @@ def frames(quote: Premise) -> list[str]:
     return sorted({name for names in found.values() for name in names})
 
 
+def unframed(premise: Premise) -> Premise | None:
+    """Return the passages that assert what they say, if there are any."""
+    plain = [part for part in premise.excerpts if not any(_frames(premise.claim, part))]
+    return premise.of(*plain) if plain else None
+
+
 def _said(claim: str, excerpts: Sequence[Excerpt]) -> set[str]:
     return words.stems(claim) & words.stems(" ".join(part.text for part in excerpts))
 

@@ -85,8 +85,12 @@ def _partly(found: DocumentFinding, reading: Reading, claim: Claim, run: Run) ->
     if not is_misquoted and case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         return found
     quote = next(each for each in stance.covering(reading) if each.covered == case.premise.covered)
-    guarded = in_context(Testimony("supports", quote, tuple(guards.against_the_rest(quote))), reading, claim, run)
-    if guarded.objections and not is_misquoted:
-        return replace(found, objections=found.objections or guarded.objections)
-    marked = spans.of_unverified(reading, quote, run)
-    return replace(found, quote=quote, spans=tuple(marked)) if marked else found
+    # Where all else is the same, a name that differs is the fault to point at.
+    objections = [name for name in guards.against_the_rest(quote) if not (reading.is_tied and name == "namesake")]
+    guarded = in_context(Testimony("supports", quote, tuple(objections)), reading, claim, run)
+    # Where the source only reports it, it is still worth knowing that it reports something else.
+    is_reported = guarded.objections == ("reported",)
+    marked = spans.of_unverified(reading, quote, run) if is_misquoted or is_reported or not guarded.objections else []
+    if marked and (is_misquoted or not is_reported or any(span.correction for span in marked)):
+        return replace(found, quote=quote, spans=tuple(marked))
+    return replace(found, objections=found.objections or guarded.objections)

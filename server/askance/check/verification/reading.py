@@ -12,15 +12,14 @@ from askance.check.uncertainty.formulas import sigmoid
 from askance.check.verification.premise import Premise, gather
 from askance.evidence.excerpts import as_read, said
 from askance.evidence.retrieval import Hit
-from askance.models.protocols import Judgement, TokenScores
+from askance.models.protocols import Judgement
 from askance.models.store import fits
 from askance.text import figures, quotations, words
 
 # Past these, a probability or a relevance says nothing more.
 _LEAST_CHANCE, _RELEVANCE = 1e-4, 6.0
-_WORST_WORDS = 3
-# Few shorter premises were among the rows of the fit.
-_SHORT_PREMISE = 700
+# How sharply the claim head attends to the words that the word head doubts.
+_FOCUS = 2.0
 _FIRM, _TYING_WORDS, _TYING_SHARE = 0.95, 6, 0.6
 
 
@@ -111,11 +110,14 @@ def read(case: Exhibit, run: Run) -> Reading:
     models, pair = run.models, (case.premise.text, case.claim)
     decision = fits.decision(models.chosen[models.embedder_role])
     if pair not in run.token_scores:
-        run.token_scores[pair] = models.embedder.token_scores(pair, decision.words.states, run.cancel)
+        heads = decision.words.states, decision.claim.states
+        run.token_scores[pair] = models.embedder.token_scores(pair, heads, run.cancel)
     scores = run.token_scores[pair]
     judgement = scores.judgement if models.embedder_role == "entailment" else judge(pair, run)
-    doubts = word_doubts(case, scores, decision.words)
-    return decided(case, doubts, features(case, judgement, doubts), decision)
+    of_words, of_claim = np.array(scores.scores) @ case.tokens_of_words(scores.offsets).T
+    doubts = word_doubts(case, of_words, decision.words)
+    borne_out = float(attention(doubts) @ of_claim) + decision.claim.bias
+    return decided(case, doubts, features(case, judgement, doubts, borne_out), decision)
 
 
 def judge(pair: tuple[str, str], run: Run) -> Judgement:
@@ -126,24 +128,28 @@ def judge(pair: tuple[str, str], run: Run) -> Judgement:
     return run.judgements[pair]
 
 
-def word_doubts(case: Exhibit, scores: TokenScores, head: fits.WordHead) -> list[float]:
-    return list(case.tokens_of_words(scores.offsets) @ scores.scores + np.array(case.lexical, float) @ head.lexical)
+def word_doubts(case: Exhibit, of_states: np.ndarray, head: fits.WordHead) -> list[float]:
+    return list(of_states + np.array(case.lexical, float) @ head.lexical)
 
 
-def features(case: Exhibit, judgement: Judgement, doubts: Sequence[float]) -> list[float]:
+def attention(doubts: Sequence[float]) -> np.ndarray:
+    """Return each word's share in what the claim head reads."""
+    weights: np.ndarray = np.exp(_FOCUS * (np.array(doubts) - max(doubts)))
+    weights /= weights.sum()
+    return weights
+
+
+def features(case: Exhibit, judgement: Judgement, doubts: Sequence[float], borne_out: float) -> list[float]:
     """Return what the decision weighs. Each is scaled to vary by about 1, so that one penalty suits them all."""
-    worst, stems = sorted(doubts, reverse=True), words.stems(case.claim)
-    stray = figures.unmatched(case.claim, case.premise.written)
+    stems, stray = words.stems(case.claim), figures.unmatched(case.claim, case.premise.written)
     return [
         1.0,
         _log_odds(judgement.entails) / 4,
         _log_odds(judgement.contradicts) / 4,
-        worst[0] / 2,
-        float(np.mean(worst[:_WORST_WORDS])) / 2,
+        max(doubts) / 2,
+        2 * borne_out,
         float(np.clip(case.relevance, -_RELEVANCE, _RELEVANCE)) / 4,
         4 * (len(case.premise.covered) / max(len(stems), 1) - 0.75),
-        math.log(len(doubts) / 20),
-        math.log(max(len(case.premise.text), _SHORT_PREMISE) / 1000),
         float(bool(case.unbacked)),
         float(any(figures.rivals(ours, case.premise.written) for ours in stray)),
     ]

@@ -1,30 +1,30 @@
-"""Which words of a claim a document does not bear out, and what it has in their place."""
+"""Which words of a claim a document does not bear out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import islice
 
 from askance.check.run import Run
+from askance.check.verification.corrections import corrected
 from askance.check.verification.premise import Premise
-from askance.check.verification.reading import Reading, Word, judge
+from askance.check.verification.reading import Reading, Word
 from askance.claims import Claim, Span
-from askance.models.store import fits
 from askance.text import figures, words
 
 # In the word head's log-odds: the worst word is marked from the first, and any other from the second.
 _WORST, _OTHERS = -1.5, 0.0
 # Spans point at words only while they leave this share of the claim unmarked.
 _MOST = 0.5
-# Short of this share of its other words in the premise, a claim is not borne out but for its spans.
-_REST_COVERED = 0.6
-_CANDIDATES = _NAME_WORDS = 3
+# Short of this share of its other words in the premise, a claim is not borne out but for its spans. The
+# share is higher if the head doubts any of them.
+_REST_COVERED = {False: 0.4, True: 0.6}
+_NAME_WORDS = 3
 
 
 def of_contradicted(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     """The worst span is the contradicted one, and so is any for which the quote has other words."""
-    found = [_corrected(span, quote, run, is_clash=True) for span in _marked(reading, always=True)]
+    found = [corrected(span, quote, run, is_clash=True) for span in _marked(reading, always=True)]
     clashing = [span for span in found if span.correction] or found[:1]
     return [
         replace(span, kind="contradicted") if span in clashing and span.kind != "misquoted" else span for span in found
@@ -35,12 +35,14 @@ def of_unverified(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     """Return spans only if the document bears out the rest of the claim."""
     case, found = reading.case, _marked(reading, always=False)
     rest = [word for word in reading.words if not _is_in(word, found)]
-    stems = words.stems(" ".join(word.text for word in rest))
+    # That the document has the claim's subject bears out nothing of what is said of it.
+    stems = words.stems(" ".join(word.text for word in rest)) - words.stems(words.subject(case.claim))
     misquotes = any(span.kind == "misquoted" for span in found)
-    holds = stems and len(stems & case.premise.covered) >= _REST_COVERED * len(stems)
+    covered, is_doubted = len(stems & case.premise.covered), any(word.doubt > _OTHERS for word in rest)
+    holds = quote.sums or (covered and covered >= _REST_COVERED[is_doubted] * len(stems))
     if not misquotes and (not holds or sum(word.doubt > _OTHERS for word in rest) > _MOST * len(rest)):
         return []
-    return [_corrected(span, quote, run, is_clash=False) for span in found]
+    return [corrected(span, quote, run, is_clash=False) for span in found]
 
 
 def placed(spans: Sequence[Span], wording: str, claim: Claim, text: str) -> tuple[Span, ...]:
@@ -113,45 +115,3 @@ def _joined(spans: Sequence[Span], claim: str) -> list[Span]:
 
 def _is_in(word: Word, spans: Sequence[Span]) -> bool:
     return any(span.start < word.end and word.start < span.end for span in spans)
-
-
-def _corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
-    """A correction is words of the quote that make the claim entailed in the span's place, or a lone rival figure."""
-    if span.kind == "misquoted":
-        return span
-    claim, needed = quote.claim, fits.thresholds(run.models.chosen["entailment"]).quote
-    rivals = _rival_figures(span, quote)
-    if is_clash and len(rivals) == 1:
-        return replace(span, correction=rivals[0])
-    for candidate in islice(dict.fromkeys(rivals or _other_words(span, quote)), _CANDIDATES):
-        mended = claim[: span.start] + candidate + claim[span.end :]
-        if run.models.verifier.fits(quote.written, mended) and judge((quote.written, mended), run).entails >= needed:
-            return replace(span, correction=candidate)
-    return span
-
-
-def _rival_figures(span: Span, quote: Premise) -> list[str]:
-    all_ours, said = figures.figures(quote.claim), " ".join(part.text for part in quote.excerpts)
-    inside = [
-        each for each in figures.unmatched(quote.claim, said) if span.start <= each.start and each.end <= span.end
-    ]
-    theirs = (fact for ours in inside[:1] for fact in figures.rivals(ours, said))
-    return list(dict.fromkeys(fact.words for fact in theirs if not any(figures.could_be(x, fact) for x in all_ours)))
-
-
-def _other_words(span: Span, quote: Premise) -> Iterator[str]:
-    """Offer the quote's other names for a name, and then what stands in the span's place when the two are aligned."""
-    claim = quote.claim
-    if any(name in claim[span.start : span.end] for name in words.names(claim)):
-        names = (name for part in quote.excerpts for name in words.names(part.text))
-        yield from (name for name in names if not words.stems(name) <= words.stems(claim))
-    ours = list(words.WORD.finditer(claim))
-    for part in quote.excerpts:
-        theirs = list(words.WORD.finditer(part.text))
-        left, right = ([words.stem(each[0]) for each in side] for side in (ours, theirs))
-        matcher = SequenceMatcher(None, left, right, autojunk=False)
-        for kind, start, end, first, last in matcher.get_opcodes():
-            if kind == "replace" and ours[start].start() < span.end and span.start < ours[end - 1].end():
-                count = len(words.WORD.findall(claim[span.start : span.end]))
-                for stop in dict.fromkeys((min(first + count, last), min(first + count + 2, last))):
-                    yield part.text[theirs[first].start() : theirs[stop - 1].end()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from askance.check.run import Run
-from askance.check.verification import guards
+from askance.check.verification import assertion, guards
 from askance.check.verification.premise import Premise
 from askance.check.verification.reading import Reading, judge
 from askance.claims import Stance
@@ -14,7 +14,7 @@ from askance.text import figures, quotations, words
 
 # A part of the premise is tried as the quote once it has this share of what the whole has of the claim's words.
 _COVERING = 0.75
-_TRIES = 3
+_TRIES, _NEARLY = 3, 0.8
 
 
 @dataclass(frozen=True)
@@ -26,23 +26,29 @@ class Testimony:
 
 
 def supporting(reading: Reading, run: Run) -> Testimony:
-    case, needed = reading.case, _thresholds(run).quote
-    tried = (quote for quote in covering(reading) if not figures.unbacked(case.claim, quote.written))
-    quote = next(
-        (each for each in islice(tried, _TRIES) if judge((each.text, case.claim), run).entails >= needed), None
-    )
-    quote = quote or case.premise
+    case = reading.case
+    quote = _fewest(covering(reading), reading, run) or case.premise
+    if assertion.frames(quote) and (plain := assertion.unframed(case.premise)):
+        quote = _fewest(covering(reading, plain), reading, run) or quote
     misquoted = ["misquoted"] * any(each.kind != "exact" for each in case.quoted)
     # A claim that quotes somebody reports them, as its source does.
     objections = [name for name in guards.against_support(quote) if not (case.quoted and name == "reported")]
     return Testimony("supports", quote, (*misquoted, *objections))
 
 
-def covering(reading: Reading) -> Iterator[Premise]:
+def _fewest(quotes: Iterator[Premise], reading: Reading, run: Run) -> Premise | None:
+    """Return the first quote that entails the claim, or does so nearly as well as the whole premise."""
+    claim = reading.case.claim
+    needed = min(_thresholds(run).quote, _NEARLY * judge((reading.case.premise.text, claim), run).entails)
+    tried = (quote for quote in quotes if not figures.unbacked(claim, quote.written))
+    return next((each for each in islice(tried, _TRIES) if judge((each.text, claim), run).entails >= needed), None)
+
+
+def covering(reading: Reading, within: Premise | None = None) -> Iterator[Premise]:
     """Yield the parts of the premise that have most of its words of the claim and all its quotations, least first."""
     case = reading.case
     held = {case.hits[0].document[at] for each in case.quoted for at in each.passages} & {*case.premise.passages}
-    for quote in case.premise.narrowed():
+    for quote in (within or case.premise).narrowed():
         if len(quote.covered) >= _COVERING * len(case.premise.covered) and held <= {*quote.passages}:
             yield quote
 
@@ -79,7 +85,8 @@ def _candidates(premise: Premise) -> tuple[list[Premise], list[Premise]]:
 def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
     claim = quote.claim
     is_plain = reading.is_plain_clash
-    yield from (name for name in guards.against_contradiction(quote) if not (is_plain and name in guards.OF_TOPIC))
+    waived = guards.OF_TOPIC if is_plain else ("subject_absent",) if reading.is_tied else ()
+    yield from (name for name in guards.against_contradiction(quote) if name not in waived)
     if reading.case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         yield "beside_the_point"
     # A real clash holds both ways. One that the model sees in a mere change of topic seldom does.

@@ -1,0 +1,82 @@
+"""The quote's own words for a span: those that end the clash when they stand in its place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import chain, islice
+
+from askance.check.run import Run
+from askance.check.verification.premise import Premise
+from askance.check.verification.reading import judge
+from askance.claims import Span
+from askance.models.store import fits
+from askance.text import figures, words
+
+_CANDIDATES, _ALIKE = 3, 2
+_NO_CLASH = 0.05
+
+
+def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
+    """A lone rival figure needs no trial."""
+    if span.kind == "misquoted":
+        return span
+    claim, cuts = quote.claim, fits.thresholds(run.models.chosen["entailment"])
+    rivals, names = _rival_figures(span, quote), _other_names(span, quote)
+    if is_clash and len(rivals) == 1:
+        return replace(span, correction=rivals[0])
+    # Any word that drops a detail makes a claim entailed, so the quote must first be at odds with the claim.
+    if not (is_clash or judge((quote.text, claim), run).contradicts >= cuts.quote):
+        return span
+    others = (
+        _like_words(span, quote, run)
+        if words.WORD.fullmatch(claim, span.start, span.end)
+        else _aligned_words(span, quote)
+    )
+    for candidate in islice(dict.fromkeys(rivals or chain(names, filter(words.content_words, others))), _CANDIDATES):
+        mended = claim[: span.start] + candidate + claim[span.end :]
+        if run.models.verifier.fits(quote.written, mended):
+            judged = judge((quote.written, mended), run)
+            # The quote of a clash need not bear out the rest of the claim, so a name has only to end the clash.
+            if judged.entails >= cuts.entailed or (is_clash and candidate in names and judged.contradicts < _NO_CLASH):
+                return replace(span, correction=candidate)
+    return span
+
+
+def _rival_figures(span: Span, quote: Premise) -> list[str]:
+    all_ours, said = figures.figures(quote.claim), " ".join(part.text for part in quote.excerpts)
+    inside = [
+        each for each in figures.unmatched(quote.claim, said) if span.start <= each.start and each.end <= span.end
+    ]
+    theirs = (fact for ours in inside[:1] for fact in figures.rivals(ours, said))
+    return list(dict.fromkeys(fact.words for fact in theirs if not any(figures.could_be(x, fact) for x in all_ours)))
+
+
+def _other_names(span: Span, quote: Premise) -> list[str]:
+    claim = quote.claim
+    if not any(name in claim[span.start : span.end] for name in words.names(claim)):
+        return []
+    names = (name for part in quote.excerpts for name in words.names(part.text))
+    return [name for name in names if not words.stems(name) <= words.stems(claim)]
+
+
+def _like_words(span: Span, quote: Premise, run: Run) -> list[str]:
+    """Offer the words of the quote that the claim lacks, those nearest in meaning first."""
+    said, ours = " ".join(part.text for part in quote.excerpts), words.stems(quote.claim)
+    new = [word for word in dict.fromkeys(words.WORD.findall(said)) if words.stems(word) - ours]
+    likeness = run.models.reranker.similarity(quote.claim[span.start : span.end], new) if new else []
+    return [word for _, word in sorted(zip(likeness, new, strict=True), reverse=True)[:_ALIKE]]
+
+
+def _aligned_words(span: Span, quote: Premise) -> Iterator[str]:
+    """Offer what stands in the span's place when the claim and each passage are aligned."""
+    claim = quote.claim
+    ours = list(words.WORD.finditer(claim))
+    for part in quote.excerpts:
+        theirs = list(words.WORD.finditer(part.text))
+        left, right = ([words.stem(each[0]) for each in side] for side in (ours, theirs))
+        matcher = SequenceMatcher(None, left, right, autojunk=False)
+        for kind, start, end, first, last in matcher.get_opcodes():
+            if kind == "replace" and ours[start].start() < span.end and span.start < ours[end - 1].end():
+                count = len(words.WORD.findall(claim[span.start : span.end]))
+                for stop in dict.fromkeys((min(first + count, last), min(first + count + 2, last))):
+                    yield part.text[theirs[first].start() : theirs[stop - 1].end()]
