@@ -58,7 +58,7 @@ def _figures(text):
     ours, _, theirs = text.partition("|")
     assert all(text[each.start : each.end] == each.words for each in figures.figures(text))
     figures.unmatched(ours, theirs), figures.unbacked(ours, theirs), figures.adds_up(ours, theirs)
-    return figures.respell(ours, theirs), list(figures.corrections(ours, theirs)), dates.with_year(theirs)
+    return figures.respell(ours, theirs), dates.with_year(theirs)
 
 
 def _message(text):

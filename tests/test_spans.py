@@ -115,3 +115,19 @@ def test_the_terminal_and_each_export_show_the_span(askance, models, write):
     assert [(span["start"], span["end"], span["correction"]) for span in check["claims"][0]["spans"]] == [
         (23, 27, "1931")
     ]
+
+
+def test_a_part_is_no_correction_of_the_whole(check):
+    [claim] = check("The crash injured 30 people.", "The crash injured 12 passengers and 18 pedestrians.", ask=False)
+    assert claim.verdict != "contradicted" and not any(span.correction for span in claim.spans)
+
+
+def test_a_correction_is_the_like_word_and_not_its_neighbour(check):
+    text = "Lena Roth studied chemistry at Ansel University."
+    [claim] = check(text, "Lena Roth read physics at Ansel University, graduating in 1994.", ask=False)
+    assert [(words, correction) for words, _, correction in marked(claim, text)] == [("chemistry", "physics")]
+
+
+def test_a_source_that_has_only_the_subject_supports_no_part(check):
+    [claim] = check("The Vesna tunnel is owned by Port Ansel.", "The Vesna tunnel is 9 km long.", ask=False)
+    assert (claim.verdict, claim.spans) == ("unverified", ())

@@ -46,7 +46,7 @@ def main() -> None:
 @click.option("--backed", type=_FILE, multiple=True, help="Lines with sources and backed. Repeatable.")
 @click.option("--set", "sets", type=(_FILE, _FILE), multiple=True, metavar="CLAIMS LIBRARY", help="Repeatable.")
 def sources(backed: Sequence[Path], sets: Sequence[tuple[Path, Path]]) -> None:
-    """The word head, the decision and its cuts. It prints cross-validated figures, and what each guard stops."""
+    """The two heads, the decision and its cuts. It prints cross-validated figures, and what each guard stops."""
     models, found = _service().models(), list[examples.Example]()
     for path, library in (*((path, None) for path in backed), *sets):
         lines = _sound(labelled.read_lines(path, depth="quick", split=library is None, ask=False))

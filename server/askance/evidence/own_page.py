@@ -13,7 +13,7 @@ from askance.evidence.addresses import same_page
 from askance.evidence.passages import Passage
 from askance.text.sentences import normalize, sentence_spans
 
-# A shorter sentence can stand in two places by chance.
+# A shorter title can stand in two places by chance.
 _TELLING_LETTERS = 25
 _NEARLY_ALL = 0.85
 # Only a part of a long document is retrieved. If this many passages are all the page's, so is the rest taken to be.
@@ -54,8 +54,7 @@ def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
         titled = its_title and (
             its_title == title or (len(its_title) >= _TELLING_LETTERS and title.startswith(its_title))
         )
-        telling = [each for each in sentences if len(each) >= _TELLING_LETTERS] or sentences
-        holds_the_page = (titled or len(sentences) > 1) and _nearly_all(telling, "".join(theirs))
+        holds_the_page = (titled or len(sentences) > 1) and _nearly_all(sentences, "".join(theirs))
         if holds_the_page or (len(theirs) >= _PART_OF_LONG and _nearly_all(theirs, page)):
             copies.add(number)
     return copies

@@ -1,7 +1,7 @@
 """Holding the amounts and dates of a claim to those of a passage."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -76,14 +76,6 @@ def adds_up(claim: str, passage: str) -> bool:
         if isinstance(ours, Quantity)
         for one, other in combinations(amounts, 2)
     )
-
-
-def corrections(claim: str, passage: str) -> Iterator[str]:
-    """Return the claim with its one stray figure replaced by each like figure of the passage that it does not have."""
-    stray = unmatched(claim, passage)
-    for fact in figures(passage) if len(stray) == 1 else ():
-        if is_like(stray[0], fact) and not any(could_be(ours, fact) for ours in figures(claim)):
-            yield _replaced(claim, [(stray[0], fact.words)])
 
 
 def respell(passage: str, claim: str) -> str:

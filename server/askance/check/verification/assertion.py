@@ -35,6 +35,7 @@ _PLAN = (
     r"|plan(?:s|ned)?|hope[sd]?|aim(?:s|ed)?|promise[sd]?|propose[sd]?) (?:to|for)"
 )
 _DOUBT = "if|whether|might"
+_ASKING = _any_of(r"whether|ask\w*|question\w*|wonder\w*")
 # Each way to mention a statement without asserting it, and the words with which a claim does the same.
 _FRAMES = {
     "reported": (_any_of(_SPEECH), _REPORTS),
@@ -85,7 +86,7 @@ def _said(claim: str, excerpts: Sequence[Excerpt]) -> set[str]:
 def _frames(claim: str, excerpt: Excerpt) -> Iterator[str]:
     text = excerpt.text
     yield from (name for name, (frame, alike) in _FRAMES.items() if frame.search(text) and not alike.search(claim))
-    if text.rstrip("\"'”’)").endswith("?") and not _FRAMES["doubted"][1].search(claim):
+    if text.rstrip("\"'”’)").endswith("?") and not _ASKING.search(claim):
         yield "question"
     if not _REPORTS.search(claim) and (_LABELLED.match(text) or _is_hearsay(text)):
         yield "reported"

@@ -40,7 +40,6 @@ _PLACE = re.compile(r"\d (?:[a-z]+ ){1,2}in (?:the )?([A-Z]\w+)")
 _CALLING = re.compile(
     r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
 )
-_EXTENTS = ("long|length", "high|tall|height", "wide|width|across|broad", "deep|depth", "thick|thickness")
 _TRYING = re.compile(r"\b(?:tried|attempted|sought|planned|offered|agreed|wanted|hoped|proposed) to\b")
 _UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without)")
 
@@ -77,9 +76,7 @@ def against_contradiction(quote: Premise) -> list[str]:
         outdated=_is_outdated(claim, first.origin),
         another_event=_another_event(claim, read),
         another_occupation=_another_calling(claim, text),
-        another_dimension=_another_extent(claim, text),
         only_tried=_only_tried(claim, text),
-        another_period=_another_period(claim, read),
         only_a_part=_only_a_part(claim, read),
         figure_may_agree=_agree_in_all_but_spelling(claim, read),
         figures_add_up=figures.adds_up(claim, read),
@@ -116,15 +113,6 @@ def _another_row(quote: Premise) -> bool:
     return any(not words.stems(name) & words.stems(quote.written) for name in words.sure_names(quote.claim))
 
 
-def may_measure_another_thing(claim: str, read: str) -> bool:
-    """A short claim turns on a figure, and the passage has none of its kind, or lacks the words for what it counts."""
-    stray = figures.unmatched(claim, read)
-    measure = words.stems(claim) - words.stems(" ".join([words.subject(claim), *(each.words for each in stray)]))
-    if not stray or len(measure) > 2:
-        return False
-    return not any(figures.rivals(ours, read) for ours in stray) or (bool(measure) and not measure & words.stems(read))
-
-
 def _another_occasion(claim: str, text: str) -> bool:
     """Say whether both could hold, at different times. What was so in 2019 need not be so today."""
     if _PRESENT.search(claim) and not _PRESENT.search(text) and has_year(text) and not has_year(claim):
@@ -157,31 +145,12 @@ def _another_calling(claim: str, text: str) -> bool:
     return says_no_more and not words.stems(ours[1]) & words.stems(text)
 
 
-def _another_extent(claim: str, text: str) -> bool:
-    """How high a thing is says nothing of how long it is."""
-
-    def extents(sentence: str) -> set[str]:
-        measured = any(
-            isinstance(each, Quantity) and each.dimension == "[length]" for each in figures.figures(sentence)
-        )
-        return {extent for extent in _EXTENTS if measured and re.search(rf"\b(?:{extent})\b", sentence)}
-
-    ours, theirs = extents(claim), extents(text)
-    return bool(ours and theirs) and not ours & theirs
-
-
 def _only_tried(claim: str, text: str) -> bool:
     """Whoever did a thing also set out to, so a passage that differs in no name or figure does not deny it."""
     if not _TRYING.search(claim) or _TRYING.search(text) or _UNWILLING.search(text):
         return False
     same = all(words.stems(name) <= words.stems(text) for name in words.names(claim))
     return same and not figures.unmatched(claim, text) and not _EXCLUSIVE.search(f"{claim} {text}")
-
-
-def _another_period(claim: str, read: str) -> bool:
-    """Both the date and the amount differ, as in a count from another year."""
-    clashing = [ours for ours in figures.unmatched(claim, read) if figures.rivals(ours, read)]
-    return any(isinstance(each, Period) for each in clashing) and any(isinstance(each, Quantity) for each in clashing)
 
 
 def _only_a_part(claim: str, read: str) -> bool:

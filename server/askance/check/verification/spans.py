@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from askance.check.run import Run
+from askance.check.verification import guards
 from askance.check.verification.corrections import corrected
 from askance.check.verification.premise import Premise
 from askance.check.verification.reading import Reading, Word
@@ -42,6 +43,9 @@ def of_unverified(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     holds = quote.sums or (covered and covered >= _REST_COVERED[is_doubted] * len(stems))
     if not misquotes and (not holds or sum(word.doubt > _OTHERS for word in rest) > _MOST * len(rest)):
         return []
+    # What a guard takes for another thing is no correction of this one.
+    if {*guards.against_contradiction(quote)} - {"reported", "namesake", "unnamed", "subject_absent"}:
+        return found
     return [corrected(span, quote, run, is_clash=False) for span in found]
 
 

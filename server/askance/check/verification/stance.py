@@ -97,10 +97,6 @@ def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
         and judge(reverse, run).contradicts < _thresholds(run).mutual
     ):
         yield "not_mutual"
-    if guards.may_measure_another_thing(claim, quote.written):
-        corrected = islice(figures.corrections(claim, quote.written), 2)
-        if not any(judge((quote.written, each), run).entails >= _thresholds(run).quote for each in corrected):
-            yield "another_measure"
 
 
 def _thresholds(run: Run) -> fits.VerifierThresholds:
