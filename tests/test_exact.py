@@ -34,9 +34,9 @@ def test_figures_are_values(claim, source, is_backed):
 @pytest.mark.parametrize(
     ("claim", "source", "worked"),
     [
-        ("Sales rose in 2023.", "Sales were $40 million in 2022 and $30 million in 2023.", "fell by 25.0% in 2023"),
+        ("Sales rose in 2023.", "Sales were $40 million in 2022 and $30 million in 2023.", "fell by 25% in 2023"),
         ("Sales rose by 25%.", "Sales went from 400 to 500.", "rose by 25%"),
-        ("Sales rose by 50%.", "Sales went from 400 to 500.", "rose by 25.0%"),
+        ("Sales rose by 50%.", "Sales went from 400 to 500.", "rose by 25%"),
         ("Vale died aged 73.", "Vale (23 September 1930 – 10 June 2004) sang.", "an age of 73."),
         ("Vale died aged 79.", "Vale (23 September 1930 – 10 June 2004) sang.", "an age of 73 years."),
         ("It took 14 months.", "It ran from March 2018 to May 2019.", "is 14 months."),
@@ -85,3 +85,15 @@ def test_a_title_and_an_apostrophe_are_no_quotation():
 )
 def test_citations_and_markdown_are_no_part_of_a_claim(written, claim, cites):
     assert (citations.as_claim(written), citations.cites(written, 0, len(written))) == (claim, cites)
+
+
+def test_a_change_is_worked_out_for_the_measure_that_the_claim_names():
+    passages = ["Profit went from $40 million to $30 million.", "Revenue went from $400 million to $500 million."]
+    assert sums.worked_out("Arlo's revenue fell.", passages) == ["It rose by 25%, from $400 million to $500 million."]
+
+
+@pytest.mark.parametrize(
+    ("claim", "kind"), [('"We will ... raise the toll"', "altered"), ('"We will not raise ... the next"', "exact")]
+)
+def test_an_ellipsis_cannot_drop_a_negation(claim, kind):
+    assert [each.kind for each in quotations.compare(claim, SPEECH)] == [kind]

@@ -13,6 +13,8 @@ from tests.documents import pdf
 from tests.servers import reply, stage
 from tests.support import DATA, RIGHT, WRONG, case_file
 
+ADDED = "The Orne dam, which cost $40 million, opened in 1931."
+
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
@@ -162,3 +164,21 @@ def test_the_library_models_browsers_and_settings_are_managed(local, browser, se
     assert violations(local) == []
     browser.options.bring_to_front()
     expect(browser.options.get_by_role("status")).to_contain_text("not paired")
+
+
+def test_a_claim_that_holds_but_for_a_detail_is_shown_as_partly_supported(local, askance):
+    askance("library", "add", DATA / "notes.txt")
+    local.get_by_label("Depth", exact=True).select_option("quick")
+    paste(local, ADDED)
+    expect(local.locator(".card")).to_contain_text("Partly supported")
+    assert local.evaluate("[...CSS.highlights.get('askance-partly')].map(String)") == [ADDED]
+    [shaded] = local.evaluate("[...CSS.highlights.get('askance-span')].map(String)")
+    assert "$40 million" in shaded and "1931" not in shaded
+
+
+def test_green_never_lies_on_the_words_of_another_claim_of_the_sentence(local, askance):
+    askance("library", "add", DATA / "notes.txt")
+    paste(local, ADDED)
+    expect(local.locator(".check .status")).to_contain_text("claims, saved")
+    green = "".join(local.evaluate("[...CSS.highlights.get('askance-supported')].map(String)"))
+    assert "1931" in green and "40" not in green

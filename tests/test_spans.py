@@ -131,3 +131,23 @@ def test_a_correction_is_the_like_word_and_not_its_neighbour(check):
 def test_a_source_that_has_only_the_subject_supports_no_part(check):
     [claim] = check("The Vesna tunnel is owned by Port Ansel.", "The Vesna tunnel is 9 km long.", ask=False)
     assert (claim.verdict, claim.spans) == ("unverified", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ('Lena Roth said "[t]he toll is too high this year".', []),
+        ('"The toll is too high this year," Karl Vale said.', [("Karl Vale", "misquoted", "Lena Roth")]),
+        ('Lena Roth said: "We should ... pay it."', [("should ... pay", "misquoted", None)]),
+    ],
+)
+def test_a_quotation_is_checked_as_it_stands_even_if_it_is_an_opinion(check, text, spans):
+    [claim] = check(text, '"The toll is too high this year," Lena Roth said. "We should not pay it."')
+    assert (claim.text, claim.gaps, marked(claim, text)) == (text, (), spans)
+    assert (claim.verdict == "supported") == (not spans)
+
+
+@pytest.mark.parametrize("line", ["Last updated 3 March 2022", "3 March 2022"])
+def test_a_pages_date_does_not_date_what_the_page_tells(check, line):
+    [claim] = check("The Vesna bridge opened in 2022.", f"{line}\n\nThe Vesna bridge opened after four years of work.")
+    assert claim.verdict == "unverified"

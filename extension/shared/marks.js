@@ -18,7 +18,12 @@ export class Marks {
   show(marks) {
     for (const [registry, name] of this.#registered.splice(0)) registry.delete(name);
     this.drawn = marks.filter(({ ranges }) => ranges.length);
-    for (const { entry, ranges } of this.drawn) this.#add(markOf(entry), ranges);
+    const open = this.drawn.filter(({ entry }) => markOf(entry) !== "supported");
+    for (const { entry, ranges } of this.drawn) {
+      // The claims of one sentence can share words, and green never lies on those of a claim that is not supported.
+      const others = markOf(entry) === "supported" ? open.filter((other) => other.entry.claim.sentence === entry.claim.sentence) : [];
+      this.#add(markOf(entry), others.flatMap((other) => other.ranges).reduce(without, ranges));
+    }
     // These come last, so that they lie on top. The reader's ruling takes their place as it does the verdict's.
     for (const { entry, spans } of this.drawn) if (spans.length && markOf(entry) === entry.claim.mark) this.#add("span", spans);
   }
@@ -28,7 +33,7 @@ export class Marks {
    * @param {Range[]} ranges
    */
   #add(mark, ranges) {
-    const view = viewOf(ranges[0]);
+    const view = ranges.length ? viewOf(ranges[0]) : null;
     if (!view) return;
     const [registry, name] = [registryOf(view), PREFIX + mark];
     if (!this.#registered.some((known) => known[0] === registry && known[1] === name)) {
@@ -52,6 +57,22 @@ export class Marks {
     });
     return hits.sort((a, b) => a.length - b.length).at(0);
   }
+}
+
+/**
+ * @param {Range[]} ranges
+ * @param {Range} hole
+ */
+function without(ranges, hole) {
+  return ranges.flatMap((range) => {
+    const apart = range.startContainer.getRootNode() !== hole.startContainer.getRootNode() ||
+      range.compareBoundaryPoints(Range.END_TO_START, hole) >= 0 || range.compareBoundaryPoints(Range.START_TO_END, hole) <= 0;
+    if (apart) return [range];
+    const [before, after] = [range.cloneRange(), range.cloneRange()];
+    before.setEnd(hole.startContainer, hole.startOffset);
+    after.setStart(hole.endContainer, hole.endOffset);
+    return [before, after].filter((part) => !part.collapsed);
+  });
 }
 
 /**

@@ -43,6 +43,7 @@ export const MAX_TEXT = 100_000;
  * @property {string} text
  * @property {number} start
  * @property {number} end
+ * @property {number} sentence
  * @property {string | null} verdict
  * @property {string} mark Which style draws the claim.
  * @property {string} headline

@@ -60,6 +60,7 @@ def _csv(checks: Iterable[Check]) -> Iterator[str]:
 def _cells(check: Check, claim: Claim) -> list[object]:
     request, ruling = check.request, check.ruling(claim)
     decisive = [item for item in claim.evidence if item.stance != "related"]
+    decisive = decisive or list(claim.evidence if claim.spans else ())
     stances = {item.stance for item in decisive}
     quoted = [f"{item.stance}: {item.quote}" if len(stances) > 1 else item.quote for item in decisive]
     return [

@@ -1,7 +1,7 @@
 """Holding a quotation, and its speaker, to a source word for word."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
@@ -26,6 +26,11 @@ _MIN_WORDS = 2
 # Stands for an ellipsis or a bracketed change, where the source may have any words.
 _GAP = ""
 _MAX_GAP = 120
+_NEGATIONS = frozenset(
+    "not never no cannot cant wont dont doesnt didnt isnt arent wasnt werent hasnt havent wouldnt".split()
+)
+# A negation reaches this many words ahead.
+_NEGATED = 2
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,12 @@ def outside(claim: str) -> str:
     return re.sub(rf"(?i)\b{_SAYS}\b", " ", _blanked(claim))
 
 
+def attributed(claim: str) -> list[range]:
+    """Return where its quotations are, if it says that somebody said them. That is a fact, whatever they say."""
+    spoken = re.search(rf"(?i)\b{_SAYS}\b", _blanked(claim))
+    return [range(tokens[0].start, tokens[-1].end) for tokens in _quotations(claim)] if spoken else []
+
+
 def _quotations(claim: str) -> list[list[Token]]:
     """A title, which has capitals throughout, is a name and no quotation."""
     found = []
@@ -94,21 +105,35 @@ def _word(written: str) -> str:
 
 
 def _compared(ours: Sequence[Token], theirs: Sequence[Token], passages: Sequence[str]) -> Comparison:
-    pattern = f"(?: \\S+){{0,{_MAX_GAP}}}?".join(
+    pattern = f"((?: \\S+){{0,{_MAX_GAP}}}?)".join(
         "".join(f" {re.escape(word)}" for word in piece.split())
         for piece in " ".join(token.word or "\n" for token in ours).split("\n")
         if piece.strip()
     )
     # A source may break a quotation to say who spoke.
     spoken = _spoken(theirs, passages)
-    for tokens in (theirs, spoken):
+    for tokens in (spoken, theirs):
         joined = "".join(f" {token.word}" for token in tokens) + " "
         if found := re.search(f"{pattern}(?= )", joined):
             first = joined.count(" ", 0, found.start())
             held = tokens[first : first + found[0].count(" ")]
-            return Comparison("exact", tuple(dict.fromkeys(token.passage for token in held)))
+            dropped = tuple(_dropped_negations(ours, found.groups()))
+            places = tuple(dict.fromkeys(token.passage for token in held))
+            return Comparison("altered" if dropped else "exact", places, dropped)
     nearest = _nearest(ours, spoken, passages) or _nearest(ours, theirs, passages)
     return nearest or Comparison("missing", (), (Difference(ours[0].start, ours[-1].end),))
+
+
+def _dropped_negations(ours: Sequence[Token], left_out: Sequence[str]) -> Iterator[Difference]:
+    """An ellipsis may not stand for the "not" of the words that follow it."""
+    gaps = [
+        gap
+        for at, gap in enumerate(ours)
+        if not gap.word and at and ours[at - 1].word and any(x.word for x in ours[at:])
+    ]
+    for gap, skipped in zip(gaps, left_out, strict=True):
+        if _NEGATIONS.intersection(skipped.split()[-_NEGATED:]):
+            yield Difference(gap.start, gap.end)
 
 
 def _spoken(tokens: Sequence[Token], passages: Sequence[str]) -> list[Token]:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from dateutil.relativedelta import relativedelta
 
-from askance.text import figures, units
+from askance.text import figures, units, words
 from askance.text.dates import Period
 from askance.text.quantities import Quantity
 
@@ -24,8 +24,15 @@ _OLDEST = 125
 
 def worked_out(claim: str, passages: Sequence[str]) -> list[str]:
     """Word each sum that bears on the claim as a sentence, which a verifier can read and a reader can check."""
-    changes = (_change(claim, passage) for passage in passages) if _CHANGE.search(claim) else ()
+    changes = (_change(claim, passage) for passage in _nearest(claim, passages)) if _CHANGE.search(claim) else ()
     return list(dict.fromkeys([*_durations(claim, passages), *filter(None, changes)]))[:2]
+
+
+def _nearest(claim: str, passages: Sequence[str]) -> list[str]:
+    """Keep the passages that name what changed, if any does, so that a change in profit is not given for revenue."""
+    last = words.stems(words.subject(claim).rpartition(" ")[2])
+    naming = [passage for passage in passages if last and last <= words.stems(passage)]
+    return naming or list(passages)
 
 
 def _durations(claim: str, passages: Sequence[str]) -> Iterator[str]:
@@ -98,7 +105,7 @@ def _change(claim: str, passage: str) -> str | None:
     if old.value <= 0 or old.value == new.value or old.hedge != "exact" or new.hedge != "exact":
         return None
     size = _size(claim, old, abs(new.value - old.value))
-    return f"So it {'rose' if new.value > old.value else 'fell'}{size}{when}, from {old.words} to {new.words}."
+    return f"It {'rose' if new.value > old.value else 'fell'}{size}{when}, from {old.words} to {new.words}."
 
 
 def _size(claim: str, old: Quantity, difference: float) -> str:
@@ -110,4 +117,4 @@ def _size(claim: str, old: Quantity, difference: float) -> str:
         slack = ours.rounding or (0.5 if ours.dimension == "share" else 0)
         if actual is not None and abs(actual - ours.value) <= slack + 1e-9 + (ours.hedge != "exact") * 0.05 * actual:
             return f" by {ours.words}"
-    return f" by {difference:g} percentage points" if kind == "points" else f" by {share:.1f}%"
+    return f" by {difference:g} percentage points" if kind == "points" else f" by {round(share, 1):g}%"

@@ -11,7 +11,7 @@ from askance.check.context.referents import Referent
 from askance.claims import Claim, Gap, Note, Request
 from askance.models.protocols import Models
 from askance.notes import Code
-from askance.text import words
+from askance.text import quotations, words
 
 # The first question, and one follow-up.
 _MAX_QUESTIONS = 2
@@ -34,8 +34,10 @@ class Clarifier:
         Above 0, `lacking` says that it has one even if no word points outside it.
         """
         lines = self._page.lines(sentence, earlier)
-        found = pointers(sentence.text)
-        if not found and (suspected := self._suspected(sentence.text, lines, lacking)):
+        # What somebody is quoted as saying is checked as it stands.
+        quoted = quotations.attributed(sentence.text)
+        found = [each for each in pointers(sentence.text) if not any(each.start in place for place in quoted)]
+        if not found and not quoted and (suspected := self._suspected(sentence.text, lines, lacking)):
             found = [suspected]
         gaps = [self._as_told(self._gap(pointer, sentence, lines, earlier), sentence.text) for pointer in found]
         if self._request.answer is not None:

@@ -66,7 +66,7 @@ _TELLING = re.compile(r"Did you know,? (?:that )?(?!who|what|when|where|why|how|
 def screen(sentence: Claim, text: str = "", *, cites: bool = False) -> Claim:
     """Give a sentence of `text` a verdict and a reason if the word rules show that it cannot be checked.
 
-    One that `cites` a source says that the source bears it out, which can be checked even of advice or a forecast.
+    One that `cites` a source or quotes a speaker says what they said, which can be checked even of advice.
     """
     if len(sentence.text) > MAX_CLAIM:
         return replace(sentence, verdict="failed").noted(Code.TOO_LONG(MAX_CLAIM))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from askance.check.run import Run
 from askance.check.selection import heads, screening
 from askance.claims import Claim, Note
-from askance.text import citations
+from askance.text import citations, quotations
 
 # Down to this margin, a sentence is read again with its gaps filled before it is set aside.
 _DOUBTFUL = -0.2
@@ -26,7 +26,9 @@ def select(sentence: Claim, run: Run) -> Selection:
     if sentence.gaps:
         # It was selected before its question was asked.
         return Selection(sentence)
-    cites = citations.cites(run.request.text, sentence.start, sentence.end)
+    cites = citations.cites(run.request.text, sentence.start, sentence.end) or bool(
+        quotations.attributed(sentence.text)
+    )
     sentence = screening.screen(sentence, run.request.text, cites=cites)
     # The interrogation paper scores all that a model says, however vague.
     if sentence.verdict or run.request.own:

@@ -22,10 +22,13 @@ def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
         return span
     claim, cuts = quote.claim, fits.thresholds(run.models.chosen["entailment"])
     rivals, names = _rival_figures(span, quote), _other_names(span, quote)
-    if is_clash and len(rivals) == 1:
+    its_figures = figures.figures(claim[span.start : span.end])
+    if is_clash and len(rivals) == len(its_figures) == 1:
         return replace(span, correction=rivals[0])
     # Any word that drops a detail makes a claim entailed, so the quote must first be at odds with the claim.
     if not (is_clash or judge((quote.text, claim), run).contradicts >= cuts.quote):
+        return span
+    if (its_figures and not rivals) or len(its_figures) > 1 or not words.content_words(claim[span.start : span.end]):
         return span
     others = (
         _like_words(span, quote, run)
@@ -56,7 +59,8 @@ def _other_names(span: Span, quote: Premise) -> list[str]:
     if not any(name in claim[span.start : span.end] for name in words.names(claim)):
         return []
     names = (name for part in quote.excerpts for name in words.names(part.text))
-    return [name for name in names if not words.stems(name) <= words.stems(claim)]
+    rest = words.stems(f"{claim[: span.start]} {claim[span.end :]}")
+    return [name for name in names if not words.stems(name) <= words.stems(claim) and not words.stems(name) & rest]
 
 
 def _like_words(span: Span, quote: Premise, run: Run) -> list[str]:

@@ -26,7 +26,8 @@ _POST = re.compile(
 # These guard against a change of topic, and are waived for a plain clash.
 OF_TOPIC = ("subject_absent", "unnamed", "related_subject", "another_subject", "another_occasion")
 _FRESH_YEARS = 2
-_BESIDE_A_DATE = 1
+_BESIDE_A_DATE = 2
+_DATING = words.CALENDAR | {"today", "yesterday", "tonight"}
 # A birth or a death, and the words in which a passage can speak of it. Years in brackets give both.
 _LIFE_EVENTS = (
     (r"\bborn (?:in|on|at)\b", r"\b(?:\w*born|birth\w*|natives?|n[ée]e)\b|\([^()]*\d{3}"),
@@ -51,6 +52,7 @@ def against_support(quote: Premise) -> list[str]:
     return _against_either(quote) + _fired(
         subject_unnamed=not all(words.stems(name) & words.stems(read) for name in names),
         unbacked_figure=bool(figures.unbacked(claim, read)),
+        stray_date=_rests_on_a_stray_date(quote),
         outdated=bool(_POST.search(claim)) and _is_outdated(claim, quote.excerpts[0].origin),
     )
 
@@ -104,6 +106,16 @@ def _is_only_a_date(claim: str, part: Excerpt) -> bool:
     others = words.stems(part.text) - words.stems(" ".join([*dates, *words.CALENDAR]))
     is_bare = sum(stem.isalpha() for stem in others) <= _BESIDE_A_DATE and not others & words.stems(claim)
     return bool(dates) and not part.core.reading and is_bare
+
+
+def _rests_on_a_stray_date(quote: Premise) -> bool:
+    """A dateline may give the year of "Tuesday" or "May 7". It dates nothing else."""
+    others = [part for part in quote.excerpts if not _is_only_a_date(quote.claim, part)]
+    if len(others) in (0, len(quote.excerpts)):
+        return not others
+    rest = quote.of(*others).written
+    is_dated = any(word.lower() in _DATING for word in words.WORD.findall(rest))
+    return not is_dated and any(isinstance(each, Period) for each in figures.unbacked(quote.claim, rest))
 
 
 def _another_row(quote: Premise) -> bool:

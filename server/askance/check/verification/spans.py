@@ -25,7 +25,10 @@ _NAME_WORDS = 3
 
 def of_contradicted(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     """The worst span is the contradicted one, and so is any for which the quote has other words."""
-    found = [corrected(span, quote, run, is_clash=True) for span in _marked(reading, always=True)]
+    # The premise may have the claim's figure in another row.
+    is_row = any(part.core.reading for part in quote.excerpts)
+    stray = figures.unmatched(quote.claim, quote.written) if is_row else reading.case.unbacked
+    found = [corrected(span, quote, run, is_clash=True) for span in _marked(reading, stray, always=True)]
     clashing = [span for span in found if span.correction] or found[:1]
     return [
         replace(span, kind="contradicted") if span in clashing and span.kind != "misquoted" else span for span in found
@@ -34,7 +37,7 @@ def of_contradicted(reading: Reading, quote: Premise, run: Run) -> list[Span]:
 
 def of_unverified(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     """Return spans only if the document bears out the rest of the claim."""
-    case, found = reading.case, _marked(reading, always=False)
+    case, found = reading.case, _marked(reading, reading.case.unbacked, always=False)
     rest = [word for word in reading.words if not _is_in(word, found)]
     # That the document has the claim's subject bears out nothing of what is said of it.
     stems = words.stems(" ".join(word.text for word in rest)) - words.stems(words.subject(case.claim))
@@ -64,6 +67,10 @@ def placed(spans: Sequence[Span], wording: str, claim: Claim, text: str) -> tupl
     moved: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start):
         inside = [at for at in places if ours[at].start() < span.end and span.start < ours[at].end()]
+        if not words.WORD.search(wording, span.start, span.end):
+            # An ellipsis is marked with the word on either side.
+            after = sum(word.end() <= span.start for word in ours)
+            inside = [at for at in (after - 1, after) if at in places]
         if not inside:
             continue
         start, end = places[inside[0]][0], places[inside[-1]][1]
@@ -75,7 +82,7 @@ def placed(spans: Sequence[Span], wording: str, claim: Claim, text: str) -> tupl
     return tuple(moved)
 
 
-def _marked(reading: Reading, *, always: bool) -> list[Span]:
+def _marked(reading: Reading, unbacked: Sequence[figures.Figure], *, always: bool) -> list[Span]:
     """Take what the exact comparisons found, and then the head's worst words for as long as there is room."""
     case = reading.case
     found = [
@@ -85,7 +92,7 @@ def _marked(reading: Reading, *, always: bool) -> list[Span]:
     ]
     exact = any(span.kind == "misquoted" for span in found)
     ranked = sorted(reading.words, key=lambda word: -word.doubt)
-    stray = [word for word in ranked if any(each.start < word.end and word.start < each.end for each in case.unbacked)]
+    stray = [word for word in ranked if any(each.start < word.end and word.start < each.end for each in unbacked)]
     worst = ranked[:1] if not exact and (always or ranked[0].doubt > _WORST) else []
     for word in (*(stray or worst), *(word for word in ranked if word.doubt > _OTHERS and not exact)):
         wider = _joined([*found, _whole(word, case.claim)], case.claim)
