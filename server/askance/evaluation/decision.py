@@ -27,7 +27,7 @@ _WORD_RIDGE, _CLAIM_RIDGE, _DECISION_RIDGE = 300.0, 20_000.0, 5.0
 _LEXICAL_SCALE = 10.0
 _NEWTON_STEPS = 7
 # The cuts are the lowest at which the kinds of text have at most these shares of wrong marks on average, out of fold.
-_WRONG_GREEN, _WRONG_RED = 0.065, 0.015
+_WRONG_GREEN, _WRONG_RED = 0.055, 0.015
 _CUTS = np.arange(0.6, 0.99, 0.01)
 
 

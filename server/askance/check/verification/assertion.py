@@ -21,6 +21,7 @@ _SPEECH = (
 _REPORTS = _any_of(
     _SPEECH,
     r"according to|describ\w+|call(?:s|ed)|consider\w+|stat(?:ed|es)|felt|thought|opinion|prais\w+|critic\w*|wrote",
+    r"announc\w+",
 )
 _DEBUNK = (
     r"rumou?r\w*|myths?|hoax(?:es)?|false(?:ly)?|untrue|not true|misconceptions?|purported\w*|debunk\w+|legend has it"

@@ -84,7 +84,7 @@ def _partly(found: DocumentFinding, reading: Reading, claim: Claim, run: Run) ->
     is_misquoted = any(each.kind == "altered" for each in case.quoted)
     if not is_misquoted and case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         return found
-    quote = next(each for each in stance.covering(reading) if each.covered == case.premise.covered)
+    quote = stance.fullest(reading)
     # Where all else is the same, a name that differs is the fault to point at.
     objections = [name for name in guards.against_the_rest(quote) if not (reading.is_tied and name == "namesake")]
     guarded = in_context(Testimony("supports", quote, tuple(objections)), reading, claim, run)

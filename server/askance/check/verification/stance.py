@@ -26,14 +26,29 @@ class Testimony:
 
 
 def supporting(reading: Reading, run: Run) -> Testimony:
-    case = reading.case
-    quote = _fewest(covering(reading), reading, run) or case.premise
-    if assertion.frames(quote) and (plain := assertion.unframed(case.premise)):
-        quote = _fewest(covering(reading, plain), reading, run) or quote
+    """Take the first quote to which no guard objects, or else the shortest."""
+    case, found = reading.case, list[Testimony]()
     misquoted = ["misquoted"] * any(each.kind != "exact" for each in case.quoted)
-    # A claim that quotes somebody reports them, as its source does.
-    objections = [name for name in guards.against_support(quote) if not (case.quoted and name == "reported")]
-    return Testimony("supports", quote, (*misquoted, *objections))
+    for quote in filter(None, _bearing_out(reading, run)):
+        # A claim that quotes somebody reports them, as its source does.
+        objections = [name for name in guards.against_support(quote) if not (case.quoted and name == "reported")]
+        found.append(Testimony("supports", quote, (*misquoted, *objections)))
+        if not objections:
+            return found[-1]
+    return found[0]
+
+
+def _bearing_out(reading: Reading, run: Run) -> Iterator[Premise | None]:
+    """Yield the shortest quote, then one of passages that assert what they say, then one with all the claim's words."""
+    yield _fewest(covering(reading), reading, run) or reading.case.premise
+    if plain := assertion.unframed(reading.case.premise):
+        yield _fewest(covering(reading, plain), reading, run)
+    yield _fewest(iter([fullest(reading)]), reading, run)
+
+
+def fullest(reading: Reading) -> Premise:
+    """Return the fewest passages that have all of the claim's words that the premise has."""
+    return next(each for each in covering(reading) if each.covered == reading.case.premise.covered)
 
 
 def _fewest(quotes: Iterator[Premise], reading: Reading, run: Run) -> Premise | None:
