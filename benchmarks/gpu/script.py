@@ -36,17 +36,17 @@ class RecordedSentence:
 
 
 _SENTENCES = (
-    RecordedSentence(13, 30, (128,)),
-    RecordedSentence(17, 50, (98, 38, 35, 36, 95)),
-    RecordedSentence(15, 30, (103, 50, 65)),
-    RecordedSentence(15, 20, (113, 68)),
-    RecordedSentence(11, 10, (116, 47, 44)),
+    RecordedSentence(13, 30, (186, 33, 50, 66)),
+    RecordedSentence(17, 50, (174, 50, 123)),
+    RecordedSentence(15, 30, (175, 38, 35, 161)),
+    RecordedSentence(15, 20, (149, 51)),
+    RecordedSentence(11, 10, (128, 28, 26, 30)),
     RecordedSentence(11, 10, ()),
-    RecordedSentence(17, 30, (101, 51)),
-    RecordedSentence(11, 40, (92, 32)),
-    RecordedSentence(14, 20, (94,)),
-    RecordedSentence(13, 30, (103, 31)),
-    RecordedSentence(14, 30, (90, 28, 26)),
+    RecordedSentence(17, 30, (162, 68)),
+    RecordedSentence(11, 40, (130, 31)),
+    RecordedSentence(14, 20, (155, 47)),
+    RecordedSentence(13, 30, (160, 32)),
+    RecordedSentence(14, 30, (144, 34, 31, 36, 29, 26)),
     RecordedSentence(11, 0, ()),
 )
 _RERANKED = 20
