@@ -96,6 +96,10 @@ def days_dated_in(text: str, passage: str) -> list[range]:
     ]
 
 
+def latest_year(text: str) -> int | None:
+    return max(map(int, re.findall(r"\b(?:1[89]|20)\d\d\b", text)), default=None)
+
+
 def with_year(written: str) -> str:
     """Give a date a year of four digits, also from 20190523 or 23-May-19. Of 3/5/19 only the year is sure."""
     if not _SHORT_FORM.match(written):

@@ -8,7 +8,7 @@ from askance.check.verification.premise import Premise
 from askance.documents.document import Origin
 from askance.evidence.excerpts import Excerpt
 from askance.text import figures, words
-from askance.text.dates import Period, with_year
+from askance.text.dates import Period, latest_year, with_year
 from askance.text.quantities import Quantity, has_year
 
 # What can happen more than once, or be done to many things, so that one case does not rule out another.
@@ -135,8 +135,8 @@ def _another_occasion(claim: str, text: str) -> bool:
 
 def _is_outdated(claim: str, origin: Origin) -> bool:
     """Who holds a post, a count and a price all change, and an old document cannot say what they are now."""
-    years = re.findall(r"\b(?:1[89]|20)\d\d\b", with_year(origin.date or "") or origin.title or "")
-    if not years or date.today().year - int(max(years)) <= _FRESH_YEARS or has_year(claim):
+    year = latest_year(with_year(origin.date or "") or origin.title or "")
+    if not year or date.today().year - year <= _FRESH_YEARS or has_year(claim):
         return False
     past = any(word in ("was", "were", "had", "did") or words.is_past_verb(word) for word in claim.split())
     counts = any(isinstance(each, Quantity) and each.is_changeable for each in figures.figures(claim))
