@@ -151,3 +151,33 @@ def test_a_quotation_is_checked_as_it_stands_even_if_it_is_an_opinion(check, tex
 def test_a_pages_date_does_not_date_what_the_page_tells(check, line):
     [claim] = check("The Vesna bridge opened in 2022.", f"{line}\n\nThe Vesna bridge opened after four years of work.")
     assert claim.verdict == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "allowed"),
+    [
+        (
+            "Roth was born in Lima and died in Basel.",
+            "Lena Roth was born in Basel and died in Lima.",
+            {"Lima", "Basel"},
+        ),
+        ("Lena Roth ran the mill for 28 years.", "Lena Roth ran the mill from 1970 to 1988.", set()),
+        ("Arlo's profit rose from $30 million to $40 million.", "Arlo's profit fell to $30 million.", {"fell"}),
+    ],
+)
+def test_a_correction_is_a_thing_of_the_same_kind_or_nothing(check, text, source, allowed):
+    [claim] = check(text, source, ask=False)
+    assert claim.verdict != "supported" and {span.correction for span in claim.spans} <= {None, *allowed}
+
+
+def test_the_figure_is_marked_where_it_belongs_to_another_row(askance, models, write):
+    table = write("a.md", "| Branch | Opened |\n|---|---|\n| Ansel | 1988 |\n| Vesna | 2015 |")
+    text = "The Vesna branch opened in 1988."
+    [result] = json_lines(askance("check", text, "--depth", "quick", "--no-ask", "--json", "--source", table).stdout)
+    assert [(span["words"], span["correction"]) for span in result["claims"][0]["spans"]] == [("1988", "2015")]
+
+
+def test_the_csv_export_quotes_what_bears_out_the_rest(askance, models, write):
+    askance("check", ADDED, "--source", write("tunnel.txt", TUNNEL), "--depth", "quick")
+    row = next(csv.DictReader(io.StringIO(askance("history", "export", "--format", "csv").stdout)))
+    assert "opened in 1968" in row["quote"] and "$40 million" in row["spans"]
