@@ -16,7 +16,7 @@ from askance.evaluation import metrics, regression
 from askance.evaluation.calibrate import chance_true
 from askance.evaluation.examples import Example
 from askance.models.protocols import TokenStates
-from askance.models.store.fits import ClaimHead, Decision, WordHead
+from askance.models.store.fits import Decision, LinearHead, WordHead
 from askance.text import words
 
 Vector = NDArray[np.float64]
@@ -54,7 +54,7 @@ def fit(examples: Sequence[Example]) -> tuple[Decision, list[HeldOut]]:
     whole, *parts = (_claim_head(np.array(attended), read, folds != fold) for fold in range(-1, _FOLDS))
     signals = np.array(
         [
-            reading.features(case, tokens.judgement, its, state @ parts[fold].states + parts[fold].bias)
+            reading.features(case, tokens.judgement, its, state @ parts[fold].weights + parts[fold].bias)
             for (_, case, tokens), its, state, fold in zip(rows, doubts, attended, folds, strict=True)
         ]
     )
@@ -168,13 +168,13 @@ def _weights(
     return tuple(regression.logistic(signals[rows], sides, balance, _DECISION_RIDGE))
 
 
-def _claim_head(states: Vector, examples: Sequence[Example], used: NDArray[np.bool_]) -> ClaimHead:
+def _claim_head(states: Vector, examples: Sequence[Example], used: NDArray[np.bool_]) -> LinearHead:
     """Ridge regression, with the standardising folded in."""
     rows = [at for at, each in enumerate(examples) if each.backed is not None and used[at]]
     mean, spread = states[rows].mean(0), states[rows].std(0) + 1e-3
     inputs, sides = (states[rows] - mean) / spread, np.array([1.0 if examples[at].backed else -1.0 for at in rows])
     weights = np.linalg.solve(inputs.T @ inputs + _CLAIM_RIDGE * np.eye(len(mean)), inputs.T @ sides) / spread
-    return ClaimHead(tuple(np.round(weights, 6).tolist()), round(float(sides.mean() - weights @ mean), 4))
+    return LinearHead(round(float(sides.mean() - weights @ mean), 4), tuple(np.round(weights, 6).tolist()))
 
 
 def _word_heads(rows: Sequence[tuple[Example, Exhibit, TokenStates]], folds: NDArray[np.int64]) -> list[WordHead]:

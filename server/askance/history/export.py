@@ -58,7 +58,7 @@ def _csv(checks: Iterable[Check]) -> Iterator[str]:
 
 
 def _cells(check: Check, claim: Claim) -> list[object]:
-    request, ruling = check.request, check.ruling(claim)
+    request, ruling, shown = check.request, check.ruling(claim), card(claim)
     decisive = [item for item in claim.evidence if item.stance != "related"]
     decisive = decisive or list(claim.evidence if claim.spans else ())
     stances = {item.stance for item in decisive}
@@ -74,10 +74,10 @@ def _cells(check: Check, claim: Claim) -> list[object]:
         *(claim.key, claim.text, claim.verdict, headline(claim), claim.p_true, claim.basis, claim.uncertainty),
         "\n".join(quoted),
         *("\n".join(getattr(item, name) or "" for item in decisive).rstrip() for name in ("title", "url", "date")),
-        "\n".join(lines.exchanges(card(claim))),
+        "\n".join(lines.exchanges(shown)),
         *((ruling.finding, ruling.note) if ruling else (None, None)),
         *(check.note, "deep" if claim.probed == "deep" else request.depth, " ".join(check.models.values())),
-        *(claim.support, "\n".join(card(claim).corrections)),
+        *(claim.support, "\n".join(shown.corrections)),
     ]
 
 

@@ -88,10 +88,11 @@ def is_told_in_parts(period: Period, text: str) -> bool:
 
 def days_dated_in(text: str, passage: str) -> list[range]:
     """Return where the text has a day with no year beside it that the passage gives with its year."""
-    days = [each for each in periods(passage) if each.first == each.last]
+    yearless = list(_YEARLESS.finditer(text))
+    days = [each for each in periods(passage) if each.first == each.last] if yearless else []
     return [
         range(*match.span())
-        for match in _YEARLESS.finditer(text)
+        for match in yearless
         if any(ours.covers(day) for day in days for ours in periods(f"{match[0]} {day.first.year}"))
     ]
 

@@ -9,6 +9,7 @@ from typing import Literal
 from text_to_num import text2num
 
 from askance.text import units
+from askance.text.words import MONTHS
 
 Hedge = Literal["exact", "about", "nearly", "above", "least", "below", "most"]
 
@@ -31,9 +32,8 @@ _HEDGES: dict[Hedge, str] = {
     "above": "(?:more|greater|higher|longer|taller|larger) than|over|above|in excess of",
     "below": "(?:less|fewer|lower|shorter|smaller) than|under|below",
 }
-_MONTHS = "January February March April May June July August September October November December".split()
 # "On May 5 200 people came" has no 5 200.
-_DAY_OF_MONTH = rf"(?:{'|'.join(f'(?<={month} )' for month in _MONTHS)})\d\d? "
+_DAY_OF_MONTH = rf"(?:{'|'.join(f'(?<={month} )' for month in MONTHS)})\d\d? "
 _QUANTITY = re.compile(
     rf"(?:\b(?:{'|'.join(f'(?P<{hedge}>{words})' for hedge, words in _HEDGES.items())}) )?(?:"
     rf"\b(?:(?P<parts>a|{_ONES})[- ](?P<part>third|quarter|fifth|tenth)s?"

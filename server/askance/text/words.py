@@ -25,10 +25,8 @@ FUNCTION_WORDS = frozenset(
     "and or but nor so yet if then than because although though while whereas however also too very just not no "
     "there here who whom whose which what when where why how whether s t d ll m re ve".split()
 ).union(AUXILIARIES, PREPOSITIONS, DETERMINERS, PRONOUNS)
-CALENDAR = frozenset(
-    "january february march april may june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday".split()
-)
+MONTHS = "january february march april may june july august september october november december".split()
+CALENDAR = frozenset([*MONTHS, *"monday tuesday wednesday thursday friday saturday sunday".split()])
 
 # Each past tense, and its verb.
 IRREGULAR_PAST = dict(

@@ -34,8 +34,6 @@ class RerankerThresholds(Struct, frozen=True):
     unread: float
     # Below this a document is about something else, which a verifier would read as a contradiction.
     document: float
-    # Below this a sentence is beside the point, whatever its document is about.
-    sentence: float
     # Above this a passage is shown as related.
     related: float
     # A further document is read if it scores within `margin` of the best, or `strong` by itself.
@@ -75,18 +73,12 @@ class WordHead(Struct, frozen=True):
     lexical: tuple[float, ...]
 
 
-class ClaimHead(Struct, frozen=True):
-    """About 1 for a claim that is borne out and -1 for another, from the hidden states of its most doubted words."""
-
-    states: tuple[float, ...]
-    bias: float
-
-
 class Decision(Struct, frozen=True):
     """Logistic weights for whether a document bears a claim out and whether it refutes it, and the cut for each."""
 
     words: WordHead
-    claim: ClaimHead
+    # About 1 for a claim that is borne out and -1 for another, from the hidden states of its most doubted words.
+    claim: LinearHead
     support: tuple[float, ...]
     refutation: tuple[float, ...]
     supports: Probability

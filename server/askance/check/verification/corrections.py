@@ -7,9 +7,8 @@ from itertools import chain, islice
 
 from askance.check.run import Run
 from askance.check.verification.premise import Premise
-from askance.check.verification.reading import judge
+from askance.check.verification.reading import judge, thresholds
 from askance.claims import Span
-from askance.models.store import fits
 from askance.text import figures, words
 
 _CANDIDATES, _ALIKE = 3, 2
@@ -20,15 +19,15 @@ def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
     """A lone rival figure needs no trial."""
     if span.kind == "misquoted":
         return span
-    claim, cuts = quote.claim, fits.thresholds(run.models.chosen["entailment"])
+    claim, cuts = quote.claim, thresholds(run)
     rivals, names = _rival_figures(span, quote), _other_names(span, quote)
     its_figures = figures.figures(claim[span.start : span.end])
     if is_clash and len(rivals) == len(its_figures) == 1:
         return replace(span, correction=rivals[0])
+    if (its_figures and not rivals) or len(its_figures) > 1 or not words.content_words(claim[span.start : span.end]):
+        return span
     # Any word that drops a detail makes a claim entailed, so the quote must first be at odds with the claim.
     if not (is_clash or judge((quote.text, claim), run).contradicts >= cuts.quote):
-        return span
-    if (its_figures and not rivals) or len(its_figures) > 1 or not words.content_words(claim[span.start : span.end]):
         return span
     others = (
         _like_words(span, quote, run)
@@ -46,7 +45,7 @@ def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
 
 
 def _rival_figures(span: Span, quote: Premise) -> list[str]:
-    all_ours, said = figures.figures(quote.claim), " ".join(part.text for part in quote.excerpts)
+    all_ours, said = figures.figures(quote.claim), quote.bare
     inside = [
         each for each in figures.unmatched(quote.claim, said) if span.start <= each.start and each.end <= span.end
     ]
@@ -65,8 +64,8 @@ def _other_names(span: Span, quote: Premise) -> list[str]:
 
 def _like_words(span: Span, quote: Premise, run: Run) -> list[str]:
     """Offer the words of the quote that the claim lacks, those nearest in meaning first."""
-    said, ours = " ".join(part.text for part in quote.excerpts), words.stems(quote.claim)
-    new = [word for word in dict.fromkeys(words.WORD.findall(said)) if words.stems(word) - ours]
+    ours = words.stems(quote.claim)
+    new = [word for word in dict.fromkeys(words.WORD.findall(quote.bare)) if words.stems(word) - ours]
     likeness = run.models.reranker.similarity(quote.claim[span.start : span.end], new) if new else []
     return [word for _, word in sorted(zip(likeness, new, strict=True), reverse=True)[:_ALIKE]]
 

@@ -7,7 +7,7 @@ from askance.check.run import Run
 from askance.check.uncertainty.formulas import logit, sigmoid
 from askance.check.verification import guards, spans, stance
 from askance.check.verification.premise import Premise
-from askance.check.verification.reading import Reading, judge
+from askance.check.verification.reading import Reading, judge, thresholds
 from askance.check.verification.stance import Testimony
 from askance.claims import Claim, Span, Stance
 from askance.models.store import fits
@@ -40,7 +40,7 @@ def conclude(reading: Reading, claim: Claim, run: Run, *, is_best: bool) -> Docu
         sigmoid(logit(cut) + _FURTHER * (not is_best)) for cut in (decision.supports, decision.contradicts)
     )
     case, support, refutation = reading.case, reading.support, reading.refutation
-    if any(each.kind == "altered" for each in case.quoted):
+    if case.is_misquoted:
         support = min(support, decision.unread)
     elif stance.is_exact_quotation(reading) and judge((case.premise.text, case.claim), run).entails > _STOPPED:
         support, refutation = max(support, _EXACT, supports), min(refutation, 1 - _EXACT)
@@ -72,7 +72,7 @@ def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Te
         if (year := rewrite.year_of_writing(claim)) and not any(year in part.text for part in quote.excerpts):
             objections.append("another_year")
         # A passage that refutes only the context in brackets after a claim says nothing against the claim.
-        bare, needed = rewrite.without_remarks(claim), fits.thresholds(run.models.chosen["entailment"]).quote
+        bare, needed = rewrite.without_remarks(claim), thresholds(run).quote
         if bare != claim.text and judge((quote.text, words.unglued(bare)), run).contradicts < needed:
             objections.append("only_context_refuted")
     return replace(heard, objections=tuple(dict.fromkeys([*heard.objections, *objections])))
@@ -80,8 +80,7 @@ def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Te
 
 def _partly(found: DocumentFinding, reading: Reading, claim: Claim, run: Run) -> DocumentFinding:
     """What bears out the rest of a claim must pass the guards of a green mark, those of exact comparison aside."""
-    case = reading.case
-    is_misquoted = any(each.kind == "altered" for each in case.quoted)
+    case, is_misquoted = reading.case, reading.case.is_misquoted
     if not is_misquoted and case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         return found
     quote = stance.fullest(reading)

@@ -68,8 +68,7 @@ def against_the_rest(quote: Premise) -> list[str]:
 
 def against_contradiction(quote: Premise) -> list[str]:
     """Name the guards that object to a red mark on this quote."""
-    claim, read, first = quote.claim, quote.written, quote.excerpts[0]
-    text = " ".join(part.text for part in quote.excerpts)
+    claim, read, text, first = quote.claim, quote.written, quote.bare, quote.excerpts[0]
     return _against_either(quote) + _fired(
         subject_absent=subjects.is_absent(claim, read),
         related_subject=subjects.is_akin(claim, first.text),

@@ -29,6 +29,11 @@ class Premise:
         return sorted({each for part in self.excerpts for each in part.passages}, key=lambda each: each.number)
 
     @cached_property
+    def bare(self) -> str:
+        """Its excerpts alone, with no title, heading or sum."""
+        return " ".join(part.text for part in self.excerpts)
+
+    @cached_property
     def sums(self) -> list[str]:
         return sums.worked_out(self.claim, [part.text for part in self.excerpts[:_SUMMED]])
 

@@ -49,6 +49,10 @@ class Exhibit:
     def relevance(self) -> float:
         return max(hit.relevance for hit in self.hits)
 
+    @property
+    def is_misquoted(self) -> bool:
+        return any(each.kind == "altered" for each in self.quoted)
+
     @cached_property
     def unbacked(self) -> list[figures.Figure]:
         return figures.unbacked(self.claim, self.premise.written)
@@ -110,7 +114,7 @@ def read(case: Exhibit, run: Run) -> Reading:
     models, pair = run.models, (case.premise.text, case.claim)
     decision = fits.decision(models.chosen[models.embedder_role])
     if pair not in run.token_scores:
-        heads = decision.words.states, decision.claim.states
+        heads = decision.words.states, decision.claim.weights
         run.token_scores[pair] = models.embedder.token_scores(pair, heads, run.cancel)
     scores = run.token_scores[pair]
     judgement = scores.judgement if models.embedder_role == "entailment" else judge(pair, run)
@@ -126,6 +130,10 @@ def judge(pair: tuple[str, str], run: Run) -> Judgement:
     if pair not in run.judgements:
         [run.judgements[pair]] = run.models.verifier.judge([pair], run.cancel)
     return run.judgements[pair]
+
+
+def thresholds(run: Run) -> fits.VerifierThresholds:
+    return fits.thresholds(run.models.chosen["entailment"])
 
 
 def word_doubts(case: Exhibit, of_states: np.ndarray, head: fits.WordHead) -> list[float]:

@@ -1,13 +1,13 @@
 """From a reading to a stance. A stance needs a quote: as few passages as bear it out, to which no guard objects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from askance.check.run import Run
 from askance.check.verification import assertion, guards
 from askance.check.verification.premise import Premise
-from askance.check.verification.reading import Reading, judge
+from askance.check.verification.reading import Reading, judge, thresholds
 from askance.claims import Stance
 from askance.models.store import fits
 from askance.text import figures, quotations, words
@@ -43,7 +43,7 @@ def _bearing_out(reading: Reading, run: Run) -> Iterator[Premise | None]:
     yield _fewest(covering(reading), reading, run) or reading.case.premise
     if plain := assertion.unframed(reading.case.premise):
         yield _fewest(covering(reading, plain), reading, run)
-    yield _fewest(iter([fullest(reading)]), reading, run)
+    yield _fewest([fullest(reading)], reading, run)
 
 
 def fullest(reading: Reading) -> Premise:
@@ -51,10 +51,10 @@ def fullest(reading: Reading) -> Premise:
     return next(each for each in covering(reading) if each.covered == reading.case.premise.covered)
 
 
-def _fewest(quotes: Iterator[Premise], reading: Reading, run: Run) -> Premise | None:
+def _fewest(quotes: Iterable[Premise], reading: Reading, run: Run) -> Premise | None:
     """Return the first quote that entails the claim, or does so nearly as well as the whole premise."""
     claim = reading.case.claim
-    needed = min(_thresholds(run).quote, _NEARLY * judge((reading.case.premise.text, claim), run).entails)
+    needed = min(thresholds(run).quote, _NEARLY * judge((reading.case.premise.text, claim), run).entails)
     tried = (quote for quote in quotes if not figures.unbacked(claim, quote.written))
     return next((each for each in islice(tried, _TRIES) if judge((each.text, claim), run).entails >= needed), None)
 
@@ -83,7 +83,7 @@ def contradicting(reading: Reading, run: Run) -> Testimony:
         # Several passages are tried only where none contradicts alone, so that they cannot hide a guard.
         if found and quote not in singles:
             break
-        if judge((quote.text, claim), run).contradicts >= _thresholds(run).quote:
+        if judge((quote.text, claim), run).contradicts >= thresholds(run).quote:
             found.append(Testimony("contradicts", quote, tuple(_objections(quote, reading, run))))
             if not found[-1].objections:
                 return found[-1]
@@ -105,14 +105,6 @@ def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
     if reading.case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         yield "beside_the_point"
     # A real clash holds both ways. One that the model sees in a mere change of topic seldom does.
-    reverse = claim, " ".join([*(part.text for part in quote.excerpts), *quote.sums])
-    if (
-        not is_plain
-        and run.models.verifier.fits(*reverse)
-        and judge(reverse, run).contradicts < _thresholds(run).mutual
-    ):
+    reverse = claim, " ".join([quote.bare, *quote.sums])
+    if not is_plain and run.models.verifier.fits(*reverse) and judge(reverse, run).contradicts < thresholds(run).mutual:
         yield "not_mutual"
-
-
-def _thresholds(run: Run) -> fits.VerifierThresholds:
-    return fits.thresholds(run.models.chosen["entailment"])
