@@ -1,6 +1,12 @@
-/** Which checks a content script may reach: those made or restored on its own site. Knowing an id is not enough. */
+/** What a content script may send and hear: the checks that the reader made or restored on its own page. */
 
-/** @import {Message, Order} from "./shared/protocol.js" */
+import { isOpenedOn, siteOf, spend } from "./consent.js";
+
+/** @import {Problem} from "./shared/conversation.js" */
+/** @import {Claim, Message, Order} from "./shared/protocol.js" */
+
+const UNKNOWN = { code: "unknown_check", text: "Askance no longer has this check; check the text again." };
+const UNASKED = { code: "unasked", text: "To show that this is you, press Askance’s toolbar button or shortcut, and try again." };
 
 /** @param {chrome.runtime.MessageSender | undefined} sender The browser fills this in, so a script cannot lie in it. */
 export function isOurPage(sender) {
@@ -10,19 +16,31 @@ export function isOurPage(sender) {
 export class Access {
   /** @type {Set<string>} */
   #granted = new Set();
+  /** @type {Set<string>} Ids that it has sent a new check under. */
+  #begun = new Set();
 
   /** @param {chrome.runtime.MessageSender | undefined} sender */
   constructor(sender) {
     this.isTrusted = isOurPage(sender);
     this.site = siteOf(sender?.url);
+    this.tabId = sender?.frameId === 0 ? sender.tab?.id : undefined;
   }
 
-  /** @param {Order} order */
-  async allows(order) {
-    if (this.isTrusted || order.type === "check" || order.type === "cancel") return true;
-    if (order.type === "restore") return this.site !== undefined && siteOf(order.url) === this.site;
-    const id = order.type === "recheck" ? order.of : order.id;
-    return this.#granted.has(id) || Boolean((await chrome.storage.session.get(this.#key(id)))[this.#key(id)]);
+  /**
+   * @param {Order} order
+   * @returns {Promise<Problem | null>}
+   */
+  async refusal(order) {
+    const { tabId, site } = this;
+    if (this.isTrusted || (order.type === "cancel" && this.#begun.has(order.id))) return null;
+    if (tabId === undefined || !(await isOpenedOn(tabId, site))) return UNASKED;
+    if (order.type === "restore") return bare(order.url) === bare((await chrome.tabs.get(tabId)).url) ? null : UNKNOWN;
+    const isOwn = order.type === "check" ? !order.url || siteOf(order.url) === site : await this.#has(order.type === "recheck" ? order.of : order.id);
+    if (!isOwn) return UNKNOWN;
+    // Only these bring new words to look up.
+    if (["check", "recheck", "answer"].includes(order.type) && !(await spend(tabId))) return UNASKED;
+    if (order.type === "check" || order.type === "recheck") this.#begun.add(order.id);
+    return null;
   }
 
   /**
@@ -34,23 +52,40 @@ export class Access {
     const shown = message.type === "saved" ? message.checks : message.type === "claims" ? [message] : [];
     for (const { id } of shown.filter(({ id }) => !this.#granted.has(id))) {
       this.#granted.add(id);
-      // Session storage outlasts the background, is closed to content scripts, and is never on disk.
       chrome.storage.session.set({ [this.#key(id)]: true }).catch(() => {});
     }
   }
 
+  /**
+   * @param {Message} message
+   * @returns {Message} The same, without what it says of checks on other sites.
+   */
+  own(message) {
+    if (this.isTrusted) return message;
+    /** @type {(id: string) => (claim: Claim) => Claim} */
+    const within = (id) => (claim) => {
+      const reminder = claim.card.earlier;
+      if (!reminder || siteOf(claim.earlier?.url ?? "") === this.site) return claim;
+      const earlier = { check_id: id, lead: reminder.lead, detail: ", in another place.", then: "Your history has that result.", ruling: null };
+      return { ...claim, earlier: undefined, card: { ...claim.card, earlier } };
+    };
+    if (message.type === "saved") return { ...message, checks: message.checks.map((check) => ({ ...check, claims: check.claims.map(within(check.id)) })) };
+    if (message.type === "claims") return { ...message, claims: message.claims.map(within(message.id)) };
+    return "claim" in message ? { ...message, claim: within(message.id)(message.claim) } : message;
+  }
+
+  /** @param {string} id */
+  async #has(id) {
+    return this.#granted.has(id) || Boolean((await chrome.storage.session.get(this.#key(id)))[this.#key(id)]);
+  }
+
   /** @param {string} id */
   #key(id) {
-    return `check ${id} ${this.site}`;
+    return `check ${id} ${this.tabId} ${this.site}`;
   }
 }
 
-/**
- * Each local file is a site of its own.
- *
- * @param {string | undefined} url
- */
-function siteOf(url) {
-  const parsed = URL.parse(url ?? "");
-  return parsed?.protocol.startsWith("http") ? parsed.origin : parsed?.href.replace(/[?#].*/, "");
+/** @param {string | undefined} url */
+function bare(url) {
+  return url?.split("#")[0];
 }

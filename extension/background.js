@@ -1,9 +1,11 @@
 /** Turns the reader's gestures into an overlay in the tab, or where the tab is closed to us into the side panel. */
 
 import { isOurPage } from "./access.js";
+import { forget, grant, lapse, siteOf } from "./consent.js";
 import { relay } from "./relay.js";
 import { standing } from "./server.js";
 import { handOver, openPanel } from "./side.js";
+import { draftsOf, forgetDrafts, keepDrafts } from "./typed.js";
 import { savedServer } from "./vault.js";
 
 /** @import {Wish} from "./content/overlay.js" */
@@ -24,7 +26,12 @@ chrome.action.onClicked.addListener((tab) => obey("check", tab));
 chrome.commands.onCommand.addListener((command, tab) => obey(command, tab));
 chrome.contextMenus.onClicked.addListener((click, tab) => obey(String(click.menuItemId), tab, click));
 chrome.runtime.onConnect.addListener(relay);
+chrome.tabs.onRemoved.addListener((tabId) => {
+  forget(tabId);
+  forgetDrafts(tabId);
+});
 chrome.runtime.onMessage.addListener((message, sender, reply) => {
+  if (message?.drafts && sender.tab?.id !== undefined) keepDrafts(sender.tab.id, siteOf(sender.url), message.drafts);
   if (message === "open-options") chrome.runtime.openOptionsPage();
   if (message === "open-panel") openPanel(sender.tab);
   if (!message?.server || !isOurPage(sender)) return false;
@@ -57,7 +64,7 @@ function obey(command, tab, click) {
   };
   if (command === "side-panel") openPanel(tab);
   else if (tab?.id === undefined || tab.id < 0 || isClosed(tab.url, click?.frameUrl)) aside();
-  else inject(tab.id, { wholePage: command === "check-page", text, isPrivate: tab.incognito }).catch(aside);
+  else inject(tab.id, tab.url, { wholePage: command === "check-page", text, isPrivate: tab.incognito }).catch(aside);
 }
 
 /**
@@ -72,14 +79,20 @@ function isClosed(url, frameUrl) {
 
 /**
  * @param {number} tabId
- * @param {Omit<Wish, "css" | "marksCss" | "home">} wish
+ * @param {string | undefined} url
+ * @param {Omit<Wish, "css" | "marksCss" | "home" | "drafts">} wish
  */
-async function inject(tabId, wish) {
+async function inject(tabId, url, wish) {
   const [css, marksCss] = await Promise.all([SHEETS.overlay, SHEETS.marks].map(joined));
-  const args = /** @type {[Wish]} */ ([{ ...wish, css, marksCss, home: `http://${(await savedServer()).host}/` }]);
+  const drafts = await draftsOf(tabId, siteOf(url));
+  const args = /** @type {[Wish]} */ ([{ ...wish, css, marksCss, drafts, home: `http://${(await savedServer()).host}/` }]);
   const target = { tabId };
   // Without `injectImmediately` the browser waits for the page to load, and some advertisements never do.
-  const [{ result }] = await whenGranted(() => chrome.scripting.executeScript({ target, injectImmediately: true, func: startOverlay, args }));
+  const [{ result }] = await whenGranted(async () => {
+    await grant(tabId, url ?? (await chrome.tabs.get(tabId)).url);
+    return chrome.scripting.executeScript({ target, injectImmediately: true, func: startOverlay, args });
+  });
+  if (!result?.checking) await lapse(tabId);
   if (!result) throw new Error("The page would not take the overlay.");
   await chrome.scripting.insertCSS({ target, files: SHEETS.marks });
 }
@@ -112,8 +125,7 @@ async function whenGranted(run) {
  * @param {Wish} wish
  */
 async function startOverlay(wish) {
-  if (!/html/.test(document.contentType) && !document.contentType.startsWith("text/")) return false;
+  if (!/html/.test(document.contentType) && !document.contentType.startsWith("text/")) return null;
   const overlay = await import(chrome.runtime.getURL("content/overlay.js"));
-  overlay.start(wish);
-  return true;
+  return { checking: overlay.start(wish) };
 }

@@ -29,7 +29,9 @@ async function poll() {
   await refresh().finally(() => setTimeout(poll, POLL_MS));
 }
 
-byId("pair", HTMLElement).onclick = () => {
+byId("pair", HTMLElement).onclick = async () => {
+  // The refusal of an earlier request may still be waiting to be told.
+  await chrome.runtime.sendMessage({ server: { pairing: "ask" } });
   asking = true;
   refresh();
 };

@@ -1,6 +1,8 @@
 /** The browser's side panel. It mirrors the active tab's overlay, and runs the checks of a tab that can have none. */
 
-import { byId, coalesced } from "./shared/dom.js";
+import { grant } from "./consent.js";
+import { byId, coalesced, onReturn } from "./shared/dom.js";
+import { keepDraftsInTab } from "./shared/drafts.js";
 import { Line } from "./shared/line.js";
 import { Panel } from "./shared/panel.js";
 import { Reading } from "./shared/reading.js";
@@ -36,11 +38,15 @@ let mirror;
 let mirrored;
 
 /** @param {Action} action */
-function act(action) {
+async function act(action) {
   const own = readings.get(tabId);
   if (action.type === "set-up") chrome.runtime.openOptionsPage();
   else if ("id" in action && own?.checks.has(action.id)) own.act(action);
-  else mirror?.postMessage(action);
+  else if (mirror && tabId !== undefined) {
+    // The overlay sends the order, and the background cannot see a click in this panel.
+    if (["check-page", "again", "reword", "answer", "retry"].includes(action.type)) await grant(tabId);
+    mirror.postMessage(action);
+  }
 }
 
 /**
@@ -84,6 +90,8 @@ function takeHanded() {
   });
 }
 
+keepDraftsInTab();
+onReturn(() => readings.get(tabId)?.refresh());
 byId("panel", HTMLElement).append(panel.element);
 byId("paste", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();

@@ -9,7 +9,6 @@ import { savedServer } from "./vault.js";
 
 // The browser ends a background after 30 s without an extension call, however busy its socket is.
 const KEEP_ALIVE_MS = 20_000;
-const UNKNOWN = { code: "unknown_check", text: "Askance no longer has this check; check the text again." };
 
 /** @param {chrome.runtime.Port} port */
 export function relay(port) {
@@ -17,16 +16,16 @@ export function relay(port) {
   const access = new Access(port.sender);
   const conversation = new Conversation(locate, (message) => {
     access.learn(message);
-    port.postMessage(message);
+    port.postMessage(access.own(message));
   });
   const timer = setInterval(() => conversation.busy && chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
 
   /** @param {Order} order */
   async function pass(order) {
-    const isAllowed = (await access.allows(order)) && !(isPrivate && order.type === "restore");
-    if (isAllowed) conversation.send(isPrivate ? { ...order, private: true } : order);
-    else if (order.type === "restore") port.postMessage({ type: "saved", id: order.id, checks: [] });
-    else port.postMessage({ type: "error", id: order.id, ...UNKNOWN });
+    const refusal = await access.refusal(order);
+    if (order.type === "restore" && (refusal || isPrivate)) port.postMessage({ type: "saved", id: order.id, checks: [] });
+    else if (refusal) port.postMessage({ type: "error", id: order.id, ...refusal });
+    else conversation.send(isPrivate ? { ...order, private: true } : order);
   }
 
   // In turn, so that a cancel cannot overtake its check.
@@ -36,7 +35,8 @@ export function relay(port) {
   });
   port.onDisconnect.addListener(() => {
     clearInterval(timer);
-    conversation.close();
+    // Its checks go on, except private ones, which nobody could find again.
+    turn.then(() => conversation.close({ cancel: isPrivate }));
   });
 }
 

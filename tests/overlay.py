@@ -67,12 +67,12 @@ class Overlay:
 
 
 def assert_kept_out(desk, address, evaluate):
-    """After a check of the page at `address`. `evaluate` awaits an expression in one of the extension's own pages."""
+    """After a check of the page at `address`. `evaluate` awaits an expression in an extension's page, in front."""
     secret = case_file("Qzarvik hid the ledger.", url="https://elsewhere.example/")
     desk.history.save(secret)
     script = (DATA / "nosy.js").read_text(encoding="utf-8").strip().removesuffix(";")
     seen = evaluate(f"({script})(...{json.dumps([address, secret.id, secret.request.url])})")
-    stored, (taken, *refused, theirs, ours) = (json.loads(seen)[key] for key in ("stored", "replies"))
+    stored, (*refused, theirs, ours, unasked) = (json.loads(seen)[key] for key in ("stored", "replies"))
     assert not any(stored) and "Qzarvik" not in seen and desk.history.get(secret.id) == secret
-    assert taken["code"] == "bad_input" and {reply["code"] for reply in refused} == {"unknown_check"}
+    assert unasked["code"] == "unasked" and {reply["code"] for reply in refused} == {"unknown_check"}
     assert (theirs["checks"], [check["url"] for check in ours["checks"]]) == ([], [address])

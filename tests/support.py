@@ -7,7 +7,9 @@ import secrets
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import cycle, islice
 from pathlib import Path
@@ -21,6 +23,7 @@ from askance.claims import Claim, Request, now
 from askance.history.check import Check
 from askance.models.protocols import Models, Reply
 from askance.settings import bare_settings
+from askance.web.server import Server
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -142,6 +145,12 @@ def serving(port=0, prelude="", stderr=None, **environment):
         line = process.stdout.readline()
         assert "http://127.0.0.1:" in line, "The server did not start"
         yield Served(line.split()[-1], process)
+
+
+def url_rules():
+    """The server's routes, from one with a data folder of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        return list(Server(replace(bare_settings(), home=Path(folder)), 0, print).app.url_map.iter_rules())
 
 
 def pulled(registry):

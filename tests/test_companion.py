@@ -54,8 +54,12 @@ def test_a_claim_is_overruled_reworded_deepened_and_cited_from_its_card(paired, 
     page.keyboard.type("It reopened ")
     # A click elsewhere closes the card, and what was typed is there again.
     overlay.hover("contradicted")
-    overlay.click(".popup [name=overrule]")
-    overlay.click(".popup [value=true]")
+    overlay.wait(".popup textarea")
+    # So it is after a reload.
+    page.reload()
+    overlay = paired.press(page)
+    until(overlay.marks, "the restored marks")
+    overlay.hover("contradicted")
     overlay.click(".popup textarea")
     page.keyboard.press("End")
     page.keyboard.type("that year.\n")
@@ -70,6 +74,8 @@ def test_a_claim_is_overruled_reworded_deepened_and_cited_from_its_card(paired, 
 
     other = paired.check(visit("recurs", "<p>In 1987 the Orne dam was opened.</p>"), "p")
     assert "You ruled this true: It reopened that year." in other.wait(".panel .earlier", "You checked this before")
+    elsewhere = paired.open(desk.publish("elsewhere", f"<p>{WRONG}</p>").replace("127.0.0.1", "localhost"))
+    assert "reopened" not in paired.check(elsewhere, "p").wait(".panel .earlier", "Your history has that result")
 
 
 def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit):
@@ -109,7 +115,11 @@ def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, des
     until(lambda: overlay.marks().get("contradicted") == [worthy], "the worthiest claim's verdict")
     assert len(overlay.marks()["pending"]) > 60 and overlay.each("progress:not([hidden])", "node.value < 1") == [True]
     assert overlay.texts(".check:last-child .wording")[0] == worthy
+    page.reload()
+    overlay = paired.press(page)
+    until(lambda: overlay.marks().get("pending"), "the running check to be found again")
     overlay.click("[name=stop]")
+    assert "of 142 claims" in overlay.wait(".status", "Stopped after") and overlay.wait("[name=go-on]")
     assert "left unchecked" in overlay.wait(".aside", "unchecked")
     assert not overlay.marks().keys() & {"pending", "failed", "not_checkable"}
     [saved] = [check for check in desk.history.of_page(page.url, 9) if check.request.whole_page]

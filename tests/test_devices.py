@@ -16,7 +16,7 @@ from askance import wiring
 from askance.errors import Cancelled, DeviceError, ModelError
 from askance.models.generation.batched import BatchedGenerator
 from askance.models.protocols import Prompt, Sampling
-from askance.models.runtime import device, encoders
+from askance.models.runtime import device, encoders, subprocess_registry
 from askance.models.runtime.device import keeps_labels, open_best
 from askance.models.runtime.placement import Placement
 from askance.models.runtime.subprocess_registry import SubprocessRegistry
@@ -160,14 +160,13 @@ def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
     assert scores == pytest.approx(reply.log_probabilities, abs=0.15)
 
 
-def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(models):
-    def hosts():
-        return [
-            child
-            for child in psutil.Process().children()
-            if "askance.models.runtime.subprocess_main" in child.cmdline()
-        ]
+def hosts():
+    return [
+        child for child in psutil.Process().children() if "askance.models.runtime.subprocess_main" in child.cmdline()
+    ]
 
+
+def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(models):
     hosted = wiring.open_models(load_settings(), kind=SubprocessRegistry)
     assert hosted.call("reranker", "logits", PAIRS) == pytest.approx(models.call("reranker", "logits", PAIRS))
     hosts()[0].kill()
@@ -180,3 +179,19 @@ def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(mod
     assert generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(4), threading.Event())[0][0].text
     hosted.unload()
     assert not hosts() and not hosted.is_loaded("generator")
+
+
+def test_a_frozen_host_is_ended_on_a_cancel_or_a_deadline_and_another_started(models, monkeypatch):
+    monkeypatch.setattr(subprocess_registry, "_SILENCE_S", 3)
+    monkeypatch.setattr(subprocess_registry, "_CANCEL_S", 0.5)
+    hosted, cancel = wiring.open_models(load_settings(), ["cpu"], SubprocessRegistry), threading.Event()
+    expected = hosted.reranker.similarity("Tin", ["Tin is soft."])
+    hosts()[0].suspend()
+    assert hosted.reranker.similarity("Tin", ["Tin is soft."]) == expected
+    hosts()[0].suspend()
+    cancel.set()
+    # More than a pipe holds, for a call that takes no cancel of its own.
+    with pytest.raises(Cancelled), subprocess_registry.watching(cancel):
+        hosted.reranker.similarity("Tin", ["Tin is soft. " * 50_000])
+    assert not hosts() and hosted.reranker.similarity("Tin", ["Tin is soft."]) == expected
+    hosted.unload()

@@ -122,6 +122,7 @@ def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
 def test_a_content_script_reads_neither_the_token_nor_another_sites_checks(paired, desk, visit):
     page = visit("nosy", f"<p>{WRONG}</p>")
     paired.check(page, "p").status("saved")
+    paired.options.bring_to_front()
     assert_kept_out(desk, page.url, paired.options.evaluate)
 
 

@@ -7,9 +7,7 @@ import socket
 import pytest
 import simple_websocket
 
-from askance.settings import load_settings
-from askance.web.server import Server
-from tests.support import PATIENCE_S
+from tests.support import PATIENCE_S, url_rules
 
 EXTENSION = "chrome-extension://" + "a" * 32
 UPGRADE = {
@@ -35,7 +33,7 @@ def apply(server, token, origin=EXTENSION):
 
 
 def routes():
-    for rule in Server(load_settings(), 0, print).app.url_map.iter_rules():
+    for rule in url_rules():
         path = re.sub(r"<int:\w+>", "1", rule.rule).replace("<path:filename>", "index.js")
         yield from ((method, re.sub(r"<\w+>", "card.js", path)) for method in rule.methods)
 
@@ -90,6 +88,7 @@ def test_pairing_needs_consent_and_opens_only_the_socket(server, home):
     server.as_page("POST", f"/api/pairing/{code}", json={"approve": True})
     server.as_page("POST", f"/api/pairing/{refused}", json={"approve": False})
     assert (apply(server, token)["state"], apply(server, token, other)["state"]) == ("paired", "refused")
+    assert apply(server, token, other)["state"] == "waiting"
     assert (handshake(server, offer), handshake(server, offer | {"Origin": other})) == (101, 401)
     assert server.request("GET", "/api/state", headers=offer).status_code == 401
     assert token not in (home / "pairing.json").read_text()

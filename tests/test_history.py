@@ -172,8 +172,8 @@ def test_deleted_text_is_gone_from_the_file_and_its_index(askance, history, home
     for note in ("Ygrenthal was the first note", "Fwipmark is the second"):
         history.annotate(secret.id, note)
     assert holds(b"zarvik")
-    assert askance("history", "delete", secret.id, "0" * 12).exit_code == 2 and history.count() == 151
-    askance("history", "delete", secret.id)
+    assert askance("history", "delete", secret.id, "0" * 12, "--yes").exit_code == 2 and history.count() == 151
+    askance("history", "delete", secret.id, "--yes")
     assert not any(map(holds, (b"zarvik", b"lurmox", b"renzik", b"ylbrand", b"grenthal", b"wipmark")))
     assert history.count(Filter("jhomvald")) == 150
     assert askance("history", "delete").exit_code == 2
@@ -187,7 +187,7 @@ def test_checks_past_the_retention_period_are_deleted(askance, history, listed):
 
     history.add_all([aged(1), aged(40)])
     assert askance("history", "keep", "soon").exit_code == 2 and history.count() == 2
-    assert "Deleted 1 older check." in askance("history", "keep", "30").stderr
+    assert "Deleted 1 older check." in askance("history", "keep", "30", "--yes").stderr
     history.save(aged(31))
     assert listed("list") == ["Kept for 1 days."] and b"Kept for 31" not in history.path.read_bytes()
     assert "until you delete" in askance("history", "keep", "forever").stdout

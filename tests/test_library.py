@@ -44,7 +44,7 @@ def test_files_that_are_gone_are_marked_and_removed_by_id_or_path(askance, libra
     askance("library", "add", *files)
     files[1].unlink()
     assert ["is gone" in line for line in askance("library", "list").stdout.splitlines()] == [False, True, False]
-    askance("library", "remove", "1", files[1])
+    askance("library", "remove", "1", files[1], "--yes")
     assert [entry.path for entry in library.entries()] == [str(files[2])]
 
 
@@ -61,7 +61,7 @@ def test_an_open_library_sees_what_another_adds_and_removes(library, write):
     first = other.add(write("a.txt", FACT))
     assert found(library) == [FACT]
     other.add(write("b.txt", "The Vesna tunnel is wet."))
-    other.remove(str(first.id))
+    other.remove([first])
     assert found(library) == ["The Vesna tunnel is wet."]
 
 

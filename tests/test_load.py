@@ -81,25 +81,26 @@ def test_each_result_reaches_its_own_client_and_memory_stays_flat(server):
     assert sizes[2][0] - sizes[1][0] < 15e6 and sizes[2][1] <= sizes[0][1] + 2
 
 
-def test_a_dropped_check_stands_still_until_it_is_resumed(server, connect):
-    first, again = connect(server), connect(server)
-    first.send("check", text=LONG, depth="quick")
+def test_a_dropped_check_goes_on_and_is_found_again(server, connect):
+    first, again, url = connect(server), connect(server), "https://news.example/piers"
+    first.send("check", text=LONG, depth="quick", url=url)
     first.until("finding")
     first.close()
-    until(lambda: is_resting(server), "the server to rest")
+
+    def judged():
+        again.send("restore", url=url)
+        [check] = again.until("saved")[-1]["checks"]
+        assert check["running"] and check["id"] == first.id
+        return sum(claim["verdict"] is not None for claim in check["claims"])
+
+    before = judged()
+    until(lambda: judged() > before + 2, "the check to go on")
+    assert [row["id"] for row in server.as_page("GET", "/api/state").json()["running"]] == [first.id]
     again.send("resume", id=first.id)
-    assert sum(claim["verdict"] is None for claim in again.until("claims")[0]["claims"]) > 800
-    assert again.until("finding", "done")[-1]["type"] == "finding"
-
-
-def test_a_check_that_nobody_resumes_is_saved_as_far_as_it_got(home, models, connect):
-    with serving(prelude="from askance.web import worker; worker._GRACE_S = 1") as server:
-        client = connect(server)
-        client.send("check", text=LONG, depth="quick")
-        client.until("finding")
-        client.close()
-        saved = until(lambda: wiring.open_history(load_settings()).get(client.id), "the check to be saved")
-    assert (saved.claims[0].verdict, saved.claims[-1].verdict) == ("unverified", "failed")
+    again.send("cancel", id=first.id)
+    assert "of 900 claims." in again.until("done")[-1]["notice"]
+    again.send("continue", id=first.id)
+    assert again.until("finding", "done")[-1]["claim"]["sentence"] > before + 2
 
 
 def test_a_full_queue_says_so_and_empties(server, connect):

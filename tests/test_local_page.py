@@ -11,7 +11,7 @@ from askance.settings import load_settings
 from tests.browser import chromium, violations
 from tests.documents import pdf
 from tests.servers import reply, stage
-from tests.support import DATA, RIGHT, WRONG, case_file
+from tests.support import DATA, RIGHT, WRONG, case_file, serving
 
 ADDED = "The Orne dam, which cost $40 million, opened in 1931."
 
@@ -129,12 +129,12 @@ def test_the_history_is_searched_noted_rechecked_exported_and_deleted(local, hom
     assert history.recent() == before
 
 
-def test_the_library_models_browsers_and_settings_are_managed(local, browser, server, home):
+def test_the_library_models_browsers_and_settings_are_managed(local, browser, server, home, write, askance):
     go(local, "Library")
     local.locator("#library-add input").set_input_files(DATA / "notes.txt")
     expect(local.locator("#library-count")).to_have_text("1 file")
-    local.locator("#library-add input").set_input_files(DATA / "notes.txt")
-    expect(local.get_by_role("dialog")).to_contain_text("Replace notes.txt?")
+    local.locator("#library-add input").set_input_files(write("notes.txt", WRONG))
+    expect(local.get_by_role("dialog")).to_contain_text("another document named notes.txt")
     press(local, "Cancel")
     assert violations(local) == []
     press(local, "Remove notes.txt")
@@ -155,6 +155,11 @@ def test_the_library_models_browsers_and_settings_are_managed(local, browser, se
     press(local, "Delete older checks")
     expect(local.locator("#settings-report")).to_have_text("The settings are saved.")
     assert (load_settings().highlight_depth, History(home / "history.db").count()) == ("deep", 0)
+    askance("history", "keep", "forever")
+    local.get_by_label("contact address").fill("desk@news.example")
+    press(local, "Save")
+    expect(local.get_by_label("Days to keep")).to_have_value("")
+    assert (load_settings().contact, load_settings().history_days) == ("desk@news.example", 0)
 
     browser.pair(server).close()
     go(local, "Browsers")
@@ -182,3 +187,54 @@ def test_green_never_lies_on_the_words_of_another_claim_of_the_sentence(local, a
     expect(local.locator(".check .status")).to_contain_text("claims, saved")
     green = "".join(local.evaluate("[...CSS.highlights.get('askance-supported')].map(String)"))
     assert "1931" in green and "40" not in green
+
+
+def rule(card, finding, note):
+    card.evaluate("card => card.open = true")
+    card.locator("[name=overrule]").click()
+    card.get_by_label(finding, exact=True).check()
+    card.get_by_label("Your note").fill(note)
+    card.get_by_role("button", name="Save ruling").click()
+
+
+def test_what_the_reader_typed_outlasts_a_server_that_is_down_and_a_reload(local, server, home, askance):
+    history, cards, status = (
+        History(home / "history.db"),
+        local.locator("#result .card"),
+        local.locator("#result .status"),
+    )
+    local.get_by_label("Depth", exact=True).select_option("quick")
+    paste(local, f"{WRONG} Tin is a metal.\n\nShe founded Norvel.")
+    expect(status).to_contain_text("waiting for your answer")
+    cards.last.get_by_placeholder("answer").fill("Lena R")
+    server.process.kill()
+    rule(cards.nth(0), "False", "It was 1931")
+    rule(cards.nth(1), "True", "Of course")
+    expect(status).to_contain_text("2 rulings are not saved yet")
+    with serving(server.port):
+        press(local, "Try again")
+        expect(status).to_contain_text("3 claims")
+        [saved] = history.recent()
+        assert [ruling.note for ruling in saved.rulings.values()] == ["It was 1931", "Of course"]
+
+        local.reload()
+        expect(cards.last.get_by_placeholder("answer")).to_have_value("Lena R")
+        cards.last.get_by_placeholder("answer").fill("Lena Roth")
+        press(local, "Answer")
+        local.context.grant_permissions(["clipboard-read", "clipboard-write"], origin=server.origin)
+        cards.last.get_by_role("button", name="Cite").click()
+        expect(cards.last).to_contain_text("copied")
+        assert "my answer to a question. As written: “She founded" in local.evaluate("navigator.clipboard.readText()")
+
+        local.goto(f"{server.origin}/#history/{saved.id}")
+        local.locator("#note").press_sequentially("Ask the")
+        local.reload()
+        expect(local.locator("#note")).to_have_value("Ask the")
+        askance("history", "overrule", saved.id, "none", "--claim", "1")
+        go(local, "Check")
+        expect(cards.nth(1)).to_contain_text("You ruled this true")
+        expect(cards.first).not_to_contain_text("You ruled")
+        go(local, "History")
+        askance("history", "delete", saved.id, "--yes")
+        go(local, "Check")
+        expect(cards).to_have_count(0)

@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from askance.cli import main
-from askance.settings import Settings, load_settings
+from askance.settings import Settings
 from askance.web import orders
-from askance.web.server import Server
-from tests.support import DATA, RIGHT, ROOT
+from tests.support import DATA, RIGHT, ROOT, url_rules
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,7 +30,7 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_route_message_and_setting_is_documented(home):
-    for rule in Server(load_settings(), 0, print).app.url_map.iter_rules():
+    for rule in url_rules():
         assert re.search(re.sub(r"<[^>]+>", "[A-Z…]+", rule.rule) + "[`?]", page("server")), rule.rule
     assert [kind for kind in orders.KINDS if f"| `{kind}` |" not in page("server")] == []
     names = [each.name for each in fields(Settings) if each.type is not Path]

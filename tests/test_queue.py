@@ -11,7 +11,8 @@ import pytest
 from askance import events
 from askance.claims import Earlier, Request
 from askance.history.store import History
-from askance.service import OpenCheck, Recalled, Service
+from askance.open_check import OpenCheck, Recalled
+from askance.service import Service
 from askance.settings import load_settings
 from askance.web import jobs as jobs_module
 from askance.web import protocol

@@ -18,8 +18,7 @@ from askance.notes import Code
 from askance.presentation import marks
 from askance.settings import load_settings
 from askance.web.pairing import Pairing
-from askance.web.server import Server
-from tests.support import DATA, RIGHT, ROOT, WRONG, json_lines
+from tests.support import DATA, RIGHT, ROOT, WRONG, json_lines, url_rules
 
 VERSIONS = sorted(path.name for path in (DATA / "released").iterdir() if path.is_dir())
 EXPORT = DATA / "released" / "0.1.0-export.json"
@@ -152,7 +151,7 @@ def messages(client):
 
 def test_the_public_interface_is_as_pinned(server, connect, askance, write):
     askance("library", "add", write("a.jsonl", json.dumps({"text": RIGHT, "url": "https://dam.example/"})))
-    client, rules = connect(server), Server(load_settings(), 0, print).app.url_map.iter_rules()
+    client, rules = connect(server), url_rules()
     examples = json.loads((DATA / "messages.json").read_text(encoding="utf-8"))
     found = {
         "command": commands(main, "askance"),

@@ -68,7 +68,7 @@ def test_the_same_text_again_loads_no_model_until_a_check_is_deleted(askance, mo
         patch.setattr(ModelRegistry, "load", lambda *_: pytest.fail("A model was loaded"))
         assert claims() == first
     assert (home / "results.db").stat().st_mode & 0o077 == 0
-    askance("history", "delete", json.loads(askance("history", "list", "--json").stdout.splitlines()[0])["id"])
+    askance("history", "delete", json.loads(askance("history", "list", "--json").stdout.splitlines()[0])["id"], "--yes")
     assert not (home / "results.db").exists()
 
 

@@ -126,7 +126,7 @@ def test_a_recheck_searches_anew_and_deleting_erases_the_kept_search(configure, 
     assert len(site.seen) == 1 and b"vesna" in (home / "replies.db").read_bytes()
     askance("history", "recheck", line["id"])
     assert len(site.seen) == 2
-    askance("history", "delete", line["id"])
+    askance("history", "delete", line["id"], "--yes")
     assert b"vesna" not in (home / "replies.db").read_bytes()
 
 

@@ -1,5 +1,8 @@
 """What the desktop app's windows say, read from the widgets themselves on Qt's offscreen platform."""
 
+import sys
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QByteArray, QMimeData, Qt
 from PySide6.QtGui import QAction
@@ -7,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from askance import wiring
+from askance.desktop import concealed
 from askance.desktop.clipboard import ClipboardWindow
 from askance.desktop.hosting import Hosting
 from askance.desktop.welcome import Welcome
@@ -134,3 +138,15 @@ def test_the_clipboard_stays_text_and_what_cannot_be_checked_says_why(start, con
     }
     assert [check.request.text for check in wiring.open_history(load_settings()).recent()] == [markup]
     clipboard.clear()
+
+
+@pytest.mark.parametrize(
+    ("kind", "secret"), [("org.nspasteboard.ConcealedType", True), ("org.nspasteboard.source", False)]
+)
+def test_on_macos_the_pasteboards_own_types_are_read(monkeypatch, kind, secret):
+    board = SimpleNamespace(types=lambda: ["public.utf8-plain-text", kind])
+    monkeypatch.setitem(
+        sys.modules, "AppKit", SimpleNamespace(NSPasteboard=SimpleNamespace(generalPasteboard=lambda: board))
+    )
+    monkeypatch.setattr(concealed, "sys", SimpleNamespace(platform="darwin"))
+    assert concealed.is_concealed(QMimeData()) is secret

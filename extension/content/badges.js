@@ -4,7 +4,7 @@ import { arrange } from "../shared/card.js";
 import { element } from "../shared/dom.js";
 import { icon, markOf } from "../shared/icons.js";
 import { linesOf, viewOf } from "../shared/marks.js";
-import { name } from "../shared/reading.js";
+import { name } from "../shared/groups.js";
 import { elementOf, holds, originOf } from "./trees.js";
 
 /** @import {Mark} from "../shared/marks.js" */

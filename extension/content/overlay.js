@@ -1,11 +1,13 @@
 /** Askance in a page: the checks made of it, their marks and cards, and the panel that lists them. */
 
-import { coalesced } from "../shared/dom.js";
+import { coalesced, onReturn } from "../shared/dom.js";
+import { keepDrafts } from "../shared/drafts.js";
 import { Line } from "../shared/line.js";
 import { Marks } from "../shared/marks.js";
 import { Panel } from "../shared/panel.js";
 import { orders } from "../shared/protocol.js";
-import { name, Reading } from "../shared/reading.js";
+import { name } from "../shared/groups.js";
+import { Reading } from "../shared/reading.js";
 import { readArticle } from "./article.js";
 import { pageDetails } from "./details.js";
 import { Places } from "./places.js";
@@ -14,10 +16,11 @@ import { readSelection } from "./selection.js";
 import { Shell } from "./shell.js";
 import { styleMarks } from "./styles.js";
 
+/** @import {Drafts} from "../shared/drafts.js" */
 /** @import {Message, Saved} from "../shared/protocol.js" */
 /** @import {Action} from "../shared/reading.js" */
 /** @import {Selected} from "./selection.js" */
-/** @typedef {{wholePage: boolean, text: string, isPrivate: boolean, home: string, css: string, marksCss: string}} Wish */
+/** @typedef {{wholePage: boolean, text: string, isPrivate: boolean, home: string, css: string, marksCss: string, drafts: Drafts}} Wish */
 
 const NOTICES = {
   idle: "Highlight some text and press the shortcut again, or check the whole page.",
@@ -30,11 +33,14 @@ const NOTICES = {
 /** @type {Overlay | undefined} */
 let current;
 
-/** @param {Wish} wish */
+/**
+ * @param {Wish} wish
+ * @returns {boolean} Whether a check was begun.
+ */
 export function start(wish) {
   const selected = wish.wholePage ? undefined : readSelection(wish.text);
   current ??= new Overlay(wish);
-  current.obey(selected);
+  return current.obey(selected);
 }
 
 // The browser's side panel shows what the overlay holds, in place of the panel in the page.
@@ -63,20 +69,27 @@ class Overlay {
     this.#line = new Line((message) => this.#receive(message), wish.isPrivate);
     this.panel = new Panel(surface);
     const marks = document.createElement("div");
+    const onClose = () => {
+      this.#reading.stop();
+      this.#close();
+    };
     const onEvicted = () => {
       this.#evicted = true;
       chrome.runtime.sendMessage("open-panel");
     };
-    this.shell = new Shell(wish.css, { contents: this.panel.element, marks, onClose: () => this.#close(), onEvicted }, signal);
+    this.shell = new Shell(wish.css, { contents: this.panel.element, marks, onClose, onEvicted }, signal);
     this.popup = new Popup(this.#marks, surface, this.shell.host, signal);
     marks.append(this.popup.badges.element);
     // A page that comes back from the browser's cache has lost its line, and begins anew.
     addEventListener("pagehide", () => this.#close(), { signal });
+    onReturn(() => this.#reading.refresh(), signal);
+    keepDrafts(wish.drafts, (drafts) => chrome.runtime.id && chrome.runtime.sendMessage({ drafts }).catch(() => {}));
     chrome.runtime.sendMessage("overlay-started").catch(() => {});
   }
 
   /** @param {Selected} [selected] Without it, the whole page is checked. */
   obey(selected) {
+    const before = this.#reading.checks.size;
     this.shell.unfold();
     if (this.#evicted) chrome.runtime.sendMessage("open-panel");
     this.#restoreAtOnce = false;
@@ -89,6 +102,7 @@ class Overlay {
     }
     this.#line.send(orders.restore(location.href));
     this.#draw();
+    return this.#reading.checks.size > before;
   }
 
   /** @param {chrome.runtime.Port} port */

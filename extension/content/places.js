@@ -1,7 +1,7 @@
 /** Where each checked sentence is on the page now. When the page changes under one, it is sought again by its words. */
 
 import { Haystack } from "../shared/anchor.js";
-import { sentenceOf } from "../shared/reading.js";
+import { sentenceOf } from "../shared/groups.js";
 import { rangeOver, readRanges } from "./text.js";
 import { elementOf, holds, parentOf } from "./trees.js";
 

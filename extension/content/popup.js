@@ -3,7 +3,7 @@
 import { CardList } from "../shared/card.js";
 import { element, focused } from "../shared/dom.js";
 import { linesOf, viewOf } from "../shared/marks.js";
-import { name } from "../shared/reading.js";
+import { name } from "../shared/groups.js";
 import { Badges, cornerOf } from "./badges.js";
 import { elementOf, originOf } from "./trees.js";
 

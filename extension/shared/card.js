@@ -5,7 +5,7 @@ import { element, focused, note } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { icon, markOf } from "./icons.js";
 import { interrogation } from "./interrogation.js";
-import { name } from "./reading.js";
+import { name } from "./groups.js";
 import { Tools } from "./tools.js";
 
 /** @import {Reminder} from "./protocol.js" */
@@ -38,7 +38,7 @@ class Card {
     if (drawn !== this.#drawn) {
       this.#drawn = drawn;
       this.element.className = `card ${markOf(entry)}${entry.rewords ? " reworded" : ""}`;
-      this.element.open ||= opens;
+      this.element.open ||= opens || this.tools.isOpen;
       const headline = changed ? "This text has changed since it was checked" : (claim.ruling?.headline ?? claim.headline);
       this.#summary.replaceChildren(
         icon(markOf(entry)),
@@ -65,11 +65,12 @@ function findings({ id, claim: { key, card } }, { act, home }) {
   return [
     card.ruling?.note && element("p", { className: "yours" }, card.ruling.note),
     card.ruling && note(`Askance found: ${card.headline}.`),
+    ...card.lapsed.map((text) => element("p", { className: "yours" }, text)),
     ...card.corrections.map((text) => element("p", { className: "correction" }, text)),
     card.rating && element("p", { className: "rating" }, element("strong", {}, card.rating.chance), `, ${card.rating.basis}.`),
     card.caution && note(card.caution),
     card.earlier && earlier(card.earlier, home),
-    ...context(card, (answer, gap) => act({ type: "answer", id, key, answer, gap })),
+    ...context(card, { id, key }, (answer, gap) => act({ type: "answer", id, key, answer, gap })),
     ...card.notes.map((text) => note(text)),
     ...evidence(card, home),
     card.questioning && interrogation(card.questioning),
@@ -129,7 +130,7 @@ export class CardList {
       // A question or an assumption that several claims share is shown open once.
       const unsettled = (claim.verdict === "needs_context" || gap !== undefined) && !(gap && asked.has(gap));
       asked.add(gap);
-      const warns = ["contradicted", "disputed", "partly", "changed"].includes(markOf(entry)) || Boolean(claim.earlier?.ruling ?? entry.rewords);
+      const warns = ["contradicted", "disputed", "partly", "changed"].includes(markOf(entry)) || Boolean(claim.earlier?.ruling ?? entry.rewords ?? claim.card.lapsed[0]);
       const telling = unsettled || claim.basis === "sources" || claim.evidence.some((item) => item.source === "published");
       const card = before.get(name(entry)) ?? new Card(this.surface);
       card.show(entry, warns || Boolean(this.surface.inPage) || (!brief && (telling || entries.length === 1)));

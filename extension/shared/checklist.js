@@ -8,7 +8,7 @@ import { markOf, tally } from "./icons.js";
 /** @import {Group} from "./reading.js" */
 
 const SETUP_ERRORS = ["not_paired", "not_running", "port_taken", "other_version"];
-const PASSING_ERRORS = [...SETUP_ERRORS, "lost", "busy", "unknown_check"];
+const PASSING_ERRORS = [...SETUP_ERRORS, "lost", "busy", "unknown_check", "unasked"];
 
 class Section {
   #label = element("h3");
@@ -29,27 +29,29 @@ class Section {
     this.cards = new CardList(surface);
     this.stop = element("button", { className: "quiet", name: "stop", onclick: () => act({ type: "cancel", id }) }, "Stop");
     this.retry = element("button", { name: "retry", onclick: () => act({ type: "retry", id }) }, "Try again");
+    this.goOn = element("button", { name: "go-on", onclick: () => act({ type: "go-on", id }) }, "Go on");
     this.setUp = element("button", { name: "set-up", onclick: () => act({ type: "set-up" }) }, "Set up");
     const title = element("div", { className: "title" }, this.#label, this.#tally, this.stop);
-    const remedies = element("div", { className: "remedies" }, this.retry, this.setUp);
+    const remedies = element("div", { className: "remedies" }, this.retry, this.goOn, this.setUp);
     const head = element("div", { className: "head" }, title, this.#progress, this.#status, this.#spoken, remedies);
     this.element = element("div", { className: "check" }, head, this.cards.element, this.#aside);
   }
 
   /** @param {Group} group */
-  show({ label, status, error, busy, done, total, aside, brief, entries }) {
+  show({ label, status, error, busy, done, total, aside, brief, unsent, unfinished, entries }) {
     const own = entries.filter((entry) => !entry.rewords);
     setText(this.#label, label);
     setText(this.#status, status);
     setText(this.#aside, aside);
     const results = own.length <= 3 && !error ? own.map(({ claim }) => `${claim.ruling?.headline ?? claim.headline}.`) : [];
     setText(this.#spoken, busy ? "Checking." : [status, ...results].join(" "));
-    this.#status.classList.toggle("error", error !== null);
+    this.#status.classList.toggle("error", error !== null || unsent);
     this.#progress.hidden = this.stop.hidden = !busy;
     // Once every claim has a first result, how much is left is not known.
     if (done && done < total) this.#progress.value = done / total;
     else this.#progress.removeAttribute("value");
-    this.retry.hidden = !PASSING_ERRORS.includes(error ?? "");
+    this.retry.hidden = !unsent && !PASSING_ERRORS.includes(error ?? "");
+    this.goOn.hidden = !unfinished;
     this.setUp.hidden = !SETUP_ERRORS.includes(error ?? "") || !globalThis.chrome?.runtime?.id;
     /** @type {Record<string, number>} */
     const counts = {};

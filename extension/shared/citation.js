@@ -5,9 +5,11 @@ import { element, isWeb } from "./dom.js";
 /** @import {Entry} from "./reading.js" */
 
 /** @param {Entry} entry */
-export function citation({ claim, title, url, checked_at, yours }) {
+export function citation({ claim, title, url, checked_at, yours, written }) {
   const page = [title, isWeb(url) && url].filter(Boolean).join(", ");
-  const origin = page && ` (${yours ? "my own wording, from " : ""}${page})`;
+  const origin = page && ` (${page})`;
+  const [ours, theirs] = [claim.text, written].map((text) => text.trim().replace(/\s+/g, " "));
+  const how = yours ? "This is my own wording" : claim.gaps.some(({ answer }) => answer) ? "Reworded with my answer to a question" : "Reworded for checking";
   const decisive = claim.card.citations.filter(({ kind }) => kind === "supports" || kind === "contradicts" || (kind === "related" && claim.mark === "partly"));
   const cited = decisive.map(({ lead, quotes, title: source, details, link }) => {
     const where = [source, ...details, isWeb(link) && link].filter(Boolean).join(", ");
@@ -17,6 +19,7 @@ export function citation({ claim, title, url, checked_at, yours }) {
   const when = new Date(checked_at ?? Date.now()).toLocaleDateString("en-GB", { dateStyle: "long" });
   return [
     `Claim: “${claim.text}”${origin}`,
+    ...(ours === theirs ? [] : [`${how}. As written: “${theirs}”`]),
     `${claim.headline}.${cited.length ? "" : " This is no finding on whether the claim is true."}`,
     ...claim.card.corrections,
     ...cited,

@@ -1,6 +1,7 @@
 /** The part of a card that deals with missing context: what was assumed, what was answered, and what is asked. */
 
 import { element, note } from "./dom.js";
+import { draftName, drafts } from "./drafts.js";
 
 /** @import {Card, Form, SettledGap} from "./protocol.js" */
 
@@ -8,23 +9,27 @@ const MAX_ANSWER = 500;
 
 /**
  * @param {Card} card
+ * @param {{id: string, key: string}} target
  * @param {(answer: string, gap?: string) => void} onAnswer With `gap`, the answer corrects that gap.
  */
-export function context({ as_written, gaps, question }, onAnswer) {
+export function context({ as_written, gaps, question }, target, onAnswer) {
+  /** @param {string} [gap] */
+  const draft = (gap) => draftName({ type: "answer", ...target, gap });
   return [
     as_written && note(as_written),
-    ...gaps.map((gap) => changeable(gap, (answer) => onAnswer(answer, gap.form.gap))),
-    question && form(question, onAnswer),
+    ...gaps.map((gap) => changeable(gap, draft(gap.form.gap), (answer) => onAnswer(answer, gap.form.gap))),
+    question && form(question, draft(), onAnswer),
   ];
 }
 
 /**
  * @param {SettledGap} gap
+ * @param {string} draft
  * @param {(answer: string) => void} send
  */
-function changeable(gap, send) {
-  const asking = Object.assign(form(gap.form, send), { hidden: true });
-  const change = element("button", { type: "button", className: "change", ariaExpanded: "false" }, gap.action);
+function changeable(gap, draft, send) {
+  const asking = Object.assign(form(gap.form, draft, send), { hidden: !drafts.get(draft)?.text });
+  const change = element("button", { type: "button", className: "change", ariaExpanded: String(!asking.hidden) }, gap.action);
   change.ariaLabel = `${gap.action}: ${gap.form.text}`;
   change.onclick = () => {
     change.ariaExpanded = String(!asking.toggleAttribute("hidden"));
@@ -37,11 +42,14 @@ function changeable(gap, send) {
 
 /**
  * @param {Form} question
+ * @param {string} draft
  * @param {(answer: string) => void} send
  */
-function form({ text, candidates }, send) {
+function form({ text, candidates }, draft, send) {
   const placeholder = candidates.length ? "Or type another answer" : "Your answer";
   const input = element("input", { type: "text", required: true, maxLength: MAX_ANSWER, autocomplete: "off", placeholder, ariaLabel: text });
+  input.value = drafts.get(draft)?.text ?? "";
+  input.oninput = () => drafts.set(draft, { text: input.value });
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();

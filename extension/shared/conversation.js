@@ -47,17 +47,17 @@ export class Conversation {
     else this.#open();
   }
 
-  /** Stop the checks that still run. */
-  close() {
-    this.#unsent = [...this.#waiting].map((id) => orders.cancel(id));
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#flush();
+  /** What waits to be sent still is. Without `cancel`, the checks that run go on. */
+  close({ cancel = false } = {}) {
+    if (cancel) this.#unsent.push(...[...this.#waiting].map((id) => orders.cancel(id)));
     this.#closed = true;
     this.#waiting.clear();
-    this.#socket?.close();
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#flush();
   }
 
   #flush() {
     for (const order of this.#unsent.splice(0)) this.#socket?.send(JSON.stringify(order));
+    if (this.#closed) this.#socket?.close();
   }
 
   async #open() {
@@ -65,7 +65,6 @@ export class Conversation {
     this.#opening = true;
     const found = await this.locate();
     this.#opening = false;
-    if (this.#closed) return;
     if ("code" in found) return this.#retry(found);
     const socket = (this.#socket = new WebSocket(`ws://${found.host}/socket`, ["askance", `token.${found.token}`]));
     socket.onopen = () => this.#flush();
@@ -80,12 +79,13 @@ export class Conversation {
 
   /** @param {Message} message */
   #receive(message) {
+    if (this.#closed) return;
     this.#retriesLeft = RETRIES;
     // A message that could not be read at all is refused with no id.
     if (message.type === "error" && !message.id) return this.#fail(message);
     if (["done", "error", "saved"].includes(message.type)) this.#waiting.delete(message.id);
     else this.#waiting.add(message.id);
-    if (!this.#closed) this.deliver(message);
+    this.deliver(message);
   }
 
   /** @param {Problem} problem */

@@ -94,3 +94,13 @@ export function scrollToShow(part) {
 export function note(...parts) {
   return element("p", { className: "note" }, ...parts);
 }
+
+/**
+ * @param {() => void} run Called when the reader comes back from another tab or window.
+ * @param {AbortSignal} [signal]
+ */
+export function onReturn(run, signal) {
+  const once = coalesced(() => document.hidden || run());
+  addEventListener("focus", once, { signal });
+  document.addEventListener("visibilitychange", once, { signal });
+}

@@ -2,15 +2,15 @@
 
 export const VERSION = 1;
 // The least revision of that version that knows every message and field here.
-export const REVISION = 3;
+export const REVISION = 4;
 export const MAX_TEXT = 100_000;
 
 /**
  * @typedef {{source: string | null, doubtful: boolean}} Evidence
  * @typedef {{url: string, text: string}} Link
- * @typedef {{meant: string | null, origin: string | null}} Gap
+ * @typedef {{meant: string | null, origin: string | null, answer: string | null}} Gap
  * @typedef {{finding: "true" | "false" | "unsure", headline: string, note: string}} Ruling
- * @typedef {{id: string, checked_at: string, text: string, headline: string, ruling: Ruling | null}} Earlier
+ * @typedef {{id: string, checked_at: string, text: string, url: string | null, headline: string, ruling: Ruling | null}} Earlier
  *
  * @typedef {{headline: string, note: string}} ShownRuling
  * @typedef {{check_id: string, lead: string, detail: string, then: string, ruling: ShownRuling | null}} Reminder
@@ -25,6 +25,7 @@ export const MAX_TEXT = 100_000;
  * @property {{text: string, kind: string | null}[]} pieces
  * @property {string[]} corrections
  * @property {ShownRuling | null} ruling
+ * @property {string[]} lapsed
  * @property {{chance: string, basis: string} | null} rating
  * @property {string | null} caution
  * @property {Reminder | null} earlier
@@ -57,16 +58,17 @@ export const MAX_TEXT = 100_000;
  * @property {Ruling} [ruling]
  * @property {Earlier} [earlier]
  * @property {boolean} [deepening]
+ * @property {boolean} [unreached]
  *
  * @typedef {{id: string, checked_at: string, text: string, before: string, after: string, title: string | null,
  *   url: string | null, whole_page: boolean, unmarked: boolean, follows: {id: string, key: string | null} | null,
- *   claims: Claim[]}} Saved
+ *   as_written: string | null, running: boolean, stopped: string | null, claims: Claim[]}} Saved
  *
  * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
  *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[], links?: Link[],
  *   whole_page?: boolean, unmarked?: boolean}} Details
  * @typedef {{v: number, id: string, private?: boolean} & (({type: "check", text: string} & Details)
- *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume" | "deepen", key?: string}
+ *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume" | "continue" | "deepen", key?: string}
  *   | {type: "recheck", of: string, key?: string, text?: string} | {type: "restore", url: string}
  *   | {type: "rule", key: string, finding: string | null, note: string})} Order
  * @typedef {{id: string} & ({type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
@@ -101,6 +103,8 @@ export const orders = {
   restore: (url) => ({ v: VERSION, type: "restore", id: randomHex(6), url }),
   /** @type {(id: string) => Order} */
   resume: (id) => ({ v: VERSION, type: "resume", id }),
+  /** @type {(id: string) => Order} */
+  goOn: (id) => ({ v: VERSION, type: "continue", id }),
 };
 
 /**

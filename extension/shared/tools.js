@@ -2,6 +2,7 @@
 
 import { citation, copy } from "./citation.js";
 import { element, scrollToShow } from "./dom.js";
+import { draftName, drafts } from "./drafts.js";
 
 /** @import {Surface} from "./card.js" */
 /** @import {Entry} from "./reading.js" */
@@ -10,9 +11,6 @@ const MAX_CLAIM = 1200;
 const MAX_NOTE = 10_000;
 const FINDINGS = { true: "True", false: "False", unsure: "Unsettled" };
 const SAID_MS = 4000;
-
-/** @type {Map<string, string>} What was typed and not sent, which outlives a card that a stray click closed. */
-const drafts = new Map();
 
 export class Tools {
   /** @type {Entry | undefined} */
@@ -25,9 +23,9 @@ export class Tools {
     this.act = act;
     this.inPage = inPage;
     this.buttons = {
-      edit: this.#opener("Edit", "Edit the claim and recheck it", (entry) => this.#editing(entry)),
+      edit: this.#opener("Edit", "Edit the claim and recheck it", "reword"),
       deep: this.#button("Go deep", "Question the model in depth; slow", (entry) => act({ type: "deepen", ...target(entry) })),
-      overrule: this.#opener("Overrule", "Record your own ruling, with a note", (entry) => this.#ruling(entry)),
+      overrule: this.#opener("Overrule", "Record your own ruling, with a note", "rule"),
       cite: this.#button("Cite", "Copy as a citation", (entry) => this.#cite(entry)),
       reveal: this.#button("Show", "Show it in the page", (entry) => act({ type: "reveal", ...target(entry) })),
       cancel: this.#button("Cancel", "", ({ id, claim }) => act({ type: "cancel", id, key: claim.deepening ? claim.key : undefined })),
@@ -37,8 +35,15 @@ export class Tools {
     this.element = element("div", { className: "tools" }, row, this.#form, this.#said);
   }
 
+  get isOpen() {
+    return this.#form.hasChildNodes();
+  }
+
   /** @param {Entry} entry */
   show(entry) {
+    // What was typed and never saved is put before the reader again.
+    const unsent = this.#entry ? undefined : /** @type {const} */ (["rule", "reword"]).find((type) => drafts.get(draftName({ type, ...target(entry) })));
+    if (unsent) this.#open(unsent, entry);
     this.#entry = entry;
     const { claim, changed, marked } = entry;
     const { edit, deep, overrule, cite, reveal, cancel } = this.buttons;
@@ -67,24 +72,30 @@ export class Tools {
   /**
    * @param {string} label
    * @param {string} title
-   * @param {(entry: Entry) => HTMLFormElement} make
+   * @param {"reword" | "rule"} type
    */
-  #opener(label, title, make) {
+  #opener(label, title, type) {
     const button = this.#button(label, title, (entry) => {
       const wasOpen = button.ariaExpanded === "true";
       this.#close();
       if (wasOpen) return;
-      button.ariaExpanded = "true";
-      const form = this.#form.appendChild(make(entry));
-      const [field, draft] = [form.querySelector("textarea"), `${entry.id}/${entry.claim.key}/${label}`];
-      if (field) field.value = drafts.get(draft) ?? field.value;
-      form.addEventListener("input", () => drafts.set(draft, field?.value ?? ""));
-      form.addEventListener("submit", () => drafts.delete(draft));
+      this.#open(type, entry);
       /** @type {HTMLElement | null} */ (this.#form.querySelector("input:checked") ?? this.#form.querySelector("input, textarea"))?.focus({ preventScroll: true });
       scrollToShow(this.#form);
     });
     button.ariaExpanded = "false";
     return button;
+  }
+
+  /**
+   * @param {"reword" | "rule"} type
+   * @param {Entry} entry
+   */
+  #open(type, entry) {
+    this.buttons[type === "rule" ? "overrule" : "edit"].ariaExpanded = "true";
+    const name = draftName({ type, ...target(entry) });
+    const form = this.#form.appendChild(type === "rule" ? this.#ruling(entry, name) : this.#editing(entry, name));
+    form.addEventListener("input", () => drafts.set(name, Object.fromEntries([...new FormData(form)].map(([field, value]) => [field, String(value)]))));
   }
 
   #close() {
@@ -97,12 +108,17 @@ export class Tools {
 
   /**
    * @param {string} label
+   * @param {string} name Of its draft.
    * @param {() => void} submit
    * @param {(HTMLElement | null)[]} fields
    * @param {HTMLElement | null} [extra]
    */
-  #formOf(label, submit, fields, extra = null) {
-    const back = element("button", { type: "button", onclick: () => this.#close() }, "Back");
+  #formOf(label, name, submit, fields, extra = null) {
+    const discard = () => {
+      drafts.delete(name);
+      this.#close();
+    };
+    const back = element("button", { type: "button", onclick: discard }, "Discard");
     const form = element("form", {}, ...fields, element("button", { className: "primary" }, label), extra, back);
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -121,20 +137,30 @@ export class Tools {
     return form;
   }
 
-  /** @param {Entry} entry */
-  #editing(entry) {
-    const field = element("textarea", { rows: 3, required: true, maxLength: MAX_CLAIM, value: entry.claim.text });
+  /**
+   * @param {Entry} entry
+   * @param {string} name
+   */
+  #editing(entry, name) {
+    const field = element("textarea", { name: "text", rows: 3, required: true, maxLength: MAX_CLAIM, value: drafts.get(name)?.text ?? entry.claim.text });
     const hint = element("p", { className: "note" }, "The result appears below. The mark stays that of the text as written.");
-    const submit = () => this.act({ type: "reword", ...target(entry), text: field.value });
-    return this.#formOf("Recheck", submit, [element("label", {}, "The claim, in your words", field), hint]);
+    const submit = () => {
+      drafts.delete(name);
+      this.act({ type: "reword", ...target(entry), text: field.value });
+    };
+    return this.#formOf("Recheck", name, submit, [element("label", {}, "The claim, in your words", field), hint]);
   }
 
-  /** @param {Entry} entry */
-  #ruling(entry) {
+  /**
+   * @param {Entry} entry
+   * @param {string} name
+   */
+  #ruling(entry, name) {
     const { ruling } = entry.claim;
-    const radios = Object.keys(FINDINGS).map((value) => element("input", { type: "radio", name: "finding", required: true, value, checked: value === ruling?.finding }));
+    const typed = drafts.get(name) ?? ruling;
+    const radios = Object.keys(FINDINGS).map((value) => element("input", { type: "radio", name: "finding", required: true, value, checked: value === typed?.finding }));
     const choices = Object.values(FINDINGS).map((words, at) => element("label", {}, radios[at], words));
-    const note = element("textarea", { rows: 2, maxLength: MAX_NOTE, value: ruling?.note ?? "" });
+    const note = element("textarea", { name: "note", rows: 2, maxLength: MAX_NOTE, value: typed?.note ?? "" });
     /** @param {string | null} finding */
     const rule = (finding) => this.act({ type: "rule", ...target(entry), finding, note: note.value });
     const withdraw = () => {
@@ -143,6 +169,7 @@ export class Tools {
     };
     return this.#formOf(
       "Save ruling",
+      name,
       () => rule(radios.find((radio) => radio.checked)?.value ?? null),
       [element("fieldset", {}, element("legend", {}, "In your judgement, the claim is"), ...choices), element("label", {}, "Your note", note)],
       ruling ? element("button", { type: "button", onclick: withdraw }, "Withdraw") : null,

@@ -302,3 +302,5 @@ class Earlier:
     checked_at: str
     claim: Claim
     ruling: Ruling | None
+    # The page that it was on.
+    url: str | None = None

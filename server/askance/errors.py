@@ -17,6 +17,12 @@ class BadInput(AskanceError):
     exit_status = 2
 
 
+class NeedsConfirmation(BadInput):
+    """It would delete or replace something of the reader's. The message asks whether to go ahead."""
+
+    code = "needs_confirmation"
+
+
 class DownloadError(AskanceError):
     code = "download_failed"
 

@@ -71,6 +71,11 @@ def abandon(claims: Claims) -> Claims:
     return tuple(claim if claim.verdict else _unjudged(claim) for claim in claims)
 
 
+def is_unreached(claim: Claim) -> bool:
+    """It goes by the note's words, since a check that 0.1.0 saved has no codes."""
+    return claim.verdict == "failed" and notes.Code.STOPPED.value in claim.notes
+
+
 def _unjudged(claim: Claim) -> Claim:
     if claim.question and claim.answer is None:
         return replace(claim, verdict="needs_context")

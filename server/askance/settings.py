@@ -23,6 +23,11 @@ DEFAULT_PORT = 17433
 DEVICES = ("cuda", "webgpu", "cpu")
 
 _MAX_BYTES = 50_000
+_OWN = re.compile(
+    r"(?:history|library|outputs|replies|results)(?:\.damaged-[\d-]+)?\.db.*|library\.index|documents|archives"
+    r"|settings\.toml|(?:pairing|calibration|clock)\.json|askance\.log.*|.*\.lock",
+    re.IGNORECASE,
+)
 _ADDRESS = r"https?://[\w:@.%\[\]-]+(?:[/?#]\S*)?"
 _AN_ADDRESS = "an address that starts with http:// or https://"
 _ASCII = r"\A[ -~]*\Z"
@@ -116,6 +121,16 @@ class Settings:
     @property
     def archives(self) -> Path:
         return self.home / "archives"
+
+    def owns(self, path: Path) -> bool:
+        """Say whether Askance keeps data there, or would. The data folder may also hold files of the reader's own."""
+        target, home = path.resolve(), self.home.resolve()
+        if target.is_relative_to(home) and target != home and _OWN.fullmatch(target.relative_to(home).parts[0]):
+            return True
+        # Any of them can be a link to another place.
+        kept = [each for each in self.home.glob("*") if _OWN.fullmatch(each.name)]
+        kept += [self.store, *([self.home / Path(self.kiwix).expanduser()] if self.kiwix else [])]
+        return any(target.is_relative_to(each.resolve()) for each in kept)
 
     @property
     def devices(self) -> tuple[str, ...]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ipaddress
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from askance.claims import Request
 from askance.errors import BadInput
@@ -15,6 +17,7 @@ from askance.evidence.library import Library
 from askance.evidence.sources import kiwix
 from askance.evidence.sources.documents import Documents
 from askance.evidence.sources.published import Published
+from askance.history import clock
 from askance.history.check import Check
 from askance.history.store import History
 from askance.models.registry import ModelRegistry
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from askance.evidence.sources.protocol import Source
 
 _PASSWORD = re.compile(r"//[^/]*@")
+_OWN_NETWORK = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".ts.net")
 _DESCRIBER = "deberta-base"
 
 
@@ -47,7 +51,19 @@ def open_models(
 
 def endpoint(settings: Settings) -> Endpoint:
     key = settings.remote_key or checked({"remote_key": os.environ.get("ASKANCE_REMOTE_KEY", "")})["remote_key"]
+    if key and _is_exposed(settings.remote_url):
+        raise BadInput("The model server's key would cross the internet unencrypted; give its https:// address.")
     return Endpoint(settings.remote_url, settings.remote_model, key, settings.remote_timeout_seconds)
+
+
+def _is_exposed(url: str) -> bool:
+    """Say whether it is plain HTTP to a host outside the reader's own network."""
+    host = urlsplit(url).hostname or ""
+    try:
+        is_public = ipaddress.ip_address(host).is_global
+    except ValueError:
+        is_public = "." in host and not host.endswith(_OWN_NETWORK)
+    return is_public and url.startswith("http:")
 
 
 def remote_model(settings: Settings) -> Model:
@@ -64,7 +80,8 @@ def open_library(settings: Settings) -> Library:
 
 def open_history(settings: Settings) -> History:
     """Open the history, and delete what is past the retention period."""
-    history = History(settings.home / "history.db", settings.history_days, settings.replies, settings.results)
+    path, days = settings.home / "history.db", settings.history_days
+    history = History(path, days, settings.replies, settings.results, clock.trusted(path, days))
     history.expire()
     return history
 
@@ -75,10 +92,12 @@ def damaged(settings: Settings) -> list[str]:
         "history": "Import it, on the History view or with `askance history import`, to bring back what can be read.",
         "library": "Add your documents to the library again.",
     }
+    emptied = "It is empty, so only a backup can bring back what it held."
     return [
         well_formed(f"A damaged {name} was set aside as {file}. {remedy} Then delete the damaged file.")
-        for name, remedy in remedies.items()
+        for name, usual in remedies.items()
         for file in set_aside(settings.home / f"{name}.db")
+        for remedy in [emptied if name == "history" and not file.stat().st_size else usual]
     ]
 
 
@@ -90,24 +109,40 @@ def new_check(request: Request, settings: Settings, models: ModelRegistry, docum
         "kiwix": settings.kiwix or False,
         "links": settings.links,
         "searxng": _PASSWORD.sub("//", settings.searxng) or False,
-        "documents": tuple(well_formed(str(path.resolve())) for path in documents),
+        "documents": tuple(well_formed(str(path)) for path in absolute(documents)),
     }
     if (generator := models.chosen["generator"]).endpoint:
         kept["remote_url"] = generator.repository
     return Check(request, (), models.revisions(), settings=kept)
 
 
-def open_sources(settings: Settings, documents: Sequence[Path] = (), *, remember: bool = True) -> list[Source]:
+def absolute(documents: Sequence[Path]) -> tuple[Path, ...]:
+    return tuple(path.resolve() for path in documents)
+
+
+def with_devices(check: Check, models: ModelRegistry) -> Check:
+    """Where a device was chosen and the models ran on another, the record says so."""
+    used = sorted(set(models.placed.values()) - {"remote"})
+    if check.settings.get("device") == "auto" or used in ([], [check.settings.get("device")]):
+        return check
+    return replace(check, settings={**check.settings, "ran_on": tuple(used)})
+
+
+def open_sources(
+    settings: Settings, documents: Sequence[Path] = (), *, remember: bool = True, strict: bool = True
+) -> list[Source]:
     """Open these documents, the library, and the sources that are on. The code of the others never loads.
 
-    Without `remember`, online sources are asked anew and what they answer is not kept.
+    Without `remember`, online sources are asked anew and what they answer is not kept. Without `strict`, a document
+    that cannot be read is reported with each result, and does not refuse them all.
     """
     archives = [path for path in documents if path.suffix.lower() == ".zim"]
     given = [path for path in documents if path not in archives]
-    held: list[Documents | Library] = [*([Documents(given)] if given else []), open_library(settings)]
+    held: list[Documents | Library] = [*([Documents(given, strict=strict)] if given else []), open_library(settings)]
     sources: list[Source] = [*held, Published(held)]
     for archive in archives:
-        kiwix.open_archive(archive)
+        if strict:
+            kiwix.open_archive(archive)
         sources.append(kiwix.Kiwix(archive, archive.name))
     if settings.kiwix:
         sources.append(kiwix.Kiwix(settings.home / Path(settings.kiwix).expanduser()))

@@ -1,4 +1,4 @@
-/** Runs in the extension's own page. It sends a content script to look for the token and for another site's check. */
+/** Runs in the extension's own page. It sends a content script to look for the token, another site's check and a quote. */
 async (address, id, elsewhere) => {
   const tab = (await chrome.tabs.query({})).find(({ url }) => url === address);
   const [{ result }] = await chrome.scripting.executeScript({ target: { tabId: tab.id }, func: pry, args: [id, elsewhere] });
@@ -19,7 +19,7 @@ async (address, id, elsewhere) => {
       });
     const replies = [];
     for (const order of [
-      { type: "check", text: "Tin is soft." },
+      { type: "cancel" },
       { type: "resume" },
       { type: "rule", finding: "true" },
       { type: "deepen" },
@@ -27,6 +27,7 @@ async (address, id, elsewhere) => {
       { type: "recheck", id: "e".repeat(12), of: id },
       { type: "restore", url: elsewhere },
       { type: "restore", url: location.href },
+      { type: "check", id: "d".repeat(12), text: "The Orne dam opened in 1987." },
     ]) replies.push(await ask(order));
     return { stored: await Promise.all(stored), replies };
   }

@@ -18,6 +18,7 @@ test("orders are the example messages", () => {
       answer: orders.answer(id, "1", "Ben Quill"),
       cancel: orders.cancel(id),
       resume: orders.resume(id),
+      continue: orders.goOn(id),
       rule: orders.rule(id, "1", "true", "See the court's list."),
       deepen: orders.deepen(id, "1"),
       recheck: { ...orders.recheck(id, { key: "1", text: "Ben Quill was arrested." }), id: examples.in.recheck.id },

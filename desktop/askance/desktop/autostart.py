@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from askance.errors import StorageError
+from askance.storage import atomic
 
 _NAME = "Askance"
 _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
@@ -52,7 +53,7 @@ def turn(on: bool, port: int | None = None) -> None:
                 name: str(Path(os.environ[name]).expanduser().absolute()) for name in _KEPT if os.environ.get(name)
             }
             _file().parent.mkdir(parents=True, exist_ok=True)
-            _file().write_bytes((launch_agent if sys.platform == "darwin" else desktop_entry)(command(port), folders))
+            atomic.write(_file(), (launch_agent if sys.platform == "darwin" else desktop_entry)(command(port), folders))
         else:
             _file().unlink(missing_ok=True)
     except OSError as error:

@@ -46,7 +46,7 @@ class CardWidget(QFrame):
 
     def _parts(self, card: Card) -> Iterator[QWidget | QLayout]:
         yield from map(label, card.corrections)
-        yield from _remarks(lines.ruling(card.ruling) if card.ruling else None, card.caution)
+        yield from _remarks(lines.ruling(card.ruling) if card.ruling else None, *card.lapsed, card.caution)
         yield from _remarks(lines.reminder(card.earlier) if card.earlier else None, card.as_written)
         for gap in card.gaps:
             yield from _remarks(gap.exchange, gap.note)

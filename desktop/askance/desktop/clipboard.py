@@ -7,14 +7,12 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from askance.claims import MAX_TEXT, Request
+from askance.desktop.concealed import is_concealed
 from askance.desktop.hosting import Hosting
 from askance.desktop.results import ResultsView
 from askance.desktop.widgets import button, column, present, row
 from askance.settings import reloaded
 from askance.text.files import well_formed
-
-# How password managers mark what they copy, on Linux, Windows and macOS.
-_SECRET = ("passwordManagerHint", "ExcludeClipboardContentFromMonitorProcessing", "nspasteboard")
 
 
 class ClipboardWindow(QWidget):
@@ -45,7 +43,7 @@ class ClipboardWindow(QWidget):
         present(self)
         held = QApplication.clipboard().mimeData()
         text = held.text() if held else ""
-        if held and any(mark in kind for kind in held.formats() for mark in _SECRET):
+        if held and is_concealed(held):
             self._refuse("The clipboard holds a password, so it was not checked.")
         elif len(text) > MAX_TEXT:
             self._refuse(f"The clipboard holds more than the limit of {MAX_TEXT:,} characters; check it in parts.")
@@ -72,6 +70,7 @@ class ClipboardWindow(QWidget):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.results.cancel()
         self.results.clear()
         self.text.clear()
         super().closeEvent(event)

@@ -37,19 +37,21 @@ class ResultsView(QWidget):
         self._listener = lambda message: self._heard.emit(message)
         self._heard.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self.status, self._stop = label(tint="grey"), button("&Stop", self.cancel)
+        self._go_on = button("&Go on", lambda: self._order(lambda jobs: jobs.go_on(self.check_id, self._listener)))
         self._list, holder, self._scroller = column(None), QWidget(), QScrollArea(widgetResizable=True)
         self._list.setContentsMargins(0, 0, 0, 0)
         holder.setLayout(self._list)
         self._scroller.setWidget(holder)
         self._scroller.setFrameShape(QFrame.Shape.NoFrame)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        heading = row(self.status, self._stop)
+        heading = row(self.status, self._stop, self._go_on)
         heading.setStretch(0, 1)
         layout = column(heading, self._scroller)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self._stop.hide()
-        self._refused_as_paused = False
+        self._go_on.hide()
+        self._is_unfinished = self._refused_as_paused = False
         hosting.changed.connect(self._follow)
 
     def start(self, request: Callable[[], Request], sources: Sequence[Source] | None = None) -> None:
@@ -65,8 +67,9 @@ class ResultsView(QWidget):
             self._hosting.server.jobs.cancel(self.check_id)
 
     def clear(self, reason: str = "") -> None:
-        """What an earlier check had found is in the history."""
-        self.cancel()
+        """An earlier check goes on, and ends in the history."""
+        if self._hosting.server:
+            self._hosting.server.jobs.leave(self._listener)
         self.check_id, self._claims = "", {}
         self._draw()
         self._rest(reason)
@@ -98,10 +101,12 @@ class ResultsView(QWidget):
                 say(self.status, message["text"])
             case "claims":
                 self._claims = dict(map(_keyed_card, message["claims"]))
+                self._is_unfinished = any(claim.get("unreached") for claim in message["claims"])
             case "finding" | "question":
                 self._claims.update([_keyed_card(message["claim"])])
             case _:
                 self._rest(message.get("text") or message["notice"] or self._summary(message.get("saved", True)))
+                self._go_on.setVisible(self._is_unfinished)
                 self.settled.emit()
         self._draw()
 
@@ -109,6 +114,7 @@ class ResultsView(QWidget):
         say(self.status, text)
         self._refused_as_paused = False
         self._stop.hide()
+        self._go_on.hide()
 
     def _summary(self, saved: bool) -> str:
         count, asking = len(self._claims), sum(claim.mark == "needs_context" for claim in self._claims.values())

@@ -116,7 +116,7 @@ class _Sources(_Page):
         layout = column(self._opening)
         for name, box in self._boxes.items():
             if name != "kiwix" or kiwix.is_installed():
-                about = label(f"{choices.CHOICES[name].gives} {choices.CHOICES[name].leaves}", tint="grey")
+                about = label(f"{choices.CHOICES[name].gives} {choices.leaves(name, hosting.settings)}", tint="grey")
                 about.setIndent(_INDENT)
                 layout.addSpacing(8)
                 layout.addLayout(column(box, about))
@@ -134,7 +134,7 @@ class _Sources(_Page):
         self._opening.setText(f"Only a source can make a claim green or red. Without one {left}.")
         for name, box in self._boxes.items():
             box.setChecked(bool(getattr(self.hosting.settings, name)))
-        self._show_added(f"{choices.CHOICES['library'].gives} {choices.CHOICES['library'].leaves}")
+        self._show_added(f"{choices.CHOICES['library'].gives} {choices.leaves('library', self.hosting.settings)}")
 
     def keep(self) -> None:
         settings = change_settings(self.hosting.settings, {"sources_chosen": True})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from askance.errors import ModelError
@@ -21,7 +21,7 @@ from askance.models.protocols import (
     TokenStates,
     Verifier,
 )
-from askance.models.store.catalog import Model, Role
+from askance.models.store.catalog import CATALOG, Model, Role
 from askance.models.store.folder import Report, Store
 
 if TYPE_CHECKING:
@@ -89,6 +89,11 @@ class ModelRegistry(Models):
         """List what is still to be pulled, encoders first so that they can work while the generator arrives."""
         roles = sorted((role for role in self.chosen if generator or role != "generator"), key="generator".__eq__)
         return [self.chosen[role] for role in roles if not self.store.has(self.chosen[role])]
+
+    def stand_in(self, model: Model) -> Model | None:
+        """Return a downloaded model of the catalog that does the same job."""
+        others = (each for each in CATALOG if each.role == model.role and self.store.has(each))
+        return next((replace(each, fits=model.fits) for each in others), None)
 
     def pull(self, model: Model, report: Report) -> None:
         self.store.pull(model, report)

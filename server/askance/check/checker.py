@@ -66,6 +66,10 @@ class Inquiry:
         """Reply to the claim's question, or correct its gap `gap_id`. An empty answer says "I don't know"."""
         yield from self._steps(self._resolver.answer(claim, answer, gap_id))
 
+    def go_on(self, sentences: Sequence[Claim]) -> Iterator[Event]:
+        """Check these sentences, which are not among the claims that it was given."""
+        return self._steps(sentences)
+
     def deepen(self, claim: Claim) -> Iterator[Event]:
         """Take one claim through the last four steps again. Its old result stands until the new one is whole."""
         run, interrogator, claim = self._run, Interrogator(self._run), reopen(claim)

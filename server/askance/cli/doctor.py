@@ -10,6 +10,7 @@ import click
 from askance import model_choice, wiring
 from askance.cli.output import json_option, plain, print_json
 from askance.errors import AskanceError
+from askance.evidence import health
 from askance.models.store.catalog import Role
 from askance.settings import Settings, extension_folder, load_settings
 
@@ -17,7 +18,10 @@ from askance.settings import Settings, extension_folder, load_settings
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Try each model and each database, and say what runs where and where things are kept. Downloads nothing."""
+    """Try each model and each database, and say what runs where and where things are kept.
+
+    It downloads nothing, and exits with 1 if it finds a problem.
+    """
     from askance.models.runtime.device import RUNTIME_VERSION
 
     settings = load_settings()
@@ -41,10 +45,21 @@ def doctor(as_json: bool) -> None:
         except AskanceError as error:
             report[name] = None
             problems.append(str(error))
-    problems += wiring.damaged(settings)
+    problems += [*wiring.damaged(settings), *health.problems(settings).values()]
+    placed = [model for model in models if model["device"] not in (None, "remote")]
+    if settings.device != "auto" and (
+        moved := [model["name"] for model in placed if model["device"] != settings.device]
+    ):
+        problems.append(f"The device is set to {settings.device}, which does not run {', '.join(moved)}.")
     if as_json:
         print_json(report | {"models": models, "problems": problems})
-        return
+    else:
+        _print(report, models, problems)
+    if problems:
+        raise click.exceptions.Exit(1)
+
+
+def _print(report: dict[str, Any], models: list[dict[str, Any]], problems: list[str]) -> None:
     for name, value in report.items():
         click.echo(f"{name.replace('_', ' '):<14} {'unknown' if value is None else plain(str(value))}")
     for model in models:

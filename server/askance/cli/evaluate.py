@@ -11,8 +11,9 @@ import click
 from askance import wiring
 from askance.claims import Depth
 from askance.cli import options, saving
-from askance.cli.output import check_writable, complain, print_json, tell, writing
+from askance.cli.output import complain, print_json, tell
 from askance.cli.progress import counted
+from askance.cli.writing import check_writable, writing
 from askance.errors import BadInput
 from askance.evidence.choices import SWITCHES
 from askance.settings import load_settings
@@ -106,8 +107,8 @@ def evaluate(
     if own_answers:
         tell("The labels are the verifier's: a claim that its reference does not support counts as false.")
     if html:
-        with writing(html):
-            html.write_text(report.html(summary, path.name, setup), encoding="utf-8", errors="replace")
+        with writing(html) as stream:
+            stream.write(report.html(summary, path.name, setup).encode(errors="replace"))
 
 
 def _usable(read: Iterable[Item | BadInput], path: Path, skip: int, rows: int | None) -> Sequence[Item]:

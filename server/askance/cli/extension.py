@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from askance.cli.output import writing
+from askance.cli.writing import explained, writing
 from askance.settings import extension_folder
 
 # One manifest serves both browsers unpacked, and each store objects to the other's keys.
@@ -29,14 +29,14 @@ def extension(output: Path) -> None:
     for browser, foreign in _FOREIGN.items():
         own = {"manifest.json": json.dumps(_without(manifest, foreign), indent=2).encode()}
         archive = output / f"askance-{manifest['version']}-{browser}.zip"
-        with writing(archive):
+        with explained(archive):
             output.mkdir(parents=True, exist_ok=True)
-            with zipfile.ZipFile(archive, "w") as packed:
-                for name, content in (own | contents).items():
-                    # With no date, the same source gives the same bytes.
-                    entry = zipfile.ZipInfo(name)
-                    entry.external_attr = 0o644 << 16
-                    packed.writestr(entry, content, zipfile.ZIP_DEFLATED)
+        with writing(archive) as stream, zipfile.ZipFile(stream, "w") as packed:
+            for name, content in (own | contents).items():
+                # With no date, the same source gives the same bytes.
+                entry = zipfile.ZipInfo(name)
+                entry.external_attr = 0o644 << 16
+                packed.writestr(entry, content, zipfile.ZIP_DEFLATED)
         click.echo(archive)
 
 

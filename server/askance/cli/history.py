@@ -5,7 +5,7 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,16 @@ import click
 
 from askance import wiring
 from askance.cli import options, saving
-from askance.cli.output import check_writable, json_option, plain, print_json, tell, writing
+from askance.cli.output import json_option, plain, print_json, require_yes, tell, yes_option
+from askance.cli.writing import check_writable, writing
 from askance.errors import BadInput
 from askance.evidence import addresses
-from askance.history import case_file, changes
+from askance.history import case_file, changes, retention
 from askance.history.check import Check
 from askance.history.export import FORMATS, export
 from askance.history.filters import VERDICTS, Filter
 from askance.history.store import History
 from askance.presentation import lines
-from askance.presentation.card import card
 from askance.presentation.marks import RULINGS, when
 from askance.settings import change_settings, checked, load_settings
 from askance.text.files import well_formed
@@ -58,9 +58,10 @@ _id = click.argument("check_id", metavar="ID", type=_as_id)
 
 def _history() -> History:
     settings = load_settings()
-    for sentence in wiring.damaged(settings):
+    saved = wiring.open_history(settings)
+    for sentence in (*wiring.damaged(settings), *retention.held_back(saved)):
         tell(sentence)
-    return wiring.open_history(settings)
+    return saved
 
 
 @click.group()
@@ -108,6 +109,8 @@ def show(check_id: str, as_json: bool) -> None:
     saving.print_check(check, saved, keyed=True)
     if check.follows and not check.follows.key and (old := saved.get(check.follows.id)):
         _print_changes(old, check)
+    if check.stopped:
+        tell(f"{check.stopped} `askance history continue {check.id}` goes on.")
     later = ", ".join(other.id for other in saved.following(check.id))
     for name, value in (*case_file.particulars(check), ("Followed by", later)):
         if value:
@@ -124,8 +127,6 @@ def recheck(check_id: str, sources: tuple[Path, ...], as_json: bool) -> None:
     saved = wiring.open_history(settings)
     old = saved.require(check_id)
     service = saving.ready(settings, sources, old.request.depth, remember=False)
-    if old.settings.get("documents") and not sources:
-        tell(f"The first check also read {changes.shown(old.settings['documents'])}; give --source to read it again.")
     with saving.checking(service.recheck(old), may_ask=not as_json) as done:
         if as_json:
             print_json(done.to_json() | {"changes": [asdict(change) for change in changes.between(old, done)]})
@@ -133,6 +134,18 @@ def recheck(check_id: str, sources: tuple[Path, ...], as_json: bool) -> None:
             saving.print_check(done, saved)
             _print_changes(old, done)
             tell(f"Saved as {done.id}; {old.id} is kept too.")
+
+
+@history.command("continue")
+@_id
+@json_option
+def continue_check(check_id: str, as_json: bool) -> None:
+    """Go on with a check that was stopped, from the claims that it did not reach."""
+    saved = _history()
+    depth = saved.require(check_id).request.depth
+    check = saving.ready(load_settings(), (), depth).reopen(check_id)
+    with saving.checking(check, may_ask=not as_json) as done:
+        print_json(done.to_json()) if as_json else saving.print_check(done, saved)
 
 
 @history.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
@@ -158,13 +171,13 @@ def overrule(check_id: str, finding: str, key: str | None, note: str | None, as_
         if key is None and len(check.claims) != 1:
             raise BadInput(f"Say which claim with --claim KEY; `askance history show {check.id}` shows each key.")
         chosen = key or check.claims[0].key
-        earlier = check.rulings.get(chosen)
+        earlier = check.ruling(check.require(chosen))
         kept = well_formed(note) if note is not None else earlier.note if earlier else ""
         return check.ruled(chosen, None if finding == "none" else finding, kept)
 
     check = _history().change(check_id, ruled)
     claim = check.claim(key) or check.claims[0]
-    shown = card(claim, check.ruling(claim)).ruling
+    shown = check.card(claim).ruling
     _confirm(check, f"“{claim.text}” {lines.ruling(shown) if shown else 'You have no ruling on this.'}", as_json)
 
 
@@ -192,16 +205,18 @@ def export_checks(
         for check in checks:
             print_json(check.to_json())
         return
-    asked = name or (output.suffix[1:].lower() if output else "")
-    name = next((each for each, kind in FORMATS.items() if asked in (each, kind.suffix)), "json")
+    asked = name or (output and output.suffix[1:].lower()) or "json"
+    if not (name := next((each for each, kind in FORMATS.items() if asked in (each, kind.suffix)), None)):
+        endings = ", ".join(f".{kind.suffix}" for kind in FORMATS.values())
+        raise BadInput(f"Askance does not write .{asked} files: end the name in one of {endings}, or give --format.")
     if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(export(checks, name, as_file=False))
         sys.stdout.buffer.flush()
         return
-    check_writable(output, [saved.path])
+    check_writable(output)
     if not (count := len(check_ids) or saved.count(wanted)) and output.exists():
         raise BadInput(f"There is no check to export, so {output} was left as it is.")
-    with writing(output), output.open("wb") as stream:
+    with writing(output) as stream:
         stream.writelines(export(checks, name, as_file=True))
     tell(f"Wrote {count:,} check{'s' * (count != 1)} to {output}.")
 
@@ -222,15 +237,15 @@ def import_checks(path: Path, as_json: bool) -> None:
 @history.command()
 @click.argument("check_ids", metavar="[ID]...", nargs=-1, type=_as_id)
 @click.option("--all", "everything", is_flag=True, help="Delete every check.")
-@click.option("--yes", is_flag=True, help="With --all, do not ask first.")
+@yes_option
 @json_option
 def delete(check_ids: tuple[str, ...], everything: bool, yes: bool, as_json: bool) -> None:
     """Delete checks for good: their text leaves the file and its search index."""
     if bool(check_ids) == everything:
         raise BadInput("Give the ids of the checks to delete, or else --all.")
     saved = _history()
-    if everything and not yes and sys.stdin.isatty():
-        click.confirm(f"Delete all {saved.count():,} checks?", abort=True, err=True)
+    count = saved.count() if everything else len({saved.require(check_id).id for check_id in check_ids})
+    require_yes(f"Delete {'all ' * everything}{count:,} check{'s' * (count != 1)}?", yes)
     count = saved.clear() if everything else saved.delete(*check_ids)
     tell(f"Deleted {count:,} check{'s' * (count != 1)}.")
     if as_json:
@@ -239,7 +254,7 @@ def delete(check_ids: tuple[str, ...], everything: bool, yes: bool, as_json: boo
 
 @history.command()
 @click.argument("days", required=False)
-@click.option("--yes", is_flag=True, help="Do not ask before deleting.")
+@yes_option
 def keep(days: str | None, yes: bool) -> None:
     """Show the retention period, or set it to DAYS or "forever". Older checks are deleted at once."""
     settings = load_settings()
@@ -249,12 +264,9 @@ def keep(days: str | None, yes: bool) -> None:
             wanted = checked({"history_days": 0 if days.lower() == "forever" else days})["history_days"]
         except BadInput:
             raise BadInput('Give a whole number of days up to 36,500, or "forever".') from None
-        before, due = saved.count(), replace(saved, days=wanted).due()
-        if due and not yes and sys.stdin.isatty():
-            click.confirm(f"Delete {due:,} older check{'s' * (due != 1)} now?", abort=True, err=True)
-        settings = change_settings(settings, {"history_days": wanted})
-        if gone := before - wiring.open_history(settings).count():
+        if gone := retention.apply(saved, wanted, lambda question: require_yes(question, yes)):
             tell(f"Deleted {gone:,} older check{'s' * (gone != 1)}.")
+        settings = change_settings(settings, {"history_days": wanted})
     kept = settings.history_days
     click.echo(
         f"Checks are kept for {kept:,} day{'s' * (kept != 1)}." if kept else "Checks are kept until you delete them."
@@ -270,7 +282,12 @@ def _print_list(wanted: Filter, limit: int | None, as_json: bool) -> None:
         counts = Counter(str(claim.verdict) for claim in check.claims) + Counter(overruled=len(check.rulings))
         verdicts = ", ".join(f"{count} {verdict.replace('_', ' ')}" for verdict, count in counts.items())
         opening = "".join(textwrap.wrap(plain(check.request.text[:200]), 60, max_lines=1, placeholder="…"))
-        about = (verdicts, check.request.url and addresses.site(check.request.url), "recheck" * bool(check.follows))
+        about = (
+            check.stopped and check.stopped.lower().rstrip("."),
+            verdicts,
+            check.request.url and addresses.site(check.request.url),
+            "recheck" * bool(check.follows),
+        )
         remarks = plain("; ".join(filter(None, about)))
         click.echo(f"{check.id}  {when(check.checked_at)}  {opening}  ({remarks})")
     if check is None and not as_json:
@@ -282,7 +299,7 @@ def _print_changes(old: Check, new: Check) -> None:
     click.secho(f"{'What' if found else 'No result'} changed since {when(old.checked_at)}", bold=True)
     for change in found:
         click.echo("\n  ".join(map(plain, (change.text, *change.notes))))
-    for line in changes.tools(old, new):
+    for line in changes.remarks(old, new):
         click.echo(plain(line))
     click.echo()
 

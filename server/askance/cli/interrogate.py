@@ -7,8 +7,9 @@ import click
 
 from askance.claims import MAX_PROMPT
 from askance.cli import options, saving
-from askance.cli.output import check_writable, json_option, plain, print_claims, print_json, tell, writing
+from askance.cli.output import json_option, plain, print_claims, print_json, tell
 from askance.cli.progress import pull
+from askance.cli.writing import check_writable, writing
 from askance.errors import BadInput, ModelError
 from askance.history.check import Check
 from askance.settings import load_settings
@@ -72,5 +73,5 @@ def _draw(checks: Sequence[Check], prompt: str, path: Path) -> None:
     ]
     if not named:
         raise ModelError("No claim could be scored, so there is nothing to draw.")
-    with writing(path):
-        plots.save(plots.landscape(plain(prompt), named), path, path.suffix[1:].lower())
+    with writing(path) as stream:
+        plots.save(plots.landscape(plain(prompt), named), stream, path.suffix[1:].lower())

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from askance.cli.options import FILE
-from askance.cli.output import complain, json_option, plain, print_json, tell
+from askance.cli.output import complain, json_option, plain, print_json, require_yes, tell, yes_option
 from askance.documents import formats
 from askance.errors import BadInput
 from askance.evidence import choices
@@ -87,13 +87,17 @@ def list_entries(as_json: bool) -> None:
 
 
 @library.command()
-@click.argument("entry_ids", metavar="ID...", nargs=-1, required=True)
-def remove(entry_ids: tuple[str, ...]) -> None:
-    """Take files out of the library, each by its id or path. The files themselves are left alone."""
+@click.argument("names", metavar="ID...", nargs=-1, required=True)
+@yes_option
+def remove(names: tuple[str, ...], yes: bool) -> None:
+    """Take files out of the library, each by its id, its path or its folder. Your own files are left alone."""
     documents = open_library(load_settings())
-    for entry_id in dict.fromkeys(entry_ids):
-        tell(f"Removed {documents.remove(entry_id).path} from the library.")
-    documents.catch_up()
+    entries = list(dict.fromkeys(entry for name in names for entry in documents.named(name)))
+    if lost := [entry.path for entry in entries if not Path(entry.path).exists()]:
+        require_yes(f"The library has the only copy of {', '.join(lost[:_NAMED])}. Delete it?", yes)
+    documents.remove(entries)
+    for entry in entries:
+        tell(f"Removed {entry.path} from the library.")
 
 
 def _print(entry: Entry, as_json: bool) -> None:

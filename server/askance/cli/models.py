@@ -9,7 +9,7 @@ import click
 
 from askance import model_choice
 from askance.cli import progress
-from askance.cli.output import json_option, plain, print_json, tell
+from askance.cli.output import json_option, plain, print_json, require_yes, tell, yes_option
 from askance.errors import AskanceError, BadInput
 from askance.models.store.catalog import CATALOG, REMOTE, Model, find
 from askance.models.store.folder import Progress, Report, Store
@@ -117,10 +117,13 @@ def remote(url: str, model: str, with_key: bool) -> None:
 
 @models.command()
 @click.argument("name")
-def remove(name: str) -> None:
+@yes_option
+def remove(name: str, yes: bool) -> None:
     """Delete a model's files, or forget the model server."""
     settings = load_settings()
     model = model_choice.named(settings, name)
+    if model.added and Path(model.repository).is_absolute() and not Path(model.repository).exists():
+        require_yes(f"{model.repository} is gone, so the store has the only copy of {model.name}. Delete it?", yes)
     tell(f"Removed {model.name}." if model_choice.remove(settings, model) else f"{model.name} was not downloaded.")
     if (now := getattr(load_settings(), model.role)) != getattr(settings, model.role):
         tell(f"New checks use {now}.")

@@ -1,21 +1,19 @@
 """Printing for people and for programs."""
 
 import json
-import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+import sys
+from collections.abc import Mapping
 
 import click
 
 from askance.claims import Earlier
-from askance.errors import AskanceError, BadInput, StorageError
+from askance.errors import AskanceError, BadInput
 from askance.history.check import Check
 from askance.presentation import lines
-from askance.presentation.card import card
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
+yes_option = click.option("--yes", is_flag=True, help="Do not ask before deleting. Needed where there is no terminal.")
 
 _COLOURS = {
     "supported": "green",
@@ -47,26 +45,18 @@ def complain(error: AskanceError) -> None:
     tell(str(error))
 
 
-def check_writable(path: Path, reading: Iterable[Path] = ()) -> None:
-    """Refuse a place for a result before the work starts, not after it."""
-    with writing(path):
-        if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-            raise BadInput(f"{path} cannot be written: name a file in a folder that exists and is yours.")
-        if any(path.resolve() == other.resolve() for other in reading):
-            raise BadInput(f"{path} is an input, and would be overwritten.")
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StorageError(f"Could not write {path} ({error.strerror}).") from error
+def require_yes(question: str, yes: bool) -> None:
+    """Go on only with the reader's yes. A pipe cannot give one, so with no terminal it takes the option."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise BadInput(f"{question} There is no terminal to ask on, so nothing was deleted; give --yes to go ahead.")
+    click.confirm(plain(question), abort=True, err=True)
 
 
 def print_claims(check: Check, earlier: Mapping[str, Earlier] | None = None, *, keyed: bool = False) -> None:
     for claim in check.claims:
-        shown = card(claim, check.ruling(claim), (earlier or {}).get(claim.key))
+        shown = check.card(claim, (earlier or {}).get(claim.key))
         heading = click.style(shown.headline, fg=_COLOURS.get(shown.mark), bold=True)
         wording = "".join(
             click.style(_printable(piece.text), bold=True, underline=True) if piece.kind else _printable(piece.text)

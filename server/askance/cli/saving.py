@@ -19,7 +19,8 @@ from askance.history.store import History
 from askance.settings import Settings
 
 if TYPE_CHECKING:
-    from askance.service import Keep, OpenCheck, Service, Step
+    from askance.open_check import OpenCheck, Step
+    from askance.service import Keep, Service
 
 
 def ready(
@@ -46,16 +47,16 @@ def follow(check: OpenCheck, steps: Iterable[Step]) -> None:
 def checking(check: OpenCheck, *, may_ask: bool) -> Iterator[Check]:
     """Give the finished check to a block that shows it. What was found is saved however it ends."""
     try:
-        follow(check, check.start())
+        follow(check, check.go_on() if check.is_kept else check.start())
         if may_ask and sys.stdin.isatty() and sys.stderr.isatty():
             while waiting := next((claim for claim in check.claims if claim.verdict == "needs_context"), None):
                 follow(check, check.answer(waiting.key, questions.ask(waiting)))
     except BaseException:
-        judged = sum(bool(claim.verdict) for claim in check.claims)
         if check.end():
             check.save()
+            stopped = check.snapshot().stopped
             tell(
-                f"Stopped with {judged} of {len(check.claims)} claims judged: `askance history show {check.record.id}`"
+                f"{stopped or 'Stopped.'} See `askance history {'continue' if stopped else 'show'} {check.record.id}`."
             )
         raise
     try:

@@ -4,7 +4,7 @@ import click
 
 from askance.cli.output import json_option, plain, print_json, tell
 from askance.cli.progress import download_bar
-from askance.evidence import choices
+from askance.evidence import choices, health
 from askance.evidence.choices import CHOICES, EDITIONS, SWITCHES
 from askance.settings import Settings, load_settings
 from askance.wiring import open_library
@@ -23,7 +23,7 @@ _NAME = click.Choice(list(SWITCHES), case_sensitive=False)
 @click.group(invoke_without_command=True)
 @click.pass_context
 def sources(context: click.Context) -> None:
-    """Choose where Askance looks. Nothing leaves this machine unless you turn it on here."""
+    """Choose where Askance looks. A source that sends anything is off until you turn it on."""
     if not context.invoked_subcommand:
         context.invoke(list_sources)
 
@@ -33,11 +33,12 @@ def sources(context: click.Context) -> None:
 def list_sources(as_json: bool) -> None:
     """Show each source, whether it is on, and what leaves this machine."""
     settings = load_settings()
-    for source in choices.described(settings, open_library(settings).count()):
+    for source in choices.described(settings, open_library(settings).count(), health.problems(settings)):
         if as_json:
             print_json(source)
         elif source["name"] != "model" or source["on"]:
             state = f"on ({source['detail']})" if source["detail"] else "on" if source["on"] else "off"
+            state = f"not working. {source['problem']}" if source["problem"] else state
             click.echo(f"{click.style(source['title'], bold=True)}: {plain(state)}")
             click.echo(f"  {source['gives']}\n  {source['leaves']}")
             undo = f"askance sources off {source['name']}" if source["on"] and source["name"] in SWITCHES else None
@@ -49,8 +50,10 @@ def list_sources(as_json: bool) -> None:
 @click.argument("value", default="", metavar="[FILE|ADDRESS]")
 def on(name: str, value: str) -> None:
     """Turn a source on. kiwix takes a ZIM file, searxng its address, and wikipedia may take another wiki's api.php."""
-    choices.turn_on(load_settings(), name, value)
-    tell(f"{CHOICES[name].title}: on. {CHOICES[name].leaves}")
+    settings = choices.turn_on(load_settings(), name, value)
+    problem = name == "searxng" and health.problems(settings).get(name)
+    state = f"chosen, but not working. {problem}" if problem else "on."
+    tell(f"{CHOICES[name].title}: {state} {choices.leaves(name, settings)}")
 
 
 @sources.command()
@@ -64,8 +67,8 @@ def off(name: str) -> None:
 @sources.command()
 def none() -> None:
     """Turn off every source but your library, and stop offering the choice."""
-    choices.turn_on(load_settings(), "model")
-    tell("Only the model, and any documents that you add, are used. Nothing leaves this machine.")
+    settings = choices.turn_on(load_settings(), "model")
+    tell(f"Only the model, and any documents that you add, are used. {choices.leaves('library', settings)}")
 
 
 @sources.command(epilog="; ".join(f"{name}: {edition.holds}" for name, edition in EDITIONS.items()) + ".")
@@ -84,4 +87,4 @@ def offer(settings: Settings) -> None:
     if not settings.sources_chosen and choices.is_bare(settings, open_library(settings).count()):
         tell("No source was searched, and only a source can make a claim green or red. Choose where Askance looks:")
         for name in ("wikipedia", "kiwix", "library", "model"):
-            tell(f"- {CHOICES[name].title}: `{_COMMANDS[name]}`. {CHOICES[name].leaves}")
+            tell(f"- {CHOICES[name].title}: `{_COMMANDS[name]}`. {choices.leaves(name, settings)}")

@@ -5,7 +5,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -73,7 +73,7 @@ def spread(chances: Sequence[float], labels: Sequence[bool]) -> Figure:
     return figure
 
 
-def save(figure: Figure, target: Path | io.BytesIO, kind: str) -> None:
+def save(figure: Figure, target: BinaryIO, kind: str) -> None:
     # A title in a script that the font lacks is drawn with boxes, which needs no warning.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         figure.savefig(target, format=kind, dpi=_DPI)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 from askance.documents.document import Document
 from askance.errors import BadInput
-from askance.evidence import keywords
 from askance.evidence.index import MemoryIndex
+from askance.evidence.keywords import Keywords
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 
 _ARTICLES = 4
@@ -14,7 +14,7 @@ _PER_SEARCH = 2
 
 
 def search(
-    query: Query, article: Callable[[str], Document | None], titles: Callable[[str], Iterable[str]]
+    query: Query, sought: Keywords, article: Callable[[str], Document | None], titles: Callable[[str], Iterable[str]]
 ) -> SearchResults:
     """Return the articles that bear the names in the claim, then those that a search for its words finds."""
     found: dict[str | None, Document] = {}
@@ -31,9 +31,9 @@ def search(
 
     failures = []
     try:
-        for topic in keywords.topics(query.claim)[:2]:
+        for topic in sought.topics[:2]:
             take(topic)
-        for words in keywords.searches(query.claim):
+        for words in sought.searches:
             taken = [take(title) for title in list(titles(words))[:_PER_SEARCH] if len(found) < _ARTICLES]
             if any(taken):
                 break

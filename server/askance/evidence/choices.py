@@ -1,9 +1,10 @@
 """The sources that a reader can choose, in plain words, and what choosing each does to the settings."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from askance.errors import BadInput
 from askance.evidence.sources import kiwix
@@ -14,7 +15,8 @@ from askance.settings import Settings, change_settings
 class SourceChoice:
     title: str
     gives: str
-    leaves: str
+    # What it sends, and to whom. None for a source on this machine.
+    sends: str | None = None
 
 
 @dataclass(frozen=True)
@@ -35,17 +37,14 @@ CHOICES = {
     "kiwix": SourceChoice(
         "An offline Wikipedia",
         "One download from Kiwix, then searched on this machine.",
-        "After the download, nothing leaves this machine.",
     ),
     "library": SourceChoice(
         "Your own documents",
         "Text, Markdown, HTML, PDF and Word files, and feeds of published fact-checks.",
-        "Nothing leaves this machine.",
     ),
     "model": SourceChoice(
         "The model alone",
         "Without a source no claim turns green or red: you get only a small model's lean.",
-        "Nothing leaves this machine.",
     ),
     "links": SourceChoice(
         "The links in what you highlight",
@@ -67,7 +66,25 @@ EDITIONS = {
 SWITCHES: Mapping[str, bool | str] = {"wikipedia": False, "kiwix": "", "links": False, "searxng": ""}
 
 
-def described(settings: Settings, library_files: int) -> list[dict[str, Any]]:
+def leaves(name: str, settings: Settings) -> str:
+    """Say what leaves this machine with this choice, as all the other settings stand."""
+    if sends := CHOICES[name].sends:
+        return sends
+    online = {
+        "search words go to Wikipedia": settings.wikipedia,
+        "search words go to your SearXNG": settings.searxng,
+        "linked pages are opened": settings.links,
+    }
+    # Choosing the model alone turns those off.
+    others = [words for words, is_on in online.items() if is_on and name != "model"]
+    if settings.generator == "remote":
+        others.append(f"claims go to your model server at {urlsplit(settings.remote_url).hostname}")
+    if others:
+        return f"{'No source is asked' if name == 'model' else 'This sends nothing'}, but {' and '.join(others)}."
+    return "After the download, nothing leaves this machine." if name == "kiwix" else "Nothing leaves this machine."
+
+
+def described(settings: Settings, library_files: int, problems: Mapping[str, str]) -> list[dict[str, Any]]:
     """Return each choice with its `name`, whether it is `on`, and the file, address or count that is its `detail`."""
     states: dict[str, bool | str] = {name: getattr(settings, name) for name in SWITCHES}
     if settings.wikipedia and settings.wikipedia_api != Settings.wikipedia_api:
@@ -77,7 +94,10 @@ def described(settings: Settings, library_files: int) -> list[dict[str, Any]]:
     return [
         {
             "name": name,
-            **asdict(choice),
+            "title": choice.title,
+            "gives": choice.gives,
+            "leaves": leaves(name, settings),
+            "problem": problems.get(name),
             "on": bool(state),
             "detail": state if isinstance(state, str) and state else None,
         }

@@ -43,7 +43,7 @@ _NOTE = "note"
 
 
 class Index:
-    """Passages go in and out in named batches. A note of the owner's is committed with them."""
+    """Passages go in as named batches. A note of the owner's is committed with them."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._index = tantivy.Index(_SCHEMA, str(folder) if folder else None)
@@ -57,12 +57,13 @@ class Index:
         hits = searcher.search(_term("batch", _NOTE, "basic"), 1, count=False).hits
         return bytes(searcher.doc(hits[0][1])[_NOTE][0]) if hits else None
 
-    def update(self, added: Iterable[tuple[str, Iterable[Passage]]], removed: Iterable[str], note: bytes) -> None:
-        """Apply all of it or none."""
+    def update(self, added: Iterable[tuple[str, Iterable[Passage]]], note: bytes, *, anew: bool = False) -> None:
+        """Apply all of it or none. With `anew`, nothing is left of what was there."""
         writer = self._index.writer(_HEAP_BYTES, 1)
         try:
-            for batch in (*removed, _NOTE):
-                writer.delete_documents_by_term("batch", batch)
+            if anew:
+                writer.delete_all_documents()
+            writer.delete_documents_by_term("batch", _NOTE)
             for batch, passages in added:
                 for passage in passages:
                     entry = tantivy.Document(batch=batch)
@@ -74,6 +75,9 @@ class Index:
             entry.add_bytes(_NOTE, note)
             writer.add_document(entry)
             writer.commit()
+            # A file goes only once no searcher of this process has it open.
+            self._index.reload()
+            writer.garbage_collect_files()
         finally:
             writer.wait_merging_threads()
         self._index.reload()
@@ -100,7 +104,7 @@ class MemoryIndex:
         for number, document in enumerate(documents):
             self._passages += passages_of(document, number, len(self._passages))
         self._index = Index()
-        self._index.update([("all", self._passages)], (), b"")
+        self._index.update([("all", self._passages)], b"")
         self._kinds = {passage.origin.is_review for passage in self._passages}
 
     def find(self, claim: str, *, reviews: bool = False) -> list[Passage] | None:

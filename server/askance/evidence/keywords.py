@@ -1,16 +1,40 @@
 """The few words by which a claim is looked up elsewhere. The claim itself is never sent."""
 
 import re
+from dataclasses import dataclass
 
 from askance.text import words
 
 MAX_WORDS = 6
 _MAX_LETTERS = 40
+_PRIVATE = re.compile(r"(?<!\S)(?:\S+@\S+|\S+://\S+|www\.\S+)")
 _VAGUE = words.stems("about approximately many more most much nearly one only first last new known called named made")
 
 
-def topics(claim: str) -> list[str]:
-    """Return what an encyclopaedia might call the things that the claim is about, its subject first."""
+@dataclass(frozen=True)
+class Keywords:
+    # What an encyclopaedia might call the things that the claim is about, its subject first.
+    topics: list[str]
+    # Queries from the narrowest to the widest, for engines that want every word.
+    searches: list[str]
+
+
+def of(claim: str) -> Keywords:
+    """These are for a source on this machine."""
+    return Keywords(_topics(claim), _searches(claim))
+
+
+def outgoing(claim: str) -> Keywords:
+    """Return all that may be sent of a claim to any online source. It has no digit and no e-mail or web address."""
+    public = _PRIVATE.sub(" ", claim)
+    pieces = re.split(r"(\w+)", public)
+    bare = "".join("" if any(map(str.isnumeric, piece)) else piece for piece in pieces)
+    # Without its number, "Apollo 11" would name another article.
+    topics = [topic for topic in _topics(public) if not any(map(str.isnumeric, topic))]
+    return Keywords(topics, _searches(bare))
+
+
+def _topics(claim: str) -> list[str]:
     text = words.unglued(claim)
     subject = re.sub(r"^(?:an?|the) ", "", words.subject(text), flags=re.IGNORECASE)
     quoted = re.findall(r"[\"“]([A-Z][^\"“”]{2,60}?)[,.]?[\"”]", text)
@@ -20,15 +44,12 @@ def topics(claim: str) -> list[str]:
     return [topic for topic in dict.fromkeys(short) if len(topic) <= 2 * _MAX_LETTERS][:3]
 
 
-def searches(claim: str) -> list[str]:
-    """List queries from the narrowest to the widest, for engines that want every word.
-
-    Numbers are left out, since a wrong one would hide the page that corrects it. So are all operators.
-    """
+def _searches(claim: str) -> list[str]:
+    """Numbers are left out, since a wrong one would hide the page that corrects it. So are all operators."""
     text = words.unglued(claim)
     every = _plain(text)
-    named = _plain(" ".join([*topics(claim), *words.sure_names(text)]))
-    first = _plain(next(iter(topics(claim)), ""))
+    named = _plain(" ".join([*_topics(claim), *words.sure_names(text)]))
+    first = _plain(next(iter(_topics(claim)), ""))
     others = sorted((word for word in every if word not in named), key=len, reverse=True)
     tries = ([*named[: MAX_WORDS - 2], *others][:MAX_WORDS], named[:MAX_WORDS], first or others[:2])
     return [" ".join(terms) for terms in dict.fromkeys(map(tuple, tries)) if terms]

@@ -9,7 +9,7 @@ import json
 import os
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from sqlite_utils import Database
 
 from askance.documents import formats
 from askance.documents.document import Document
-from askance.errors import BadInput, StorageError
+from askance.errors import BadInput, NeedsConfirmation, StorageError
 from askance.evidence import library_tables
 from askance.evidence.index import Index
 from askance.evidence.library_schema import SCHEMA
@@ -52,14 +52,30 @@ class Library:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._folder = path.with_suffix(".index")
+        # A browser gives no path, so its files are kept here.
+        self.uploads = path.with_name("documents")
         self._index: Index | None = None
         self._stamp: str | None = None
         self._turn = threading.Lock()
 
     def add(self, file: Path, *, reviews: bool = False) -> Entry:
         """Copy in the file's text. Adding it again replaces the copy; with `reviews`, its lines are fact-checks."""
+        return self._add(file, file, reviews)
+
+    def add_upload(self, draft: Path, *, replacing: bool) -> Entry:
+        """Move the file into `uploads`, unless it is refused or is a copy of one that is here."""
+        place = self.uploads / draft.name
+        if place.exists() and not replacing and _digest(place, False) != _digest(draft, False):
+            raise NeedsConfirmation(f"The library has another document named {draft.name}. Replace it?")
+        return self._add(draft, place, False)
+
+    def keeps(self, entry: Entry) -> bool:
+        """Say whether the file is Askance's own copy of one that a browser gave it."""
+        return Path(entry.path).parent == self.uploads.resolve()
+
+    def _add(self, file: Path, place: Path, reviews: bool) -> Entry:
         files.check_size(file, formats.max_bytes(file.name))
-        location = files.well_formed(str(file.resolve()))
+        location = files.well_formed(str(place.resolve()))
         with self._opened() as db:
             # Otherwise an update would turn the claims that were reviewed into statements of fact.
             reviews |= bool(
@@ -76,6 +92,7 @@ class Library:
         with self._opened(write=True) as db:
             own, twin = _entry(db, "path", location), _entry(db, "digest", digest)
             if twin and twin == own:
+                _move(file, place)
                 return twin
             if twin and not own and Path(twin.path).is_file() and _digest(Path(twin.path), reviews) == digest:
                 return replace(twin, note=f"{file} is a copy of this file, so it was not added again.")
@@ -88,6 +105,7 @@ class Library:
             entry = _entry(db, "path", location)
             if not entry or not entry.passages:
                 raise BadInput(f"{file} has no text in it.")
+            _move(file, place)
             return replace(entry, note=" ".join(warnings) or None)
 
     def entries(self) -> list[Entry]:
@@ -104,17 +122,33 @@ class Library:
             verify(db)
         return self.count()
 
-    def remove(self, entry_id: str) -> Entry:
-        """Remove an entry by its id, or by the file's path."""
-        entries, path = self.entries(), os.path.realpath(entry_id)
-        entry = next((entry for entry in entries if str(entry.id) == entry_id.strip()), None)
-        entry = entry or next((entry for entry in entries if entry.path == path), None)
-        if entry is None:
-            raise BadInput(f"The library has no entry {entry_id!r}; `askance library list` shows the ids.")
+    def named(self, name: str) -> list[Entry]:
+        """Return the entry with this id or path, or all those in this folder."""
+        entries, path = self.entries(), os.path.realpath(name)
+        found = [entry for entry in entries if str(entry.id) == name.strip()]
+        found = found or [entry for entry in entries if name.strip() and Path(entry.path).is_relative_to(path)]
+        if not found:
+            raise BadInput(f"The library has no entry {name!r}; `askance library list` shows the ids.")
+        return found
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        """Leave nothing of them in the library, its index or `uploads`."""
         with self._opened(write=True) as db:
-            library_tables.clear(db, entry.id)
-            db.execute("delete from files where id = ?", [entry.id])
-        return entry
+            digests = set()
+            for entry in entries:
+                library_tables.clear(db, entry.id)
+                gone = db.execute("delete from files where id = ? returning digest", [entry.id]).fetchall()
+                digests |= {digest.removesuffix("r") for (digest,) in gone}
+            # An upload that was refused as a copy may lie there unlisted.
+            listed = {path for (path,) in db.execute("select path from files")}
+            unlisted = [file for file in self.uploads.resolve().glob("*") if file.is_file() and str(file) not in listed]
+            copies = [file for file in unlisted if _digest(file, False) in digests]
+            for file in (*copies, *(Path(entry.path) for entry in entries if self.keeps(entry))):
+                file.unlink(missing_ok=True)
+        with self._opened() as db:
+            db.execute("vacuum")
+            db.execute("pragma wal_checkpoint(truncate)")
+        self.catch_up()
 
     def catch_up(self) -> None:
         """Index what was added now, so that the next search need not."""
@@ -170,18 +204,20 @@ class Library:
     def _indexed(self, db: Database) -> Index:
         with FileLock(self._folder.with_suffix(".lock"), timeout=_INDEXING_S, mode=private_files.FILE_MODE):
             index, note = self._open_index()
-            stamp, before = json.loads(note) if note else (None, [])
+            stamp, before = _indexed_so_far(note)
             # One snapshot, in case another process adds a file meanwhile.
             db.execute("begin")
             self._stamp = library_tables.stamp(db)
             if stamp != self._stamp:
                 now = dict(db.execute("select revision, id from files").fetchall())
+                # The index only marks what is deleted, and keeps its words.
+                kept = before if before <= now.keys() else set()
                 added = (
                     (batch, library_tables.of_file(db, now[batch]))
-                    for batch in sorted(now.keys() - before, key=now.__getitem__)
+                    for batch in sorted(now.keys() - kept, key=now.__getitem__)
                 )
                 self._index = None
-                index.update(added, set(before) - now.keys(), json.dumps([self._stamp, list(now)]).encode())
+                index.update(added, json.dumps({"stamp": self._stamp, "files": list(now)}).encode(), anew=not kept)
             for file in self._folder.iterdir():
                 private_files.restrict(file)
             return index
@@ -193,6 +229,19 @@ class Library:
         except ValueError:
             shutil.rmtree(self._folder)
             return Index(private_files.folder(self._folder)), None
+
+
+def _indexed_so_far(note: bytes | None) -> tuple[str | None, set[str]]:
+    """An index with a note of another form may hold the words of removed files, and is made anew."""
+    match json.loads(note or "null"):
+        case {"stamp": stamp, "files": revisions}:
+            return stamp, set(revisions)
+    return None, set()
+
+
+def _move(file: Path, place: Path) -> None:
+    if file != place:
+        file.replace(place)
 
 
 def _digest(file: Path, reviews: bool) -> str:

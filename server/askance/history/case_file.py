@@ -17,6 +17,7 @@ def particulars(check: Check) -> Iterator[tuple[str, str]]:
     request, follows = check.request, check.follows
     known = {
         "Check": check.id,
+        "Unfinished": check.stopped,
         "Recheck of": follows.id if follows and not follows.key else None,
         "Rewords": f"claim {follows.key} of {follows.id}" if follows and follows.key else None,
         "As written": request.as_written,

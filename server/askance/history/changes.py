@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from askance.claims import Claim, Evidence
+from askance.events import is_unreached
 from askance.history.check import Check
 from askance.presentation.marks import headline
 
@@ -25,10 +26,12 @@ class Change:
 def between(old: Check, new: Check) -> list[Change]:
     """Return only the claims that changed.
 
-    They are paired by their words, since a sentence may be split in another way.
+    They are paired by their words, since a sentence may be split in another way. One that either check did not
+    reach has not changed.
     """
-    unpaired, changes = list(old.claims), []
-    for claim in new.claims:
+    unreached = {claim.sentence for claim in (*old.claims, *new.claims) if is_unreached(claim)}
+    unpaired, changes = [claim for claim in old.claims if claim.sentence not in unreached], []
+    for claim in (claim for claim in new.claims if claim.sentence not in unreached):
         before = next((each for each in unpaired if (each.sentence, each.text) == (claim.sentence, claim.text)), None)
         before = before or next((each for each in unpaired if each.key == claim.key and not claim.part), None)
         if before:
@@ -43,13 +46,18 @@ def between(old: Check, new: Check) -> list[Change]:
     return [*changes, *gone]
 
 
-def tools(old: Check, new: Check) -> list[str]:
-    """Return how the models and settings of the two differ.
+def remarks(old: Check, new: Check) -> list[str]:
+    """Say what was not compared, and how the models and settings of the two differ.
 
     A check from before settings were kept has none to compare.
     """
     before, after = {**old.models, **old.settings}, {**new.models, **new.settings}
-    return [
+    unfinished = [
+        f"{name}: {check.stopped} The rest were not compared."
+        for name, check in (("The earlier check", old), ("This check", new))
+        if check.stopped
+    ]
+    return unfinished + [
         f"{name}: was {shown(was)}, now {shown(after[name])}."
         for name, was in before.items()
         if after.get(name, was) != was
@@ -65,7 +73,9 @@ def shown(setting: str | bool | tuple[str, ...]) -> str:
 def _differences(old: Claim, new: Claim) -> Iterator[str]:
     if old.text != new.text:
         yield f"Was worded: {old.text}"
-    if headline(old) != headline(new):
+    # A lean that a stop left unasked has not changed.
+    is_unrated = old.basis == "model" and new.verdict == "unverified" and new.basis is None and not new.spans
+    if headline(old) != headline(new) and not is_unrated:
         yield f"Was: {headline(old)}. Now: {headline(new)}."
     elif old.p_true is not None and new.p_true is not None and abs(old.p_true - new.p_true) >= _NOTABLE:
         yield f"Was {old.p_true:.0%} likely to be true, now {new.p_true:.0%}."

@@ -3,11 +3,14 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any, get_args
 
-from askance.claims import Claim, Decision, Request, Ruling, now
+from askance.claims import Claim, Decision, Earlier, Request, Ruling, now
 from askance.errors import BadInput
 from askance.models.store.catalog import SEED
+from askance.presentation import marks
+from askance.presentation.card import Card, card
 
 ID = r"[0-9a-f]{12}"
 MAX_NOTE = 10_000
@@ -44,6 +47,18 @@ class Check:
     earlier: Mapping[str, Reference] = field(default_factory=dict)
     # The check that this one repeats, or the claim that it rewords.
     follows: Reference | None = None
+    # By a claim's key: rulings on wordings that it no longer has, once a later ruling has taken their place.
+    past_rulings: Mapping[str, tuple[Ruling, ...]] = field(default_factory=dict)
+
+    @property
+    def documents(self) -> tuple[Path, ...]:
+        """The files and folders that were given for this check alone."""
+        given = self.settings.get("documents")
+        return tuple(map(Path, given)) if isinstance(given, tuple) else ()
+
+    @property
+    def stopped(self) -> str | None:
+        return marks.stopped(self.claims)
 
     def claim(self, key: str | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.key == key), None)
@@ -57,14 +72,38 @@ class Check:
         ruling = self.rulings.get(claim.key)
         return ruling if ruling and ruling.text == claim.text else None
 
+    def lapsed(self, claim: Claim) -> list[Ruling]:
+        """Return the rulings on the claim's earlier wordings, oldest first.
+
+        An answer can split a sentence anew. Its first claim then shows the rulings on those that are gone.
+        """
+        found = []
+        for key in dict.fromkeys((*self.past_rulings, *self.rulings)):
+            if key.partition(".")[0] != str(claim.sentence):
+                continue
+            if key == claim.key or (claim.part in (None, 1) and not self.claim(key)):
+                last = None if key == claim.key and self.ruling(claim) else self.rulings.get(key)
+                found += [*self.past_rulings.get(key, ()), *filter(None, [last])]
+        return found
+
+    def card(self, claim: Claim, earlier: Earlier | None = None) -> Card:
+        return card(claim, self.ruling(claim), earlier, self.lapsed(claim))
+
     def ruled(self, key: str, finding: str | None, note: str = "") -> "Check":
         """Return the check with the reader's ruling on a claim, or without it if `finding` is None."""
         claim, others = self.require(key), {other: ruling for other, ruling in self.rulings.items() if other != key}
+        check = self
+        if key in self.rulings and not self.ruling(claim):
+            past = (*self.past_rulings.get(key, ()), self.rulings[key])
+            check = replace(self, past_rulings={**self.past_rulings, key: past})
         if finding is None:
-            return replace(self, rulings=others)
+            return replace(check, rulings=others)
         if not (known := next((each for each in get_args(Decision) if each == finding), None)):
             raise BadInput(f"A ruling must be one of {', '.join(get_args(Decision))}.")
-        return replace(self, rulings=others | {key: Ruling(claim.text, known, checked_note(note))})
+        return replace(check, rulings=others | {key: Ruling(claim.text, known, checked_note(note))})
+
+    def every_ruling(self) -> list[Ruling]:
+        return [*(ruling for past in self.past_rulings.values() for ruling in past), *self.rulings.values()]
 
     def to_json(self) -> dict[str, Any]:
         """Return all of it, with the request's fields beside the check's own as in a batch line."""

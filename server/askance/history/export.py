@@ -14,7 +14,7 @@ from askance.evidence import addresses
 from askance.history import case_file
 from askance.history.check import Check
 from askance.presentation import lines
-from askance.presentation.card import Card, card
+from askance.presentation.card import Card
 from askance.presentation.marks import headline, when
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -58,7 +58,7 @@ def _csv(checks: Iterable[Check]) -> Iterator[str]:
 
 
 def _cells(check: Check, claim: Claim) -> list[object]:
-    request, ruling, shown = check.request, check.ruling(claim), card(claim)
+    request, ruling, shown = check.request, check.ruling(claim), check.card(claim)
     decisive = [item for item in claim.evidence if item.stance != "related"]
     decisive = decisive or list(claim.evidence if claim.spans else ())
     stances = {item.stance for item in decisive}
@@ -75,7 +75,8 @@ def _cells(check: Check, claim: Claim) -> list[object]:
         "\n".join(quoted),
         *("\n".join(getattr(item, name) or "" for item in decisive).rstrip() for name in ("title", "url", "date")),
         "\n".join(lines.exchanges(shown)),
-        *((ruling.finding, ruling.note) if ruling else (None, None)),
+        ruling and ruling.finding,
+        "\n".join(filter(None, (ruling.note if ruling else "", *shown.lapsed))) or None,
         *(check.note, "deep" if claim.probed == "deep" else request.depth, " ".join(check.models.values())),
         *(claim.support, "\n".join(shown.corrections)),
     ]
@@ -99,7 +100,7 @@ def _markdown(checks: Iterable[Check]) -> Iterator[str]:
         blocks.append(_inert(case_file.disclaimer(check) or ""))
         blocks += [f"**Your note:** {_inert(check.note)}"] if check.note else []
         for claim in check.claims:
-            shown = card(claim, check.ruling(claim))
+            shown = check.card(claim)
             blocks += [f"### {_marked(shown)}", f"**{_inert(lines.ruling(shown.ruling))}**" if shown.ruling else ""]
             blocks += [f"**{shown.headline}{lines.chance(shown)}**", "\n".join(map(_item, lines.body(shown)))]
         blocks.append(" · ".join(f"{name}: {_inert(value)}" for name, value in case_file.particulars(check)))
@@ -134,7 +135,7 @@ def _html(checks: Iterable[Check]) -> Iterator[str]:
 
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
-    helpers = {"addresses": addresses, "card": card, "case_file": case_file, "lines": lines, "when": when}
+    helpers = {"addresses": addresses, "case_file": case_file, "lines": lines, "when": when}
     return map(_legible, template.generate(checks=checks, made=when(now()), **helpers))
 
 

@@ -91,6 +91,8 @@ def _check(item: Any) -> Check:
         if any(len(probe.answers) != len(probe.stances) for probe in claim.probes):
             raise BadInput(f"A probe of claim {claim.key} needs a stance for each answer.")
     rulings = {key: replace(ruling, ruled_at=_moment(ruling.ruled_at)) for key, ruling in check.rulings.items()}
+    for ruling in check.every_ruling():
+        _moment(ruling.ruled_at)
     return replace(check, checked_at=_moment(check.checked_at), rulings=rulings)
 
 

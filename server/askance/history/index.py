@@ -16,7 +16,9 @@ _TABLES = ("check_words", "claim_words")
 
 def put(db: Database, number: int, check: Check) -> None:
     url = check.request.url or ""
-    verdicts = sorted({str(claim.verdict) for claim in check.claims} | ({"overruled"} if check.rulings else set()))
+    verdicts = sorted(
+        {str(claim.verdict) for claim in check.claims} | ({"overruled"} if check.every_ruling() else set())
+    )
     db.execute(
         "update checks set site = ?, page = ?, verdicts = ?, follows = ? where number = ?",
         [
@@ -67,7 +69,7 @@ def phrase(words: str) -> str:
 def _searchable(check: Check) -> Iterator[str | None]:
     request = check.request
     yield from (request.text, request.title, request.url, request.author, request.prompt, check.note)
-    yield from (ruling.note for ruling in check.rulings.values())
+    yield from (ruling.note for ruling in check.every_ruling())
     for claim in check.claims:
         yield from (None if claim.text in request.text else claim.text, *(gap.answer for gap in claim.gaps))
         for item in claim.evidence:

@@ -76,7 +76,7 @@ def resolved(history: History, check: Check) -> dict[str, Earlier]:
 
 
 def _as_earlier(check: Check, claim: Claim) -> Earlier:
-    return Earlier(check.id, check.checked_at, claim, check.ruling(claim))
+    return Earlier(check.id, check.checked_at, claim, check.ruling(claim), check.request.url)
 
 
 def _stands_alone(claim: Claim) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -39,6 +39,8 @@ class History:
     replies: Path | None = None
     # The cache of what the models said, which goes then too.
     results: Path | None = None
+    # The time by which they expire, where the clock is not to be believed.
+    as_of: datetime | None = None
 
     def save(self, check: Check) -> None:
         """Add the check, or update what it found if it is here. Notes and rulings that are here stay."""
@@ -171,7 +173,8 @@ class History:
             return int(db.execute("select count(*) from checks where checked_at < ?", [self._oldest()]).fetchone()[0])
 
     def _oldest(self) -> str:
-        return (datetime.now(UTC) - timedelta(self.days)).isoformat(timespec="seconds") if self.days else ""
+        today = self.as_of or datetime.now(UTC)
+        return (today - timedelta(self.days)).isoformat(timespec="seconds") if self.days else ""
 
     def _erase(self, condition: str, values: Sequence[object]) -> int:
         with self._opened(write=True) as db:
@@ -190,11 +193,8 @@ class History:
                 raise StorageError(f"Could not delete {self.results} ({error.strerror}).") from error
         return len(found)
 
-    @contextmanager
-    def _opened(self, *, write: bool = False) -> Iterator[Database]:
-        with opened(self.path, SCHEMA, write=write) as db:
-            db.execute("pragma secure_delete = on")
-            yield db
+    def _opened(self, *, write: bool = False) -> AbstractContextManager[Database]:
+        return opened(self.path, SCHEMA, write=write)
 
 
 def _get(db: Database, check_id: str) -> Check | None:

@@ -132,6 +132,8 @@ class Card:
     # A sentence for each span.
     corrections: tuple[str, ...]
     ruling: ShownRuling | None
+    # A sentence for each ruling on an earlier wording.
+    lapsed: tuple[str, ...]
     rating: Rating | None
     caution: str | None
     earlier: Reminder | None
@@ -147,7 +149,9 @@ class Card:
     questioning: Questioning | None
 
 
-def card(claim: Claim, ruling: Ruling | None = None, earlier: Earlier | None = None) -> Card:
+def card(
+    claim: Claim, ruling: Ruling | None = None, earlier: Earlier | None = None, lapsed: Sequence[Ruling] = ()
+) -> Card:
     asked = next((gap for gap in claim.gaps if gap.is_open), None) if claim.verdict == "needs_context" else None
     searched = ", ".join(source.label for source in claim.sources if source.status != "unavailable")
     is_unverified, of_gaps = claim.verdict == "unverified", {gap.note for gap in claim.gaps}
@@ -158,6 +162,7 @@ def card(claim: Claim, ruling: Ruling | None = None, earlier: Earlier | None = N
         headline=headline(claim),
         corrections=tuple(map(_correction, claim.spans)),
         ruling=_ruling(ruling),
+        lapsed=tuple(map(_lapsed, lapsed)),
         rating=_rating(claim),
         caution="That is no sign that the claim is true, or that it is false."
         if is_unverified and claim.p_true is None and not claim.spans
@@ -205,6 +210,11 @@ def _correction(span: Span) -> str:
 
 def _ruling(ruling: Ruling | None) -> ShownRuling | None:
     return ShownRuling(RULINGS[ruling.finding], when(ruling.ruled_at), ruling.note) if ruling else None
+
+
+def _lapsed(ruling: Ruling) -> str:
+    made = f"On the earlier wording “{ruling.text}”, {RULINGS[ruling.finding].lower()} ({when(ruling.ruled_at)})"
+    return f"{made}: {ruling.note}" if ruling.note else f"{made}."
 
 
 def _rating(claim: Claim) -> Rating | None:

@@ -17,7 +17,13 @@ class Line:
 
 def body(card: Card) -> Iterator[Line]:
     """Yield all that stands below the card's rating and ruling."""
-    texts = [*card.corrections, card.caution, reminder(card.earlier) if card.earlier else None, card.as_written]
+    texts = [
+        *card.lapsed,
+        *card.corrections,
+        card.caution,
+        reminder(card.earlier) if card.earlier else None,
+        card.as_written,
+    ]
     texts += [text for gap in card.gaps for text in (gap.exchange and f"Question: {gap.exchange}", gap.note)]
     texts += [_question(card.question) if card.question else None, *card.notes]
     yield from (Line(text) for text in texts if text)

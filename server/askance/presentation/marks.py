@@ -1,8 +1,10 @@
 """A claim's mark and its headline. A model's lean never reads like a verdict, and an abstention lends no credit."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from askance.claims import Claim, Decision
+from askance.events import is_unreached
 
 HEADLINES = {
     "pending": "Checking…",
@@ -25,6 +27,12 @@ _WITH_A_SOURCE_DOWN = {
     "doubted": "A source was unavailable; the model doubts this",
     "unknown": "A source was unavailable; the model does not know",
 }
+_WITH_A_PART_UNREAD = {
+    "unverified": "Not verified: part of a source could not be read",
+    "leans_true": "Part of a source could not be read; the model leans towards true",
+    "doubted": "Part of a source could not be read; the model doubts this",
+    "unknown": "Part of a source could not be read; the model does not know",
+}
 RULINGS: dict[Decision, str] = {
     "true": "You ruled this true",
     "false": "You ruled this false",
@@ -36,8 +44,15 @@ LEAN = 0.75
 
 
 def headline(claim: Claim) -> str:
-    is_down = any(source.status == "unavailable" for source in claim.sources)
-    return (HEADLINES | _WITH_A_SOURCE_DOWN if is_down else HEADLINES)[mark(claim)]
+    statuses = {source.status for source in claim.sources}
+    hedged = _WITH_A_SOURCE_DOWN if "unavailable" in statuses else _WITH_A_PART_UNREAD if "partial" in statuses else {}
+    return (HEADLINES | hedged)[mark(claim)]
+
+
+def stopped(claims: Sequence[Claim]) -> str | None:
+    """Say how far a check got, if that was not to its end."""
+    reached = sum(not is_unreached(claim) for claim in claims)
+    return f"Stopped after {reached:,} of {len(claims):,} claims." if reached < len(claims) else None
 
 
 def mark(claim: Claim) -> str:

@@ -19,6 +19,7 @@ from askance.storage import private_files
 _BUSY_TIMEOUT_S = 60
 # The endings of the files that SQLite keeps beside a database.
 _BESIDE = ("-journal", "-wal", "-shm")
+_SMALLEST_BYTES = 512
 # The second is a write-ahead log's index that could not grow.
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 
@@ -48,10 +49,15 @@ def opened(
     set aside, or deleted if it is only a `cache`, and the next use begins a new one.
     """
     try:
-        identity = private_files.file(path).stat().st_ino
+        if not path.exists():
+            _create(path, schema, shared)
+        status = private_files.restrict(path).stat()
         try:
+            # SQLite would take it for a new file, and delete any log beside it.
+            if status.st_size < _SMALLEST_BYTES:
+                raise Damage
             with closing(sqlite3.connect(path, timeout=_BUSY_TIMEOUT_S)) as connection:
-                db = _current(connection, path, schema, shared)
+                db = _current(connection, path, schema)
                 if write:
                     with _transaction(connection):
                         yield db
@@ -60,7 +66,7 @@ def opened(
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if not _is_damage(error):
                 raise
-            raise StorageError(_retire(path, identity, cache)) from error
+            raise StorageError(_retire(path, status.st_ino, cache)) from error
     except (sqlite3.Error, OSError) as error:
         if getattr(error, "sqlite_errorcode", None) in _NO_ROOM:
             raise StorageError(f"Could not write {path}: the disk is full. Free some space and try again.") from error
@@ -78,32 +84,47 @@ def set_aside(path: Path) -> list[Path]:
     return sorted(path.parent.glob(f"{glob.escape(path.stem)}.damaged-*{path.suffix}"))
 
 
-def _current(connection: sqlite3.Connection, path: Path, schema: Schema, shared: bool) -> Database:
+def _create(path: Path, schema: Schema, shared: bool) -> None:
+    """It appears with its tables, so a file without them is always one that was damaged."""
+    private_files.folder(path.parent)
+    with _lock(path):
+        if path.exists():
+            return
+        # The file itself may be a link to one that is still to be made.
+        draft = Path(f"{path.resolve()}.new")
+        for stale in (draft, *(Path(f"{file}{ending}") for file in (path, draft) for ending in _BESIDE)):
+            stale.unlink(missing_ok=True)
+        with closing(sqlite3.connect(private_files.file(draft))) as connection:
+            with _transaction(connection):
+                for statement in (*schema.tables, f"pragma user_version = {schema.version}"):
+                    connection.execute(statement)
+            if shared:
+                connection.execute("pragma journal_mode = wal")
+        draft.replace(path.resolve())
+
+
+def _current(connection: sqlite3.Connection, path: Path, schema: Schema) -> Database:
     db = Database(connection, execute_plugins=False)
+    # Deleted text is overwritten, and not only marked as free.
+    db.execute("pragma secure_delete = on")
     if _version(db, path, schema) == schema.version:
         return db
-    if shared:
-        # SQLite does not wait for another process that is making the same change.
-        with _lock(path):
-            db.execute("pragma journal_mode = wal")
     with _transaction(connection):
         # Another process may have got here first.
-        if version := _version(db, path, schema):
-            for step in range(version, schema.version):
-                schema.migrations[step](db)
-        else:
-            for statement in schema.tables:
-                connection.execute(statement)
+        for step in range(_version(db, path, schema), schema.version):
+            schema.migrations[step](db)
         connection.execute(f"pragma user_version = {schema.version}")
     return db
 
 
 def _version(db: Database, path: Path, schema: Schema) -> int:
-    """Return the file's format, which is 0 for a new file, or refuse one that cannot be opened."""
+    """Return the file's format, or refuse one that cannot be opened."""
     version: int = db.execute("pragma user_version").fetchone()[0]
+    if not version:
+        raise Damage
     if version > schema.version:
         raise StorageError(f"{path} was written by a newer Askance; upgrade to open it.")
-    if version not in (0, schema.version, *schema.migrations):
+    if version not in (schema.version, *schema.migrations):
         raise StorageError(f"{path} is of a format from before the first release; move it away to begin a new one.")
     return version
 

@@ -1,9 +1,10 @@
 """Files and folders that only their owner can open, whatever the process's umask."""
 
 import contextlib
-import os
 import stat
 from pathlib import Path
+
+from askance.storage import atomic
 
 FILE_MODE = 0o600
 
@@ -28,13 +29,9 @@ def file(path: Path) -> Path:
 
 
 def write(path: Path, text: str) -> None:
-    """Write it whole or not at all, also if the power fails. For one writer at a time."""
-    draft = file(path.with_suffix(".part"))
-    with draft.open("w", encoding="utf-8") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(stream.fileno())
-    draft.replace(path)
+    """Write it whole or not at all."""
+    folder(path.parent)
+    atomic.write(path, text.encode(), FILE_MODE)
 
 
 def restrict(path: Path) -> Path:

@@ -33,7 +33,7 @@ def of(downloads: Downloads, jobs: Jobs) -> Activity:
         return Activity("checking", "Checking…")
     if jobs.failure:
         return Activity("failed", str(jobs.failure))
-    return Activity("ready", "Ready" + _where(downloads.models.placed))
+    return Activity("ready", "Ready" + _where(downloads.working().placed))
 
 
 def _where(placed: dict[Role, str]) -> str:

@@ -8,7 +8,8 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException
 
 from askance import error_log, wiring
-from askance.errors import AskanceError, BadInput, Busy
+from askance.errors import AskanceError, BadInput, Busy, NeedsConfirmation
+from askance.history import retention
 from askance.history.store import UnknownCheck
 from askance.settings import Settings, extension_folder, reloaded
 from askance.validation import Flag, Text
@@ -22,7 +23,7 @@ from askance.web.sources import Sources
 
 _RECENT = 10
 _YEAR_S = 365 * 24 * 3600
-_STATUSES = {UnknownCheck: 404, BadInput: 400, Busy: 429}
+_STATUSES = {UnknownCheck: 404, NeedsConfirmation: 409, BadInput: 400, Busy: 429}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -118,6 +119,7 @@ def create_app(
 
     @app.get("/api/state")
     def state() -> Response:
+        saved = wiring.open_history(reloaded(settings))
         return jsonify(
             models=downloads.state(),
             paused=jobs.paused,
@@ -127,14 +129,16 @@ def create_app(
             waiting=[{"code": applicant.code, "origin": applicant.origin} for applicant in pairing.waiting()],
             library_files=wiring.open_library(settings).count(),
             sources=sources.state(),
-            recent=list(map(history.row, wiring.open_history(reloaded(settings)).recent(_RECENT))),
+            recent=list(map(history.row, saved.recent(_RECENT))),
+            running=[history.row(view.check, running=True) for view in jobs.running()],
+            notices=retention.held_back(saved),
             damaged=wiring.damaged(settings),
         )
 
     def socket(ws: Any) -> None:
         converse(ws, jobs, lambda: guard.refusal(pairing) is None, lambda: reloaded(settings).highlight_depth)
 
-    app.register_blueprint(history.routes(settings))
+    app.register_blueprint(history.routes(settings, jobs))
     app.register_blueprint(library.routes(settings, sources))
     app.register_blueprint(preferences.routes(settings, downloads))
     Sock(app).route("/socket")(socket)

@@ -19,6 +19,21 @@ class Downloads:
         self.wanted = threading.Event()
         self.error: AskanceError | None = None
         self._latest: Progress | None = None
+        self._standing_in: ModelRegistry | None = None
+
+    def working(self) -> ModelRegistry:
+        """Return the models for a check now. An encoder that is here does the job of a chosen one that is not."""
+        models, standing_in = self.models, self._standing_in
+        others = {model.role: other for model in models.missing(generator=False) if (other := models.stand_in(model))}
+        if not others:
+            standing_in = None
+        elif not standing_in or (standing_in.chosen, standing_in.devices) != (
+            {**models.chosen, **others},
+            models.devices,
+        ):
+            standing_in = type(models)(models.store, {**models.chosen, **others}, models.devices)
+        self._standing_in = standing_in
+        return standing_in or models
 
     def run(self, report: Report) -> AskanceError | None:
         models = self.models

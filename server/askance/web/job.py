@@ -1,13 +1,12 @@
 """One check while the server holds it: who follows it, and the work still running on it."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from askance import error_log, events
 from askance.errors import AskanceError
-from askance.service import OpenCheck, Recalled, Step
+from askance.open_check import OpenCheck, Recalled, Step
 from askance.web import protocol
 
 # It must return at once, because it is called with the queue's lock held.
@@ -33,7 +32,6 @@ class Job:
     check: OpenCheck
     listeners: set[Listener] = field(default_factory=set)
     tasks: list[Task] = field(default_factory=list)
-    heard: float = field(default_factory=time.monotonic)
     error: AskanceError | None = None
     # Claims with a deep result, which a shallower one that comes later must not replace.
     deepened: set[str] = field(default_factory=set)
@@ -51,8 +49,9 @@ class Job:
                 self.listeners.remove(listener)
 
     def view(self) -> protocol.View:
+        check = replace(self.check.record, claims=tuple(self.check.claims))
         deepening = {task.deep for task in self.tasks if task.deep}
-        return protocol.View(self.check.record, self.check.claims, self.check.earlier, deepening)
+        return protocol.View(check, check.claims, dict(self.check.earlier), deepening, bool(self.tasks))
 
     def stop(self) -> None:
         self.check.cancel.set()

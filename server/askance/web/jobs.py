@@ -11,8 +11,9 @@ from askance import error_log, events
 from askance.claims import Request
 from askance.errors import AskanceError, BadInput, ModelError, StorageError, stop_if_set
 from askance.evidence.sources.protocol import Source
-from askance.history import recall
-from askance.service import OpenCheck, Service, Step
+from askance.history import index, recall
+from askance.open_check import OpenCheck, Step
+from askance.service import Service
 from askance.text import language
 from askance.web import memory, protocol
 from askance.web.downloads import Downloads
@@ -102,6 +103,15 @@ class Jobs:
             pending = replace(job.check.snapshot().require(key), verdict=None, p_true=None, basis=None)
             job.publish(events.Found((pending,), key))
 
+    def go_on(self, check_id: str, listener: Listener) -> None:
+        """Check the claims that a stop left unreached."""
+        with self._holding(check_id) as job, self._lock:
+            if job.tasks:
+                self._show(job, listener)
+            else:
+                check = job.check
+                self._add(Task(job, check.go_on(), check.cancel, gives_way=check.record.request.whole_page), listener)
+
     def deepen(self, check_id: str, key: str, listener: Listener) -> None:
         with self._holding(check_id) as job, self._lock:
             claim, cancel = job.check.snapshot().require(key), threading.Event()
@@ -115,10 +125,10 @@ class Jobs:
     def rule(self, check_id: str, key: str, finding: str | None, note: str, listener: Listener) -> None:
         with self._holding(check_id) as job:
             with self._lock:
-                ruled = job.check.snapshot().ruled(key, finding, note)
-            job.check.save_rulings(ruled)
+                shown = job.check.snapshot()
+            ruled = job.check.save_ruling(shown, key, finding, note)
             with self._lock:
-                job.check.record = replace(job.check.record, rulings=ruled.rulings)
+                job.check.record = replace(job.check.record, rulings=ruled.rulings, past_rulings=ruled.past_rulings)
                 self._show(job, listener)
 
     def cancel(self, check_id: str, key: str | None = None) -> None:
@@ -138,23 +148,29 @@ class Jobs:
     def restore(self, order_id: str, url: str, listener: Listener) -> None:
         history = self._service.history
         assert history
-        checks = history.of_page(url, _MAX_RESTORED)
-        listener(protocol.saved(order_id, [protocol.View.of(each, recall.resolved(history, each)) for each in checks]))
+        here = [view for view in self.running() if index.page(view.check.request.url or "") == index.page(url)]
+        views = {view.check.id: view for view in here}
+        for each in history.of_page(url, _MAX_RESTORED):
+            views.setdefault(each.id, protocol.View.of(each, recall.resolved(history, each)))
+        listener(protocol.saved(order_id, list(views.values())))
+
+    def running(self) -> list[protocol.View]:
+        """Return the checks that are at work and not private, newest first."""
+        with self._lock:
+            return [job.view() for job in reversed(self._running.values()) if not job.check.private]
 
     def leave(self, listener: Listener) -> None:
+        """Its checks go on."""
         with self._lock:
             for job in self._running.values():
-                if listener in job.listeners:
-                    job.listeners.remove(listener)
-                    job.heard = time.monotonic()
-            self._lock.notify()
+                job.listeners.discard(listener)
 
     def _cancel_all(self) -> None:
         for job in self._running.values():
             job.stop()
 
     def _rest(self) -> None:
-        self._downloads.models.unload()
+        self._downloads.working().unload()
         language.identifier.cache_clear()
         memory.give_back()
 
@@ -185,7 +201,7 @@ class Jobs:
         self._lock.notify()
         listener(protocol.claims(job.view()))
         if not job.tasks:
-            listener(protocol.done(job.id, None, saved=not job.check.private))
+            listener(protocol.done(job.id, job.check.snapshot().stopped, saved=not job.check.private))
 
     def _add(self, task: Task, listener: Listener) -> None:
         job = task.job
@@ -202,7 +218,7 @@ class Jobs:
         models = self._downloads.models
         if models.missing():
             self._downloads.retry()
-        while models.missing(generator=False):
+        while self._downloads.working().missing(generator=False):
             stop_if_set(cancel)
             if self._downloads.error:
                 raise self._downloads.error

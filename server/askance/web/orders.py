@@ -45,6 +45,10 @@ class ResumeOrder(Struct):
     pass
 
 
+class ContinueOrder(Struct):
+    pass
+
+
 class RecheckOrder(Struct):
     of: Text
     key: Detail = None
@@ -71,6 +75,7 @@ KINDS: dict[str, type[Struct]] = {
     "answer": AnswerOrder,
     "cancel": CancelOrder,
     "resume": ResumeOrder,
+    "continue": ContinueOrder,
     "recheck": RecheckOrder,
     "deepen": DeepenOrder,
     "rule": RuleOrder,

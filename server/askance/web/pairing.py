@@ -104,6 +104,9 @@ class Pairing:
             for applicant in self._current():
                 if (applicant.origin, applicant.token_hash) == (origin, _hash(token)):
                     applicant.seen = time.monotonic()
+                    if applicant.refused:
+                        # It is told once, and its next request is a new one.
+                        self._applicants.remove(applicant)
                     return applicant
             if not self._new.take():
                 raise Busy("There have been too many requests to pair; try again in a minute.")

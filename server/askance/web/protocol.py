@@ -8,14 +8,14 @@ import msgspec
 
 from askance.claims import Claim, Earlier, Ruling
 from askance.errors import AskanceError
+from askance.events import is_unreached
 from askance.evidence import addresses
 from askance.history.check import Check
-from askance.presentation.card import card
-from askance.presentation.marks import RULINGS, headline
+from askance.presentation.marks import RULINGS, headline, stopped
 
 VERSION = 1
 # Raised when messages or fields are added, so that a newer client can tell that they would be ignored.
-REVISION = 3
+REVISION = 4
 # The longest text, with every character written as a pair of JSON escapes, fits with room to spare.
 MAX_MESSAGE_BYTES = 2_000_000
 
@@ -33,6 +33,7 @@ class View:
     earlier: Mapping[str, Earlier]
     # The keys of the claims that are being questioned in depth.
     deepening: Collection[str] = ()
+    is_running: bool = False
 
     @staticmethod
     def of(check: Check, earlier: Mapping[str, Earlier]) -> "View":
@@ -76,6 +77,9 @@ def anchored(view: View) -> Message:
         "whole_page": request.whole_page,
         "unmarked": request.unmarked,
         "follows": check.follows and asdict(check.follows),
+        "as_written": request.as_written,
+        "running": view.is_running,
+        "stopped": stopped(view.claims),
         "claims": [_encode(claim, view) for claim in view.claims],
     }
 
@@ -90,7 +94,7 @@ def _message(kind: str, check_id: str | None, **fields: Any) -> Message:
 
 def _encode(claim: Claim, view: View) -> Message:
     ruling, earlier = view.check.ruling(claim), view.earlier.get(claim.key)
-    shown, in_utf16 = card(claim, ruling, earlier), view.check.request.in_utf16
+    shown, in_utf16 = view.check.card(claim, earlier), view.check.request.in_utf16
     encoded: Message = msgspec.to_builtins(claim)
     for item, quoted in zip(encoded["evidence"], claim.evidence, strict=True):
         item.update(_present(link=addresses.at_quote(quoted)))
@@ -101,6 +105,7 @@ def _encode(claim: Claim, view: View) -> Message:
         | {"start": in_utf16(claim.start), "end": in_utf16(claim.end)}
         | {"mark": shown.mark, "headline": shown.headline, "card": msgspec.to_builtins(shown)}
         | _present(ruling=_ruling(ruling), earlier=_earlier(earlier), deepening=claim.key in view.deepening)
+        | _present(unreached=is_unreached(claim))
     )
 
 
@@ -115,5 +120,5 @@ def _ruling(ruling: Ruling | None) -> Message | None:
 def _earlier(earlier: Earlier | None) -> Message | None:
     if earlier is None:
         return None
-    known = {"id": earlier.check_id, "checked_at": earlier.checked_at, "text": earlier.claim.text}
+    known = {"id": earlier.check_id, "checked_at": earlier.checked_at, "text": earlier.claim.text, "url": earlier.url}
     return known | {"headline": headline(earlier.claim), "ruling": _ruling(earlier.ruling)}

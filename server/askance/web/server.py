@@ -16,6 +16,7 @@ from askance.web import activity
 from askance.web.app import create_app
 from askance.web.connections import HttpServer
 from askance.web.downloads import Downloads
+from askance.web.hold import hold
 from askance.web.jobs import Jobs
 from askance.web.pairing import Pairing
 from askance.web.sources import Sources
@@ -32,7 +33,7 @@ class Server:
     def __init__(
         self, settings: Settings, port: int, tell: Callable[[str], None], changed: Callable[[], None] = lambda: None
     ) -> None:
-        """Takes the port at once. `tell` gets what the reader should hear of, such as a request to pair.
+        """Takes the port and the data folder at once. `tell` gets what the reader should hear of.
 
         `changed` is called, on any thread, when `activity` or the pairing may have changed. It must return at once.
         """
@@ -42,17 +43,20 @@ class Server:
 
         self.downloads = Downloads(wiring.open_models(settings, kind=SubprocessRegistry), chosen)
         self.sources, self._changed = Sources(settings, changed), changed
-        self.jobs = Jobs(Service(settings, live=lambda: self.downloads.models), self.downloads, self._unload_s, changed)
+        self.jobs = Jobs(Service(settings, live=self.downloads.working), self.downloads, self._unload_s, changed)
         self._settings, self._tell, self._stopped = settings, tell, threading.Event()
-        self.pairing = Pairing(
-            settings.home / "pairing.json",
-            lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),
-            changed,
-        )
-        self.app = create_app(settings, self.pairing, self.jobs, self.downloads, self.sources)
-        with _listen(port) as listening:
+        with _listen(port) as listening, contextlib.ExitStack() as on_failure:
+            self._hold = hold(settings.home)
+            on_failure.callback(self._hold.release)
+            self.pairing = Pairing(
+                settings.home / "pairing.json",
+                lambda code: tell(f"A browser extension asks to pair, with code {code}. Approve it at {self.link}"),
+                changed,
+            )
+            self.app = create_app(settings, self.pairing, self.jobs, self.downloads, self.sources)
             self.port: int = listening.getsockname()[1]
             self._http = HttpServer(listening, self.app)
+            on_failure.pop_all()
 
     @property
     def link(self) -> str:
@@ -69,6 +73,7 @@ class Server:
         # A connection wakes the thread that waits for one.
         with contextlib.suppress(OSError):
             socket.create_connection((_HOST, self.port), timeout=1).close()
+        self._hold.release()
 
     def activity(self) -> activity.Activity:
         return activity.of(self.downloads, self.jobs)

@@ -72,3 +72,5 @@ def _obey(envelope: orders.Envelope, jobs: Jobs, listener: Listener, depth: Call
             jobs.cancel(check_id, order.key)
         case orders.ResumeOrder():
             jobs.resume(check_id, listener)
+        case orders.ContinueOrder():
+            jobs.go_on(check_id, listener)

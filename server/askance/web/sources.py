@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import IO, Any
 from askance import wiring
 from askance.documents import formats
 from askance.errors import AskanceError, BadInput, StorageError
-from askance.evidence import choices
+from askance.evidence import choices, health
 from askance.evidence.library import Entry
 from askance.evidence.sources import kiwix
 from askance.settings import Settings, reloaded
@@ -20,6 +21,7 @@ from askance.storage import private_files
 from askance.text.files import well_formed
 
 _MAX_NAME = 150
+_TRY_S = 60
 
 
 class Sources:
@@ -29,18 +31,26 @@ class Sources:
         self._settings, self._library = settings, wiring.open_library(settings)
         self._lock = threading.Lock()
         self.fetching: dict[str, Any] | None = None
+        self._tried: tuple[object, dict[str, str]] = None, {}
 
     def state(self) -> dict[str, Any]:
         settings, count = reloaded(self._settings), self._library.count()
         return {
             "chosen": settings.sources_chosen or not choices.is_bare(settings, count),
-            "choices": choices.described(settings, count),
+            "choices": choices.described(settings, count, self._problems(settings)),
             "editions": [{"id": name, **asdict(edition)} for name, edition in choices.EDITIONS.items()],
             "downloaded": bool(choices.downloaded(settings)),
             "download": self.fetching,
             "needs": None if kiwix.is_installed() else kiwix.NOT_INSTALLED,
             "suffixes": formats.SUFFIXES,
         }
+
+    def _problems(self, settings: Settings) -> dict[str, str]:
+        """The page asks each second, and the sources are tried once a minute or when they change."""
+        state = (settings.searxng, settings.kiwix, Path(settings.kiwix).exists(), time.monotonic() // _TRY_S)
+        if self._tried[0] != state:
+            self._tried = state, health.problems(settings)
+        return self._tried[1]
 
     def switch(self, name: str, *, on: bool, value: str) -> None:
         if on:
@@ -69,36 +79,22 @@ class Sources:
             progress["error"] = str(error)
         self._changed()
 
-    def keeps(self, entry: Entry) -> bool:
-        """Say whether the file is Askance's own copy of one that a browser gave it."""
-        return Path(entry.path).parent == (self._settings.home / "documents").resolve()
-
-    def remove(self, number: int) -> None:
-        entry = self._library.remove(str(number))
-        try:
-            if self.keeps(entry):
-                Path(entry.path).unlink(missing_ok=True)
-        except OSError as error:
-            raise StorageError(f"Could not delete {entry.path} ({error.strerror}).") from error
-
-    def add(self, name: str, content: IO[bytes]) -> Entry:
-        """A browser gives no path, so the file is kept in Askance's own folder. One of the same name is updated."""
+    def add(self, name: str, content: IO[bytes], *, replacing: bool) -> Entry:
         plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", well_formed(name)).strip(". ")
         if not plain or len(plain.encode()) > _MAX_NAME:
             raise BadInput(f"A document needs a name of at most {_MAX_NAME} bytes.")
-        folder = self._settings.home / "documents"
+        folder = self._library.uploads
         try:
             with tempfile.TemporaryDirectory(dir=private_files.folder(folder), prefix=".") as scratch:
                 draft = private_files.file(Path(scratch, plain))
                 with draft.open("wb") as stream:
                     shutil.copyfileobj(content, stream)
                 try:
-                    # Read to its end first, so that a broken file does not replace a sound one.
-                    for _ in formats.read(draft):
-                        pass
+                    entry = self._library.add_upload(draft, replacing=replacing)
                 except BadInput as error:
-                    raise BadInput(str(error).replace(str(draft), plain)) from None
-                entry = self._library.add(draft.replace(folder / plain))
-                return replace(entry, note=entry.note and entry.note.replace(str(folder / plain), plain))
+                    raise type(error)(str(error).replace(str(draft), plain)) from None
+                # It also takes the words of a file that was replaced out of the index.
+                self._library.catch_up()
+                return replace(entry, note=entry.note and entry.note.replace(str(draft), plain))
         except OSError as error:
             raise StorageError(f"Could not keep {plain} in {folder} ({error.strerror}).") from error

@@ -1,17 +1,15 @@
 """The one thread that runs the models. Tasks take turns step by step, and a whole page gives way to all others."""
 
 import threading
-import time
 from collections import deque
 from collections.abc import Callable
 
 from askance import error_log
 from askance.errors import Busy, Cancelled, stop_if_set
+from askance.models.runtime.subprocess_registry import watching
 from askance.web.job import Task
 
 _MAX_TASKS = 64
-# How long a check with no client is held still, so that a dropped socket can resume it.
-_GRACE_S = 30
 
 
 class Paused(Busy):
@@ -67,17 +65,17 @@ class Worker:
             try:
                 if task := self._take():
                     self._advance(task)
-                elif not self._tasks:
+                else:
                     self._idle()
             except Exception as error:
                 error_log.report(error)
 
     def _take(self) -> Task | None:
+        """A cancelled task goes first, since it has only to end. One that no client follows goes last."""
         with self.lock:
-            if task := self._next():
+            ranks = {task: (not task.cancel.is_set(), not task.job.listeners, task.gives_way) for task in self._tasks}
+            if task := min(ranks, key=ranks.__getitem__, default=None):
                 self._tasks.remove(task)
-            elif self._tasks:
-                self.lock.wait(1)
             return task
 
     def _idle(self) -> None:
@@ -92,20 +90,14 @@ class Worker:
             with self.lock:
                 self.lock.wait_for(lambda: self._tasks or self._stopping)
 
-    def _next(self) -> Task | None:
-        """Take a cancelled task first, since it has only to end. None if every task waits for its client to return."""
-        for task in self._tasks:
-            if not task.job.listeners and time.monotonic() - task.job.heard > _GRACE_S:
-                task.job.stop()
-        able = (task for task in self._tasks if task.cancel.is_set() or task.job.listeners)
-        return min(able, key=lambda task: (not task.cancel.is_set(), task.gives_way), default=None)
-
     def _advance(self, task: Task) -> None:
         """Run one step of the task outside the lock, and then queue the task again or finish it."""
         job = task.job
         try:
             stop_if_set(task.cancel)
-            if step := next(task.steps, None):
+            with watching(task.cancel):
+                step = next(task.steps, None)
+            if step:
                 with self.lock:
                     job.publish(step, task)
                     self._tasks.append(task)

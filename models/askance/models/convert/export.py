@@ -18,6 +18,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSequenceClassificatio
 
 from askance.models.convert.graph import OPSET
 from askance.models.store.catalog import WEIGHTS
+from askance.storage import atomic
 
 
 def export_whole(source: Path, target: Path, *, generator: bool) -> None:
@@ -50,7 +51,7 @@ def export_graph(source: Path, target: Path) -> None:
         if tensor.name in published:
             tensor.ClearField("raw_data")
     _shorten(traced.graph, {})
-    target.write_bytes(traced.SerializeToString())
+    atomic.write(target, traced.SerializeToString())
 
 
 def _shorten(graph: onnx.GraphProto, names: dict[str, str]) -> None:

@@ -2,13 +2,13 @@
 
 import contextlib
 import hashlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from askance.models.store.layout import Array
+from askance.storage import atomic
 
 # One takes about 60 MB with the default model.
 _KEPT = 6
@@ -40,17 +40,10 @@ class PrefixCache:
         self._hold(file, values)
         if len(tokens) < _WORTH_A_FILE:
             return
-        partial = file.with_suffix(f".{os.getpid()}")
         with contextlib.suppress(OSError):
             self._folder.mkdir(exist_ok=True)
-            try:
-                with partial.open("wb") as stream:
-                    np.save(stream, values)
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                partial.replace(file)
-            finally:
-                partial.unlink(missing_ok=True)
+            with atomic.replacing(file) as stream:
+                np.save(stream, values)
             for old in sorted(self._folder.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT]:
                 old.unlink()
 

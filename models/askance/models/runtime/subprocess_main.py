@@ -9,6 +9,7 @@ import queue
 import signal
 import sys
 import threading
+import time
 from typing import Any, BinaryIO
 
 from askance import error_log
@@ -16,16 +17,37 @@ from askance.errors import AskanceError
 
 Call = tuple[str, str, tuple[Any, ...]]
 
+HEARTBEAT = "alive"
+_BEAT_S = 1
+
 
 class CancelMarker:
     """Stands for the caller's event among a call's arguments."""
+
+
+class _Replies:
+    """While a reply is `awaited`, a heartbeat shows that the process is not frozen."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._lock, self.awaited = stream, threading.Lock(), threading.Event()
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def send(self, message: object) -> None:
+        with self._lock:
+            pickle.dump(message, self._stream)
+            self._stream.flush()
+
+    def _beat(self) -> None:
+        while self.awaited.wait():
+            self.send(HEARTBEAT)
+            time.sleep(_BEAT_S)
 
 
 def main() -> None:
     # Ctrl+C reaches the whole group, and the server must save its checks first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.excepthook = lambda _, error, __: error_log.report(error)
-    replies = os.fdopen(os.dup(1), "wb")
+    replies = _Replies(os.fdopen(os.dup(1), "wb"))
     # A library that prints must not break a reply.
     os.dup2(2, 1)
     calls: queue.SimpleQueue[tuple[Call, threading.Event]] = queue.SimpleQueue()
@@ -38,6 +60,7 @@ def main() -> None:
     loaded: dict[str, Placement] = {}
     while True:
         (role, method, arguments), cancel = calls.get()
+        replies.awaited.set()
         result: Any = None
         arguments = tuple(cancel if argument is CancelMarker else argument for argument in arguments)
         try:
@@ -48,8 +71,8 @@ def main() -> None:
             places = {role: (each.runner.device, each.passed_over) for role, each in loaded.items()}
         except (AskanceError, OSError) as error:
             result, places = error, {}
-        pickle.dump((result, places), replies)
-        replies.flush()
+        replies.awaited.clear()
+        replies.send((result, places))
 
 
 def _listen(stream: BinaryIO, calls: "queue.SimpleQueue[tuple[Call, threading.Event]]") -> None:

@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 
 from askance.errors import StorageError
 from askance.models.store.catalog import Model
-from askance.storage import private_files
+from askance.storage import atomic, private_files
 
 SHIPPED = Path(__file__).with_name("fitted")
 
@@ -181,7 +181,7 @@ def save_shipped(model: Model, numbers: Mapping[str, object]) -> None:
     """Write these fields into the record that ships, one field to a line."""
     fields = json.loads((SHIPPED / f"{_lender(model)}.json").read_bytes()) | msgspec.to_builtins(numbers)
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
-    (SHIPPED / f"{model.name}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    atomic.write(SHIPPED / f"{model.name}.json", f"{{\n{lines}\n}}\n".encode())
     _decoded.cache_clear()
 
 

@@ -65,7 +65,9 @@ class Resolver:
         return self._sentences[number]
 
     def _with_gaps(self, selection: Selection) -> Claim:
-        sentence = self._clarifier.read(selection.claim, list(self._sentences.values()), selection.lacking)
+        number = selection.claim.sentence
+        earlier = [self._sentences[each] for each in range(1, number) if each in self._sentences]
+        sentence = self._clarifier.read(selection.claim, earlier, selection.lacking)
         if not selection.doubt:
             return sentence
         # "He disliked the press" can pass for a remark until it is known who he is.

@@ -43,20 +43,22 @@ class ApiClient:
         except StorageError as error:
             raise Unavailable(f"{error} It is only a cache, and can be deleted") from error
 
-    def _kept(self, key: bytes) -> dict[str, Any] | None:
+    def require_rested(self) -> None:
+        """Raise the cause of the last failure, for as long as the service is left alone."""
         now = time.time()
         with opened(self.cache) as db:
-            kept = db.execute("select body from replies where key = ? and expires > ?", [key, now]).fetchone()
-            if kept and self.remember:
-                return _object(kept[0])
-            pause = db.execute(
-                "select until, cause from pauses where url = ? and until > ?", [self.url, now]
-            ).fetchone()
+            query = "select until, cause from pauses where url = ? and until > ?"
+            pause = db.execute(query, [self.url, now]).fetchone()
         if pause:
             raise Unavailable(f"{pause[1]}; it is left alone for another {pause[0] - now + 0.5:.0f} seconds")
-        return None
+
+    def _kept(self, key: bytes) -> dict[str, Any] | None:
+        with opened(self.cache) as db:
+            kept = db.execute("select body from replies where key = ? and expires > ?", [key, time.time()]).fetchone()
+        return _object(kept[0]) if kept and self.remember else None
 
     def _fresh(self, key: bytes, parameters: Mapping[str, str], cancel: threading.Event | None) -> dict[str, Any]:
+        self.require_rested()
         pause_s = None
         try:
             reply = self.fetcher.get(self.url, parameters, cancel)

@@ -53,9 +53,9 @@ class Fetcher:
     ) -> HttpResponse:
         return self.start(url, parameters).result(cancel)
 
-    def start(self, url: str, parameters: Mapping[str, str] | None = None) -> "Pending":
+    def start(self, url: str, parameters: Mapping[str, str] | None = None, seconds: float | None = None) -> "Pending":
         """Fetch on a thread, because no time-out covers a name that does not resolve or a server that drips."""
-        pending = Pending(Future(), time.monotonic() + SECONDS)
+        pending = Pending(Future(), time.monotonic() + (seconds or SECONDS))
 
         def run() -> None:
             try:

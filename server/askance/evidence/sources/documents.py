@@ -1,6 +1,7 @@
 """Documents given for one run or for one text. They are indexed in memory and leave nothing on disk."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from askance.claims import SourceText
@@ -8,31 +9,42 @@ from askance.documents import formats
 from askance.documents.document import Block, Document, Origin
 from askance.errors import BadInput
 from askance.evidence.index import MemoryIndex
-from askance.evidence.sources.protocol import Query, SearchResults
+from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 from askance.text.files import normalize_text
 
 
 class Documents(MemoryIndex):
     name, label = "documents", "the documents you gave"
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        """A named file that cannot be read refuses them all. One in a folder is reported with every result."""
+    def __init__(self, paths: Sequence[Path], *, strict: bool = True) -> None:
+        """With `strict`, a named file that cannot be read refuses them all. Any other is reported with every result."""
         documents: list[Document] = []
         self._failures: list[str] = []
         for path in paths:
-            for file in formats.files_in(path).readable:
-                try:
-                    documents += list(formats.read(file))
-                except BadInput as error:
-                    if file == path:
-                        raise
-                    self._failures.append(str(error).rstrip("."))
+            if not strict and not path.exists():
+                self._failures.append(f"{path} is gone")
+                continue
+            with self._noting(not strict):
+                for file in formats.files_in(path).readable:
+                    with self._noting(file != path):
+                        documents += list(formats.read(file))
         self._failures += [document.warning.rstrip(".") for document in documents if document.warning]
         super().__init__(documents)
 
     def search(self, query: Query) -> SearchResults | None:
         found = self.find(query.claim)
-        return None if found is None and not self._failures else SearchResults(found or (), self._failures)
+        if found is None and self._failures:
+            raise Unavailable("; ".join(self._failures))
+        return None if found is None else SearchResults(found, self._failures)
+
+    @contextmanager
+    def _noting(self, is_allowed: bool) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            if not is_allowed:
+                raise
+            self._failures.append(str(error).rstrip("."))
 
 
 class GivenTexts(MemoryIndex):

@@ -9,7 +9,7 @@ from typing import Any
 
 from askance.documents.document import Document, Origin
 from askance.errors import BadInput, stop_if_set
-from askance.evidence import articles
+from askance.evidence import articles, keywords
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 
 NOT_INSTALLED = 'An offline Wikipedia needs libzim: run `pip install ".[zim]"` in the checkout.'
@@ -59,7 +59,7 @@ class Kiwix:
 
         try:
             with _TURN:
-                return articles.search(query, article, self._titles)
+                return articles.search(query, keywords.of(query.claim), article, self._titles)
         except BadInput as error:
             raise Unavailable(str(error).rstrip(".")) from error
         except RuntimeError as error:

@@ -5,20 +5,21 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from askance.documents.document import Block, Document, Origin
 from askance.evidence import addresses, keywords
 from askance.evidence.index import MemoryIndex
 from askance.evidence.net.api_client import ApiClient
-from askance.evidence.net.fetch import Fetcher
+from askance.evidence.net.fetch import Fetcher, Refused
 from askance.evidence.net.pages import Pages
-from askance.evidence.sources.protocol import Query, SearchResults
+from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 from askance.text.files import well_formed
 from askance.text.sentences import sentence_spans
 
 _READ = 4
 _HOUR_S = 3600
+_PROBE_S = 3
 _CAUSES = {
     403: "it answered HTTP 403, as it does until json is added to search.formats in its settings.yml",
     429: "its limiter turned the request away",
@@ -34,9 +35,19 @@ class Searxng:
         self._service = ApiClient(url.geturl(), Fetcher(), cache, _HOUR_S, _fault, _CAUSES, remember)
         self._pages = Pages(private_hosts)
 
+    def probe(self) -> None:
+        """Raise `Unavailable` unless it is up. Its limiter does not count this page, as it would a search."""
+        try:
+            Fetcher().start(urljoin(self._service.url, "healthz"), seconds=_PROBE_S).result(None)
+        except Refused as refusal:
+            # A proxy in front of it may hide this page.
+            if refusal.status >= 500:
+                raise
+        self._service.require_rested()
+
     def search(self, query: Query) -> SearchResults:
         hits: dict[str, dict[str, Any]] = {}
-        for words in keywords.searches(query.claim)[:1]:
+        for words in keywords.outgoing(query.claim).searches[:1]:
             answer = self._service.ask({"q": words, "format": "json", "language": "en"}, query.cancel)
             for hit in answer["results"]:
                 url = _text(hit, "url")
@@ -51,6 +62,8 @@ class Searxng:
                 documents.append(Document(origin, _whole_sentences(_text(hits[url], "content"))))
             else:
                 documents.append(replace(page, origin=replace(page.origin, date=page.origin.date or date)))
+        if hits and not any(document.blocks for document in documents):
+            raise Unavailable(f"none of its results could be read ({'; '.join(failures)})")
         return SearchResults(MemoryIndex(documents).find(query.claim) or (), failures)
 
 

@@ -6,7 +6,7 @@ from urllib.parse import quote, urljoin
 
 from askance.documents import html
 from askance.documents.document import Document, Origin
-from askance.evidence import articles
+from askance.evidence import articles, keywords
 from askance.evidence.net.api_client import ApiClient
 from askance.evidence.net.fetch import Fetcher
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
@@ -46,7 +46,7 @@ class Wikipedia:
             return html.parse(well_formed(page["parse"]["text"]), Origin(self.label, name, url))
 
         try:
-            return articles.search(query, article, titles)
+            return articles.search(query, keywords.outgoing(query.claim), article, titles)
         except (KeyError, TypeError, AttributeError) as error:
             raise Unavailable("it did not answer as MediaWiki does; check the setting wikipedia_api") from error
 

@@ -14,3 +14,8 @@ def body() -> dict[str, Any]:
 
 def body_as(shape: type[validation.Shape]) -> validation.Shape:
     return validation.convert(body(), shape)
+
+
+def is_confirmed() -> bool:
+    """A request that would delete or replace something is refused until it is sent again with this."""
+    return request.args.get("confirm") == "true"

@@ -24,6 +24,7 @@ from askance.storage import private_files
 from askance.text import files
 from askance.validation import Text
 from askance.web import protocol
+from askance.web.jobs import Jobs
 from askance.web.routes import body_as
 
 _PAGE = 25
@@ -35,7 +36,7 @@ class _NoteBody(Struct):
     note: Text
 
 
-def row(check: Check) -> dict[str, Any]:
+def row(check: Check, *, running: bool = False) -> dict[str, Any]:
     marks = [f"ruled_{ruling.finding}" if (ruling := check.ruling(claim)) else mark(claim) for claim in check.claims]
     return {
         "id": check.id,
@@ -48,10 +49,12 @@ def row(check: Check) -> dict[str, Any]:
         "follows": check.follows and asdict(check.follows),
         "marks": [mark(claim) for claim in check.claims[:12]],
         "tally": Counter(marks),
+        "running": running,
+        "stopped": None if running else check.stopped,
     }
 
 
-def routes(settings: Settings) -> Blueprint:
+def routes(settings: Settings, jobs: Jobs) -> Blueprint:
     app = Blueprint("history", __name__, url_prefix="/api/history")
 
     def opened() -> History:
@@ -93,19 +96,24 @@ def routes(settings: Settings) -> Blueprint:
 
     @app.get("/<check_id>")
     def case(check_id: str) -> Response:
-        history = opened()
-        if not (check := history.get(check_id)):
+        # In this order, since a check is saved before it stops running.
+        running, history = {view.check.id: view for view in jobs.running()}, opened()
+        view, saved = running.get(check_id), history.get(check_id)
+        if not (check := saved or (view and view.check)):
             raise UnknownCheck("This check is not in the history; it may have been deleted.")
+        later = [row(each.check, running=True) for each in running.values() if _follows(each.check, check_id)]
+        later += [row(each) for each in history.following(check_id) if each.id not in running]
         old = history.get(check.follows.id) if check.follows else None
-        since = old if check.follows and not check.follows.key else None
+        since = old if check.follows and not check.follows.key and not view else None
         return jsonify(
-            check=protocol.anchored(protocol.View.of(check, recall.resolved(history, check))),
+            check=protocol.anchored(view or protocol.View.of(check, recall.resolved(history, check))),
+            saved=bool(saved),
             note=check.note,
             particulars=list(case_file.particulars(check)),
             follows=old and row(old),
             changes=since and list(map(asdict, changes.between(since, check))),
-            tools=since and changes.tools(since, check),
-            following=list(map(row, history.following(check.id))),
+            tools=since and changes.remarks(since, check),
+            following=later,
         )
 
     @app.post("/<check_id>/note")
@@ -119,6 +127,10 @@ def routes(settings: Settings) -> Blueprint:
         return jsonify(deleted=opened().delete(check_id))
 
     return app
+
+
+def _follows(check: Check, check_id: str) -> bool:
+    return check.follows is not None and check.follows.id == check_id
 
 
 def _wanted() -> Filter:

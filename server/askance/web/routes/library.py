@@ -12,7 +12,7 @@ from askance.errors import BadInput
 from askance.settings import Settings
 from askance.text import files
 from askance.validation import Detail, Flag
-from askance.web.routes import body_as
+from askance.web.routes import body_as, is_confirmed
 from askance.web.sources import Sources
 
 
@@ -45,21 +45,21 @@ def routes(settings: Settings, sources: Sources) -> Blueprint:
         name = request.args.get("name", "")
         if (request.content_length or 0) > (limit := formats.max_bytes(name)):
             raise BadInput(f"{name} is larger than the limit of {limit:,} bytes.")
-        return jsonify(asdict(sources.add(name, request.stream)))
+        return jsonify(asdict(sources.add(name, request.stream, replacing=is_confirmed())))
 
     @app.get("/api/library")
     def documents() -> Response:
         return jsonify(
             files=[
                 asdict(entry)
-                | {"name": Path(entry.path).name, "gone": not Path(entry.path).exists(), "kept": sources.keeps(entry)}
+                | {"name": Path(entry.path).name, "gone": not Path(entry.path).exists(), "kept": library.keeps(entry)}
                 for entry in library.entries()
             ]
         )
 
     @app.delete("/api/library/<int:number>")
     def remove(number: int) -> Response:
-        sources.remove(number)
+        library.remove(library.named(str(number)))
         return jsonify({})
 
     @app.get("/api/library/passage")

@@ -16,6 +16,24 @@ export async function call(path, body) {
   return (await request(path, body ? "POST" : "GET", body instanceof Blob ? body : JSON.stringify(body))).json();
 }
 
+/**
+ * For a call that the server may refuse until the reader has said yes.
+ *
+ * @param {string} path
+ * @param {object} body
+ * @param {(question: string) => Promise<boolean>} ask
+ * @returns {Promise<any>} Null if the reader said no.
+ */
+export async function callConfirmed(path, body, ask) {
+  try {
+    return await call(path, body);
+  } catch (error) {
+    const { cause, message } = /** @type {Error} */ (error);
+    if (cause !== "needs_confirmation") throw error;
+    return (await ask(message)) ? call(`${path}${path.includes("?") ? "&" : "?"}confirm=true`, body) : null;
+  }
+}
+
 /** @param {string} path */
 export async function remove(path) {
   return (await request(path, "DELETE")).json();
@@ -43,5 +61,6 @@ async function request(path, method, body) {
   const response = await fetch(path, { method, body, headers: { Authorization: `Bearer ${key}` } }).catch(() => Promise.reject(new Error(NOT_RUNNING)));
   if (response.ok) return response;
   const isJson = response.headers.get("Content-Type") === "application/json";
-  throw new Error(isJson ? (await response.json()).text : await response.text());
+  const { text, code } = isJson ? await response.json() : { text: await response.text(), code: null };
+  throw new Error(text, { cause: code });
 }

@@ -1,6 +1,7 @@
 /** One check's case file: its result, the reader's note, what a recheck changed, and how it was made. */
 
 import { byId, element, isWeb } from "/shared/dom.js";
+import { drafts } from "/shared/drafts.js";
 import { call, download, remove } from "./api.js";
 import { attempt, checkRow, confirmed, part, showRows, when } from "./parts.js";
 import { Result } from "./result.js";
@@ -8,7 +9,7 @@ import { Result } from "./result.js";
 /** @import {Saved} from "/shared/protocol.js" */
 /** @import {Row} from "./parts.js" */
 /**
- * @typedef {{check: Saved, note: string, particulars: [string, string][], follows: Row | null, following: Row[],
+ * @typedef {{check: Saved, saved: boolean, note: string, particulars: [string, string][], follows: Row | null, following: Row[],
  *   changes: {text: string, notes: string[]}[] | null, tools: string[] | null}} Case
  */
 
@@ -30,10 +31,10 @@ export async function showCase(id) {
   part("case-title").textContent = check.title || "Checked text";
   const page = isWeb(check.url) ? element("a", { href: check.url, target: "_blank", rel: "noreferrer" }, check.url) : check.url;
   part("case-about").replaceChildren(when(check.checked_at), ...(page ? [" · ", page] : []));
-  note.value = file.note;
-  showChanges(file);
-  showRelated(file);
-  part("particulars").replaceChildren(...file.particulars.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+  const draft = `${check.id}/note`;
+  note.value = drafts.get(draft)?.text ?? file.note;
+  if (note.value !== file.note) part("note-report").append(element("p", {}, "This note is not saved yet."));
+  showAround(file);
 
   let recheck = "";
   const button = byId("recheck", HTMLButtonElement);
@@ -43,11 +44,15 @@ export async function showCase(id) {
     button.disabled &&= message.id !== recheck;
     if (message.type !== "done" || message.saved === false || location.hash !== `#history/${id}`) return;
     if (message.id === recheck) location.hash = `history/${recheck}`;
-    else call(path).then(showRelated, () => {});
+    else call(path).then(showAround, () => {});
   }));
-  shown.id = check.id;
-  shown.reading.adopt([check]);
-  button.disabled = false;
+  shown.show(check);
+  const running = file.following.find((later) => later.running && !later.follows?.key);
+  button.disabled = Boolean(running);
+  if (running) {
+    recheck = running.id;
+    call(`/api/history/${recheck}`).then((later) => (later.check.running ? shown.show(later.check) : (location.hash = `history/${recheck}`)), () => {});
+  }
   button.onclick = () => {
     const old = shown.reading.checks.get(check.id);
     button.disabled = true;
@@ -60,11 +65,31 @@ export async function showCase(id) {
       if (!(await confirmed("Delete this check?", `Its note and rulings go too, and it cannot be undone.${others}`, "Delete"))) return;
       report.replaceChildren("Deleting…");
       await remove(path);
+      drafts.delete(draft);
       location.hash = "history";
     });
-  const save = () => attempt(part("note-report"), () => call(`${path}/note`, { note: note.value }).then(() => "The note is saved."));
+  const save = () =>
+    attempt(part("note-report"), async () => {
+      const text = note.value;
+      await call(`${path}/note`, { note: text });
+      if (drafts.get(draft)?.text === text) drafts.delete(draft);
+      return "The note is saved.";
+    });
+  note.oninput = () => {
+    drafts.set(draft, { text: note.value });
+    part("note-report").replaceChildren();
+  };
   // Leaving the field saves too, so that a note is not lost to a click elsewhere.
   note.onchange = part("note-save").onclick = save;
+}
+
+/** @param {Case} file All of it that the end of a run can change. */
+function showAround(file) {
+  showChanges(file);
+  showRelated(file);
+  part("particulars").replaceChildren(...file.particulars.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+  // A check is in the history only once its first run has ended.
+  for (const id of ["case-export", "case-delete", "note", "note-save"]) part(id).toggleAttribute("disabled", !file.saved);
 }
 
 /** @param {Case} file */

@@ -1,6 +1,7 @@
 /** The local page: which view is on show, and what the server is polled for. */
 
 import { setText } from "/shared/dom.js";
+import { keepDraftsInTab } from "/shared/drafts.js";
 import { call } from "./api.js";
 import { showBrowsers } from "./browsers.js";
 import { showCase } from "./case.js";
@@ -16,7 +17,7 @@ import { showSources } from "./sources.js";
 /** @import {Downloads} from "./models.js" */
 /** @import {Row} from "./parts.js" */
 /** @import {Sources} from "./sources.js" */
-/** @typedef {{models: Downloads, paused: boolean, damaged: string[], extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[]}} State */
+/** @typedef {{models: Downloads, paused: boolean, damaged: string[], notices: string[], extension: string, browsers: Browser[], waiting: Applicant[], sources: Sources, recent: Row[], running: Row[]}} State */
 
 const POLL_MS = 1000;
 const RECENT = 5;
@@ -73,8 +74,13 @@ async function refresh() {
   showBrowsers(state, refresh);
   showSources(state.sources, refresh);
   offerAdding(state.sources.suffixes);
-  part("recent-checks").hidden = !state.recent.length;
-  showRows(part("recent"), state.recent.slice(0, RECENT), checkRow);
+  part("notices").hidden = !state.notices.length;
+  setText(part("notices"), state.notices.join(" ").replaceAll("`", ""));
+  const ended = state.recent.filter(({ id }) => !state.running.some((check) => check.id === id));
+  part("recent-checks").hidden = !ended.length && !state.running.length;
+  showRows(part("recent"), [...state.running, ...ended.slice(0, RECENT)], checkRow);
+  part("running-checks").hidden = !state.running.length;
+  showRows(part("running"), state.running, checkRow);
   const added = newest !== (newest = JSON.stringify(state.recent));
   if (view === "history" && added) await showHistory().catch(() => {});
   if (view === "models") await showModels();
@@ -97,5 +103,6 @@ addEventListener("hashchange", async () => {
   if (!document.activeElement?.closest("nav")) part("main").focus({ preventScroll: true });
   if (view !== "passage") scrollTo(0, 0);
 });
+keepDraftsInTab();
 route();
 poll();

@@ -1,7 +1,7 @@
 /** The library: its files, adding and removing them, and a quote shown in its document. */
 
 import { byId, element, setText } from "/shared/dom.js";
-import { call, remove } from "./api.js";
+import { call, callConfirmed, remove } from "./api.js";
 import { attempt, confirmed, counted, failure, item, part, showRows } from "./parts.js";
 
 /** @typedef {{id: number, name: string, path: string, passages: number, reviews: number, gone: boolean, kept: boolean}} Entry */
@@ -55,24 +55,15 @@ export function picker(suffixes, told, onAdded) {
     /** @type {HTMLElement[]} */
     const lines = [];
     for (const file of [...(input.files ?? [])]) {
-      if (!(await mayAdd(file.name))) continue;
       told.replaceChildren(...lines, element("p", {}, `Reading ${file.name}…`));
-      const added = call(`/api/library?name=${encodeURIComponent(file.name)}`, file);
-      lines.push(await added.then(({ note }) => element("p", {}, note ?? `Added ${file.name}.`), (error) => failure(`Skipped: ${error.message}`)));
+      const added = callConfirmed(`/api/library?name=${encodeURIComponent(file.name)}`, file, (question) => confirmed(question, "To keep both, cancel and rename the new one.", "Replace"));
+      lines.push(await added.then((entry) => element("p", {}, entry ? (entry.note ?? `Added ${file.name}.`) : `${file.name} was not added.`), (error) => failure(`Skipped: ${error.message}`)));
     }
     told.replaceChildren(...lines);
     input.value = "";
     onAdded();
   };
   return [input, element("button", { onclick: () => input.click() }, "Add documents…")];
-}
-
-/** @param {string} name A document that was added here is replaced by another of its name. */
-async function mayAdd(name) {
-  /** @type {{files: Entry[]}} */
-  const { files } = await call("/api/library").catch(() => ({ files: [] }));
-  const consequence = "The library has a document of this name. To keep both, cancel and rename the new one.";
-  return !files.some((entry) => entry.kept && entry.name === name) || confirmed(`Replace ${name}?`, consequence, "Replace");
 }
 
 /** @param {string} asked The quote and its document's title, as a query string. */

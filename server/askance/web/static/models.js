@@ -8,7 +8,7 @@ import { attempt, confirmed, item, part, showRows } from "./parts.js";
  * @typedef {{quick: boolean, ready: boolean, step: string | null, done_bytes: number, total_bytes: number,
  *   error: string | null}} Downloads
  * @typedef {{name: string, role: "reranker" | "entailment" | "generator", repository: string, licence: string,
- *   download_bytes: number, size_bytes: number, chosen: boolean, downloaded: boolean, device: string | null,
+ *   download_bytes: number, size_bytes: number, chosen: boolean, in_use: boolean, downloaded: boolean, device: string | null,
  *   revision: string, added: boolean, untested: boolean, calibrated: boolean}} Model
  */
 
@@ -33,12 +33,12 @@ export async function showModels() {
 }
 
 /** @param {Model} model */
-function row({ name, role, repository, licence, download_bytes, size_bytes, chosen, downloaded, device, revision, added, untested, calibrated }) {
+function row({ name, role, repository, licence, download_bytes, size_bytes, chosen, in_use, downloaded, device, revision, added, untested, calibrated }) {
   const isRemote = name === "remote";
   const state = isRemote ? revision : downloaded ? `${size(size_bytes)} on disk` : `${size(download_bytes)} to download`;
   const cautions = [untested && "untested, for a GPU", !calibrated && "no fitted calibration; “askance evaluate FILE --fit” fits one"];
   const about = [ROLES[role], state, !isRemote && device && `running on ${device.toUpperCase()}`, ...cautions, licence, repository].filter(Boolean).join(" · ");
-  const use = () => attempt(report, () => call("/api/settings", { [role]: name }).then(showModels).then(() => `New checks use ${name}.`));
+  const use = () => attempt(report, () => call("/api/settings", { [role]: name }).then(showModels).then(() => `New checks use ${name}${downloaded ? "" : " once it has been downloaded"}.`));
   const verb = downloaded ? "Use" : "Download and use";
   const discard = () =>
     attempt(report, async () => {
@@ -47,10 +47,10 @@ function row({ name, role, repository, licence, download_bytes, size_bytes, chos
       return `Deleted ${name}.`;
     });
   return item(
-    [name, chosen && element("small", {}, "✓ in use")],
+    [name, (chosen || in_use) && element("small", {}, in_use ? `✓ in use${chosen ? "" : " meanwhile"}` : "chosen, but not downloaded")],
     about,
     !chosen && element("button", { onclick: use, ariaLabel: `${verb} ${name}` }, verb),
-    !chosen && downloaded && element("button", { onclick: discard, ariaLabel: `Delete ${name}` }, "Delete"),
+    !chosen && !in_use && downloaded && element("button", { onclick: discard, ariaLabel: `Delete ${name}` }, "Delete"),
   );
 }
 

@@ -2,12 +2,12 @@
 
 import { Checklist } from "/shared/checklist.js";
 import { Conversation } from "/shared/conversation.js";
-import { coalesced, element } from "/shared/dom.js";
+import { coalesced, element, onReturn } from "/shared/dom.js";
 import { Marks } from "/shared/marks.js";
 import { Reading } from "/shared/reading.js";
 import { call, key, NOT_RUNNING } from "./api.js";
 
-/** @import {Message} from "/shared/protocol.js" */
+/** @import {Message, Saved} from "/shared/protocol.js" */
 
 // One for the page, since the names of its highlights are.
 const marks = new Marks();
@@ -16,6 +16,7 @@ export class Result {
   #text = new Text();
   #conversation;
   #list;
+  #closing = new AbortController();
   draw = coalesced(() => this.#draw());
   reading = new Reading((order) => this.#conversation.send(order), this.draw);
   /** The check whose text is shown. */
@@ -32,12 +33,25 @@ export class Result {
       onMessage?.(message);
     });
     this.#list = new Checklist({ act: (action) => this.reading.act(action), home: `${location.origin}/` });
+    onReturn(() => holder.checkVisibility() && this.refresh(), this.#closing.signal);
     // It can scroll, so the keyboard must be able to reach it.
     holder.replaceChildren(element("p", { className: "marked", tabIndex: 0 }, this.#text), this.#list.element);
   }
 
-  /** Stops what still runs. */
+  /** @param {Saved} check */
+  show(check) {
+    this.id = check.id;
+    this.reading.adopt([check]);
+  }
+
+  refresh() {
+    this.reading.refresh();
+    this.draw();
+  }
+
+  /** What still runs goes on. */
   close() {
+    this.#closing.abort();
     this.#conversation.close();
   }
 

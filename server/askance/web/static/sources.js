@@ -6,7 +6,7 @@ import { picker } from "./library.js";
 import { failure } from "./parts.js";
 
 /**
- * @typedef {{name: string, title: string, gives: string, leaves: string, on: boolean, detail: string | null}} Choice
+ * @typedef {{name: string, title: string, gives: string, leaves: string, on: boolean, problem: string | null, detail: string | null}} Choice
  * @typedef {{edition: string, done_bytes: number, total_bytes: number, error: string | null}} Download
  * @typedef {{chosen: boolean, choices: Choice[], editions: {id: string, holds: string}[], downloaded: boolean,
  *   download: Download | null, needs: string | null, suffixes: string[]}} Sources
@@ -23,7 +23,7 @@ const tiles = new Map();
 export function showSources(sources, refresh) {
   byId("sources", HTMLElement).classList.toggle("attention", !sources.chosen);
   byId("sources-title", HTMLElement).textContent = sources.chosen ? "Sources" : "Where should Askance look?";
-  const on = sources.choices.filter((choice) => choice.on);
+  const on = sources.choices.filter((choice) => choice.on && !choice.problem);
   byId("sources-on", HTMLElement).textContent = on.map((choice) => choice.title).join(" · ");
 
   /** @type {Act} */
@@ -55,11 +55,12 @@ function report(lines) {
  * @param {Choice} choice
  * @param {HTMLElement[]} parts
  */
-function tile({ name, title, gives, leaves, on, detail }, parts) {
+function tile({ name, title, gives, leaves, on, problem, detail }, parts) {
   return element(
     "div",
-    { className: `choice${on ? " on" : ""}`, id: `choice-${name}` },
-    element("h3", {}, title, on && element("small", {}, "✓ on")),
+    { className: `choice${on && !problem ? " on" : ""}`, id: `choice-${name}` },
+    element("h3", {}, title, on && element("small", {}, problem ? "not working" : "✓ on")),
+    problem !== null && failure(problem),
     element("p", {}, gives),
     element("p", { className: "status" }, leaves),
     detail !== null && element("p", {}, element("code", {}, detail)),

@@ -1,0 +1,39 @@
+"""Replacing a file whole or not at all, also if the process is killed or the power fails."""
+
+import os
+import secrets
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Give a stream whose bytes take the file's place when the block ends.
+
+    Without a `mode`, the file keeps its permissions. A link is followed, and a pipe or device is only written to.
+    """
+    if path.exists() and not path.is_file():
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    if mode is None:
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
+    draft = target.with_name(f".askance-{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(mode | stat.S_IWUSR, exist_ok=False)
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write(path: Path, content: bytes, mode: int | None = None) -> None:
+    with replacing(path, mode) as stream:
+        stream.write(content)
