@@ -131,7 +131,7 @@ def test_ctrl_c_says_what_was_saved(askance, models, home, monkeypatch):
     monkeypatch.setattr(checker, "verify", interrupt)
     stopped = askance("check", f"{WRONG} Tin is a soft metal.", "--depth", "quick")
     [saved] = History(home / "history.db").recent()
-    assert f"1 of 2 claims judged: `askance history show {saved.id}`" in stopped.stderr
+    assert f"after 1 of 2 claims. See `askance history continue {saved.id}`" in stopped.stderr
 
 
 def test_a_check_says_that_the_library_was_set_aside(askance, models, home):

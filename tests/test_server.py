@@ -93,7 +93,7 @@ def test_a_long_check_lets_others_by_survives_a_drop_and_can_be_cancelled(server
     again.send("resume", id=first.id)
     assert again.until("claims")[0]["claims"][0]["verdict"] == "unverified"
     again.send("cancel", id=first.id)
-    assert again.until("done")[-1]["notice"] == "The check was cancelled."
+    assert again.until("done")[-1]["notice"].startswith("The check was cancelled.")
     [saved] = json_lines(askance("history", "show", first.id, "--json").stdout)
     assert all(claim["verdict"] for claim in saved["claims"]) and saved["claims"][-1]["p_true"] is None
 

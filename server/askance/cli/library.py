@@ -87,12 +87,12 @@ def list_entries(as_json: bool) -> None:
 
 
 @library.command()
-@click.argument("names", metavar="ID...", nargs=-1, required=True)
+@click.argument("entry_ids", metavar="ID...", nargs=-1, required=True)
 @yes_option
-def remove(names: tuple[str, ...], yes: bool) -> None:
+def remove(entry_ids: tuple[str, ...], yes: bool) -> None:
     """Take files out of the library, each by its id, its path or its folder. Your own files are left alone."""
     documents = open_library(load_settings())
-    entries = list(dict.fromkeys(entry for name in names for entry in documents.named(name)))
+    entries = list(dict.fromkeys(entry for name in entry_ids for entry in documents.named(name)))
     if lost := [entry.path for entry in entries if not Path(entry.path).exists()]:
         require_yes(f"The library has the only copy of {', '.join(lost[:_NAMED])}. Delete it?", yes)
     documents.remove(entries)
