@@ -68,7 +68,9 @@ def test_an_export_that_breaks_off_leaves_the_earlier_one(askance, history, writ
         patch.setattr(store.History, "each", each)
         assert askance("history", "export", "--output", backup).exit_code == 1
     assert backup.read_text() == "earlier" and not list(backup.parent.glob(".*"))
+    (killed := atomic.replacing(backup)).__enter__().write(b"cut sh")
     askance("history", "export", "--output", backup)
+    assert killed and not list(backup.parent.glob(".*"))
     assert len(json.loads(backup.read_text())) == 2 and backup.stat().st_mode & 0o777 == 0o600
 
 
@@ -108,7 +110,7 @@ def test_the_server_shortens_the_retention_period_only_once_confirmed(page, hist
     assert history.count() == 1
 
 
-def test_a_clock_that_leaps_deletes_nothing_until_it_is_seen_on_another_day(askance, history, monkeypatch):
+def test_a_clock_that_leaps_makes_no_check_older(askance, history, monkeypatch):
     askance("history", "keep", "30")
     start = time.time()
 
@@ -116,9 +118,9 @@ def test_a_clock_that_leaps_deletes_nothing_until_it_is_seen_on_another_day(aska
         monkeypatch.setattr(time, "time", lambda: start + days * DAY_S)
         return wiring.open_history(load_settings()).count()
 
-    assert [count_after(days) for days in (730, 730.5, 0, 730, 1)] == [2] * 5
+    assert [count_after(days) for days in (730, 739, 0, 730, 1)] == [2] * 5
     assert [count_after(days) for days in (6, 12)] == [2, 1]
-    assert [count_after(days) for days in (100, 140)] == [1, 0]
+    assert [count_after(days) for days in (100, 117, 119)] == [1, 1, 0]
 
 
 @pytest.mark.parametrize("name", ["history", "library"])

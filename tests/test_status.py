@@ -23,7 +23,16 @@ def nobody():
 
 
 @pytest.mark.parametrize(
-    "private", ["4485123412341234", "GB29NWBK60161331926819", "4485-1234-1234", "AX٤٤٨٥", "mk@qzarvik.example", "B²½"]
+    "private",
+    [
+        "4485123412341234",
+        "GB29NWBK60161331926819",
+        "4485-1234-1234",
+        "AX٤٤٨٥",
+        "mk@qzarvik.example",
+        "B²½",
+        "files.qzarvik.de/pay",
+    ],
 )
 @pytest.mark.parametrize("frame", ["Account {} belongs to Maria Keller.", "Maria Keller wrote “Code {}” on it."])
 def test_no_number_or_address_may_leave(frame, private):

@@ -3,7 +3,7 @@
 import { day } from "./dom.js";
 import { groupsOf, written } from "./groups.js";
 import { orders, reduce, STARTING } from "./protocol.js";
-import { stillUnheard, withOrder } from "./unheard.js";
+import { stillUnheard, unsaved, withOrder } from "./unheard.js";
 
 /** @import {Claim, Details, Message, Order, Saved, State} from "./protocol.js" */
 
@@ -62,7 +62,7 @@ export class Reading {
   adopt(saved) {
     const older = saved.filter(({ id }) => !this.checks.has(id)).reverse();
     const restored = older.map((check) => {
-      const kind = check.follows?.key ? "Your wording" : check.whole_page ? "This page" : "Checked";
+      const kind = check.follows?.key ? "Your wording" : check.whole_page ? "This page" : check.running || check.stopped ? "Begun" : "Checked";
       return { ...STARTING, ...check, busy: check.running, status: check.running ? STARTING.status : (check.stopped ?? ""), unheard: [], saved: true, label: `${kind} on ${day(check.checked_at)}` };
     });
     this.checks = new Map([...restored, ...this.checks.values()].map((check) => [check.id, check]));
@@ -76,6 +76,11 @@ export class Reading {
       this.checks.set(check.id, { ...check, refreshing: true });
       this.send(orders.resume(check.id));
     }
+  }
+
+  /** Send again the rulings that are not saved yet. */
+  flush() {
+    for (const { id, busy, unheard } of this.checks.values()) if (!busy && unsaved(unheard)) this.act({ type: "retry", id });
   }
 
   stop() {
@@ -105,7 +110,7 @@ export class Reading {
     if (action.type === "deepen") this.#order(orders.deepen(id, action.key));
     if (action.type === "rule") this.#order(orders.rule(id, action.key, action.finding, action.note));
     if (action.type === "reword") this.recheck(check, action);
-    if (action.type === "cancel") this.send(orders.cancel(id, action.key));
+    if (action.type === "cancel") this.#cancel(check, action.key);
     if (action.type === "go-on") this.#order(orders.goOn(id));
     if (action.type === "retry" && check.error === "unknown_check" && check.first) this.#order(check.first, []);
     else if (action.type === "retry") this.#order(check.unheard.at(-1) ?? orders.resume(id));
@@ -114,6 +119,16 @@ export class Reading {
   /** @param {(check: Check, claim: Claim) => Place} place */
   view(place = () => ({ marked: false })) {
     return groupsOf([...this.checks.values()].reverse(), place);
+  }
+
+  /**
+   * @param {Check} check
+   * @param {string} [key]
+   */
+  #cancel(check, key) {
+    if (!key) this.checks.set(check.id, { ...check, status: check.busy ? "Stopping…" : check.status });
+    this.onChange();
+    this.send(orders.cancel(check.id, key));
   }
 
   /**
@@ -133,7 +148,7 @@ export class Reading {
   #order(order, earlier) {
     const check = /** @type {Check} */ (this.checks.get(order.id));
     const unheard = withOrder(earlier ?? check.unheard, order);
-    this.checks.set(order.id, { ...check, unheard, refreshing: false, busy: true, error: null, status: check.busy ? check.status : STARTING.status });
+    this.checks.set(order.id, { ...check, unheard, refreshing: false, busy: true, error: null, status: check.busy ? check.status : order.type === "rule" ? "Saving…" : STARTING.status });
     this.onChange();
     for (const each of check.busy ? [order] : unheard) this.send(each);
   }

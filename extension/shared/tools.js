@@ -95,6 +95,7 @@ export class Tools {
     this.buttons[type === "rule" ? "overrule" : "edit"].ariaExpanded = "true";
     const name = draftName({ type, ...target(entry) });
     const form = this.#form.appendChild(type === "rule" ? this.#ruling(entry, name) : this.#editing(entry, name));
+    if (drafts.get(name)) form.prepend(element("p", { className: "note" }, "This is not saved yet."));
     form.addEventListener("input", () => drafts.set(name, Object.fromEntries([...new FormData(form)].map(([field, value]) => [field, String(value)]))));
   }
 

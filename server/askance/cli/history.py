@@ -17,6 +17,7 @@ from askance.cli import options, saving
 from askance.cli.output import json_option, plain, print_json, require_yes, tell, yes_option
 from askance.cli.writing import check_writable, writing
 from askance.errors import BadInput
+from askance.events import is_unreached
 from askance.evidence import addresses
 from askance.history import case_file, changes, retention
 from askance.history.check import Check
@@ -279,7 +280,9 @@ def _print_list(wanted: Filter, limit: int | None, as_json: bool) -> None:
         if as_json:
             print_json(check.to_json())
             continue
-        counts = Counter(str(claim.verdict) for claim in check.claims) + Counter(overruled=len(check.rulings))
+        counts = Counter(str(claim.verdict) for claim in check.claims if not is_unreached(claim)) + Counter(
+            overruled=len(check.rulings)
+        )
         verdicts = ", ".join(f"{count} {verdict.replace('_', ' ')}" for verdict, count in counts.items())
         opening = "".join(textwrap.wrap(plain(check.request.text[:200]), 60, max_lines=1, placeholder="…"))
         about = (

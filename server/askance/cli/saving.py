@@ -13,7 +13,7 @@ from askance.claims import Depth
 from askance.cli import questions
 from askance.cli.output import print_claims, tell
 from askance.cli.progress import pull, shown
-from askance.history import recall
+from askance.history import recall, retention
 from askance.history.check import Check
 from askance.history.store import History
 from askance.settings import Settings
@@ -32,7 +32,7 @@ def ready(
 
     service = Service(settings, documents, keep=keep)
     service.sources(remember=remember)
-    for sentence in wiring.damaged(settings):
+    for sentence in (*wiring.damaged(settings), *(retention.held_back(service.history) if service.history else ())):
         tell(sentence)
     pull(service.registry().store, service.registry().missing(generator=depth != "quick"))
     return service

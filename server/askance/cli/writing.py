@@ -1,6 +1,7 @@
 """Writing a result to a file that the reader named."""
 
 import os
+import signal
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,8 +26,13 @@ def check_writable(path: Path, reading: Iterable[Path] = ()) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
-    with explained(path), atomic.replacing(path) as stream:
-        yield stream
+    """Being told to end counts as Ctrl-C meanwhile, so that no draft is left behind."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with explained(path), atomic.replacing(path) as stream:
+            yield stream
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

@@ -80,7 +80,7 @@ def leaves(name: str, settings: Settings) -> str:
     if settings.generator == "remote":
         others.append(f"claims go to your model server at {urlsplit(settings.remote_url).hostname}")
     if others:
-        return f"{'No source is asked' if name == 'model' else 'This sends nothing'}, but {' and '.join(others)}."
+        return f"This choice sends nothing. By your other settings, {' and '.join(others)}."
     return "After the download, nothing leaves this machine." if name == "kiwix" else "Nothing leaves this machine."
 
 

@@ -7,7 +7,8 @@ from askance.text import words
 
 MAX_WORDS = 6
 _MAX_LETTERS = 40
-_PRIVATE = re.compile(r"(?<!\S)(?:\S+@\S+|\S+://\S+|www\.\S+)")
+# An address, and the letters among the groups of an account's number.
+_PRIVATE = re.compile(r"(?<!\S)\S+(?:@|://|\w\.[a-z]{2})\S*|(?<=\d )[A-Z]{2,4}(?= \d)")
 _VAGUE = words.stems("about approximately many more most much nearly one only first last new known called named made")
 
 

@@ -24,7 +24,8 @@ class _Seen(msgspec.Struct):
 def trusted(history: Path, days: int) -> datetime:
     """Return now, unless the clock has leapt ahead since the last use by more than a week or the retention period.
 
-    A leap is believed once the clock is seen again on a later day. A clock that is set right again ends the doubt.
+    A leap does not count towards any check's age. It is believed once a whole period has passed since, when the checks
+    from before it are too old by either clock. A clock that is set right again ends the doubt.
     """
     now, file = time.time(), history.with_name("clock.json")
     if not history.exists():
@@ -33,17 +34,17 @@ def trusted(history: Path, days: int) -> datetime:
         before = msgspec.json.decode(file.read_bytes(), type=_Seen)
     except (OSError, msgspec.DecodeError):
         before = None
-    seen = _advanced(before or _Seen(history.stat().st_mtime), now, min(days or _LEAP_DAYS, _LEAP_DAYS) * _DAY_S)
+    seen = _advanced(before or _Seen(history.stat().st_mtime), now, (days or _LEAP_DAYS) * _DAY_S)
     if not before or seen.doubted != before.doubted or abs(seen.trusted - before.trusted) > _STEP_S:
         # A full disk must not keep the history from being read.
         with contextlib.suppress(OSError):
             private_files.write(file, msgspec.json.encode(seen).decode())
-    return datetime.fromtimestamp(seen.trusted, UTC)
+    return datetime.fromtimestamp(seen.trusted + now - (seen.doubted or now), UTC)
 
 
-def _advanced(seen: _Seen, now: float, leap_s: float) -> _Seen:
-    if seen.doubted is not None and now - seen.doubted >= _DAY_S:
+def _advanced(seen: _Seen, now: float, period_s: float) -> _Seen:
+    if seen.doubted is not None and now - seen.doubted >= period_s:
         seen = _Seen(seen.doubted)
-    if now - seen.trusted <= leap_s:
+    if now - seen.trusted <= min(period_s, _LEAP_DAYS * _DAY_S):
         return _Seen(now)
     return _Seen(seen.trusted, min(seen.doubted or now, now))

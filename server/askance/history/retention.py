@@ -21,5 +21,6 @@ def held_back(history: History) -> list[str]:
         return []
     return [
         f"The clock has leapt ahead since Askance was last used, so {due:,} check{'s' * (due != 1)} past the retention "
-        f"period will be kept for another day. If the date is right, `askance history keep {history.days}` deletes now."
+        f"period {'is' if due == 1 else 'are'} kept for now. "
+        f"If the date is right, run `askance history keep {history.days}`."
     ]

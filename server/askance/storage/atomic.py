@@ -3,6 +3,7 @@
 import os
 import secrets
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,7 +23,11 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
     target = path.resolve()
     if mode is None:
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
-    draft = target.with_name(f".askance-{secrets.token_hex(4)}.part")
+    stem = f".askance-{zlib.crc32(os.fsencode(target.name)):08x}"
+    # A writer that was killed has left its draft.
+    for stale in target.parent.glob(f"{stem}-*.part"):
+        stale.unlink(missing_ok=True)
+    draft = target.with_name(f"{stem}-{secrets.token_hex(4)}.part")
     try:
         draft.touch(mode | stat.S_IWUSR, exist_ok=False)
         with draft.open("wb") as stream:

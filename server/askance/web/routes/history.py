@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from askance import wiring
 from askance.errors import BadInput, StorageError
+from askance.events import is_unreached
 from askance.history import case_file, changes, importing, recall
 from askance.history.check import MAX_NOTE, Check
 from askance.history.export import FORMATS, export
@@ -37,7 +38,8 @@ class _NoteBody(Struct):
 
 
 def row(check: Check, *, running: bool = False) -> dict[str, Any]:
-    marks = [f"ruled_{ruling.finding}" if (ruling := check.ruling(claim)) else mark(claim) for claim in check.claims]
+    reached = [claim for claim in check.claims if not is_unreached(claim)]
+    marks = [f"ruled_{ruling.finding}" if (ruling := check.ruling(claim)) else mark(claim) for claim in reached]
     return {
         "id": check.id,
         "checked_at": check.checked_at,

@@ -1,6 +1,6 @@
 /** The models: which is chosen for each job, where it runs, and the progress of downloads. */
 
-import { byId, element } from "/shared/dom.js";
+import { byId, element, setText } from "/shared/dom.js";
 import { call, remove } from "./api.js";
 import { attempt, confirmed, item, part, showRows } from "./parts.js";
 
@@ -22,6 +22,8 @@ export function showDownloads({ quick, ready, step, done_bytes, total_bytes, err
   part("download").hidden = ready;
   byId("progress", HTMLProgressElement).value = done_bytes / total_bytes;
   part("download-status").textContent = error ?? `${amount} ${quick ? "Quick checks work already." : ""}`;
+  setText(part("download-title"), error ? "A model could not be downloaded" : "Downloading the models");
+  part("progress").hidden = Boolean(error);
   part("retry").hidden = !error;
 }
 

@@ -6,12 +6,12 @@ import { call } from "./api.js";
 import { part } from "./parts.js";
 import { Result } from "./result.js";
 
-const fields = { text: byId("text", HTMLTextAreaElement), prompt: byId("prompt", HTMLInputElement), samples: byId("samples", HTMLTextAreaElement) };
+const fields = { depth: byId("depth", HTMLSelectElement), text: byId("text", HTMLTextAreaElement), prompt: byId("prompt", HTMLInputElement), samples: byId("samples", HTMLTextAreaElement) };
 /** @type {Result | undefined} */
 let result;
 
 export async function showPaste() {
-  for (const [name, field] of Object.entries(fields)) field.value ||= drafts.get("paste")?.[name] ?? "";
+  for (const [name, field] of Object.entries(fields)) field.value = drafts.get("paste")?.[name] ?? field.value;
   const id = sessionStorage.getItem("pasted");
   if (result) return result.refresh();
   const file = id && (await call(`/api/history/${id}`).catch(() => null));
@@ -26,7 +26,7 @@ function chatbot() {
 part("paste").oninput = () => drafts.set("paste", Object.fromEntries(Object.entries(fields).map(([name, { value }]) => [name, value])));
 part("paste").onsubmit = (event) => {
   event.preventDefault();
-  const details = { depth: byId("depth", HTMLSelectElement).value, ...chatbot() };
+  const details = { depth: fields.depth.value, ...chatbot() };
   result?.close();
   result = new Result(part("result"));
   result.id = result.reading.start(fields.text.value, details, "Pasted text");

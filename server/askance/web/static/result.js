@@ -52,6 +52,7 @@ export class Result {
   /** What still runs goes on. */
   close() {
     this.#closing.abort();
+    this.reading.flush();
     this.#conversation.close();
   }
 
