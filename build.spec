@@ -39,6 +39,8 @@ analysis = Analysis(
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
         *collect_data_files("py3langid"),
+        *collect_data_files("chardet"),
+        *collect_data_files("spellchecker", includes=["resources/en.json.gz"]),
         *collect_data_files("trafilatura"),
         *(collect_data_files("justext") if find_spec("justext") else ()),
     ],

@@ -7,7 +7,8 @@ from askance.check.context import page, pointers, replies
 from askance.check.decomposition import decompose
 from askance.check.selection import screening
 from askance.claims import Request
-from askance.documents import formats, html, inflation, markdown, records, sentences  # noqa: F401  (for the fuzzer)
+from askance.documents import formats, html, markdown, records, sentences  # noqa: F401  (for the fuzzer)
+from askance.documents.pdf import inflation
 from askance.evidence import addresses, passages
 from askance.history import export, importing
 from askance.history.filters import Filter

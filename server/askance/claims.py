@@ -165,6 +165,8 @@ class Evidence:
     reading: str | None = None
     # For a fact-check that may be of another claim on the same subject.
     doubtful: bool = False
+    # Where it stands in a file that has no pages, as "row 4" or "footnote 2".
+    place: str | None = None
 
 
 @dataclass(frozen=True)

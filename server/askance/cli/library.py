@@ -27,7 +27,7 @@ def library() -> None:
 @click.option("--fact-checks", is_flag=True, help="The JSON lines are published fact-checks, even without a rating.")
 @json_option
 def add(paths: tuple[Path, ...], fact_checks: bool, as_json: bool) -> None:
-    """Copy in files or folders: text, Markdown, HTML, PDF, Word, JSON Lines or a ClaimReview feed.
+    """Copy in files or folders: documents, web pages, tables, e-mails, subtitles, JSON Lines or a ClaimReview feed.
 
     Adding a file again updates it. One that cannot be read is named and skipped, and the rest are added.
     """
@@ -107,4 +107,5 @@ def _print(entry: Entry, as_json: bool) -> None:
     counts = {"passage": entry.passages - entry.reviews, "fact-check": entry.reviews}
     holds = ", ".join(f"{count:,} {kind}{'s' * (count != 1)}" for kind, count in counts.items() if count)
     gone = "" if Path(entry.path).exists() else "; the file is gone, and its copy is still searched"
-    click.echo(f"{entry.id}  {plain(entry.path)}  ({holds}{gone})")
+    earlier = "; read by an earlier version" * entry.earlier_reader
+    click.echo(f"{entry.id}  {plain(entry.path)}  ({holds}{gone}{earlier})")

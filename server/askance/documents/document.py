@@ -1,7 +1,10 @@
 """A document as it was read, whatever its format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["heading", "paragraph", "item", "row", "note"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +29,61 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    """Where a block stands in the original, as far as its format can say."""
+
+    page: int | None = None
+    # Counted from 1: a text file's line, a sheet's row, or a paragraph of a word processor's file.
+    line: int | None = None
+    # In plain text, where the block's text starts.
+    offset: int | None = None
+    # The same for a reader, where there are no pages: "row 4" or "footnote 2".
+    label: str | None = None
+
+
+NOWHERE = Place()
+
+
+@dataclass(slots=True)
+class Table:
+    """A grid, in which a merged cell's text stands in every place that it covers."""
+
+    rows: list[list[str]] = field(default_factory=list)
+    # One for each row, or none.
+    places: list[Place] = field(default_factory=list)
+    # The row and column of each cell that only continues the one on its left.
+    spills: set[tuple[int, int]] = field(default_factory=set)
+    # How many rows the file marks as its header. With None the cells decide, and `seems_headed` settles a tie.
+    heads: int | None = None
+    seems_headed: bool = False
+    caption: str = ""
+    # The tables inside cells, by row and column.
+    inner: dict[tuple[int, int], list["Table"]] = field(default_factory=dict)
+    # In plain text, each row's line.
+    lines: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
-    """Running text, or with a `reading` one row of a table."""
+    """A heading, a paragraph, an item of a list, a footnote, or one row of a table."""
 
     text: str
-    page: int | None = None
-    # The heading that it stands under.
+    kind: Kind = "paragraph"
+    place: Place = NOWHERE
+    # All the headings that it stands under, and then the items or the line that lead into it. The outermost is first.
+    headings: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    # Those of them that say what it is about, for the models.
     section: str | None = None
-    # The row with its labels, for the models.
+    # How many lists it is inside.
+    depth: int = 0
+    # A heading only names what follows, and an unticked box is still to be done.
+    is_asserted: bool = True
+    # What stands between it and the block before, where the two are lines of one paragraph.
+    gap: str | None = None
+    # A row's cells with their labels, for the models, and the grid that it is from.
     reading: str | None = None
+    table: Table | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +92,9 @@ class Document:
     blocks: Sequence[Block]
     # What the reader should know of the parts that could not be read.
     warning: str | None = None
+    # The kinds of thing that were passed over on purpose.
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def has_text(self) -> bool:
+        return any(block.is_asserted and any(map(str.isalnum, block.text)) for block in self.blocks)

@@ -1,20 +1,33 @@
-"""Reading a source file into documents, whatever its format. A format's library loads only when it is needed."""
+"""Reading a file into documents, whatever its format. A format's library loads only when it is needed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from askance.documents.document import Block, Document, Origin
+from askance.documents import plain
+from askance.documents.document import Document, Origin
 from askance.errors import BadInput
 from askance.text import files
 
 _JSON = (".jsonl", ".ndjson", ".json", ".jsonld")
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown")
-SUFFIXES = (".txt", ".text", ".pdf", ".docx", *_MARKDOWN, *_HTML, *_JSON)
+_DELIMITED = (".csv", ".tsv")
+_SUBTITLES = (".srt", ".vtt")
+_ZIPPED = (".docx", ".docm", ".xlsx", ".xlsm", ".odt", ".epub")
+SUFFIXES = (".txt", ".text", ".pdf", *_ZIPPED, *_MARKDOWN, *_HTML, *_DELIMITED, ".eml", *_SUBTITLES, *_JSON)
 
 _ZIP, _COMPOUND, _ZIM = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"ZIM\x04"
+# Formats that are not read, and what to save each as.
+_OTHERS = {
+    **dict.fromkeys((".doc", ".rtf", ".pages", ".wpd"), ".docx"),
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), ".xlsx or .csv"),
+    **dict.fromkeys((".ppt", ".pptx", ".odp", ".key", ".xps", ".djvu"), ".pdf"),
+    **dict.fromkeys((".mobi", ".azw3"), ".epub"),
+    ".msg": ".eml",
+}
+_BY_TYPE = {"ppt": ".pptx", "spreadsheet": ".ods", "presentation": ".odp", "xl": ".xlsb"}
 
 
 @dataclass(frozen=True)
@@ -58,40 +71,98 @@ def read(path: Path, *, reviews: bool = False) -> Iterator[Document]:
         with files.reading(path) as stream:
             data = stream.read(files.MAX_FILE_BYTES)
         documents = iter([parse(data, origin, str(path), path.suffix.lower())])
-    empty = True
+    empty, left_out = True, tuple[str, ...]()
     for document in documents:
-        empty = empty and not any(character.isalpha() for block in document.blocks for character in block.text)
+        empty, left_out = empty and not document.has_text, document.left_out
         yield document
     if empty:
-        raise BadInput(f"{path} has no text in it.")
+        raise BadInput(f"{path} has no text in it{f' apart from {listed(left_out)}' if left_out else ''}.")
 
 
-def parse(data: bytes, origin: Origin, called: str, suffix: str, charset: str | None = None) -> Document:
+def listed(things: Sequence[str]) -> str:
+    joint = "; " if any("," in each for each in things) else ", "
+    return joint.join(things)
+
+
+def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
     """Parse one document. Its first bytes count for more than its `suffix`, and `called` names it in an error."""
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         from askance.documents import pdf
 
         return pdf.parse(data, origin, called)
     if data.startswith(_ZIP):
-        from askance.documents import word
-
-        return word.parse(data, origin, called)
-    if data.startswith(_COMPOUND):
-        raise BadInput(f"{called} is encrypted or in an old Office format; save it as .docx without a password.")
+        return _zipped(data, origin, called, suffix)
+    if data.startswith(_COMPOUND) and suffix not in _OTHERS:
+        raise BadInput(f"{called} is encrypted or in an old Office format; save it anew without a password.")
     if data.startswith(_ZIM):
         raise BadInput(f"{called} is a Kiwix archive; use it with `askance sources on kiwix FILE`.")
-    from askance.documents import html
+    if suffix == ".eml":
+        from askance.documents import mail
 
-    text = html.decode(data, called, charset) if suffix in _HTML else files.as_text(data, called)
+        return mail.parse(data, origin, called)
+    try:
+        text = files.as_text(data, called)
+    except files.NotText:
+        if suffix in (".pdf", *_ZIPPED):
+            raise _misnamed(called, suffix) from None
+        if suffix and suffix not in SUFFIXES:
+            raise _unread(called, suffix) from None
+        raise
+    return _of_text(text, origin, called, suffix)
+
+
+def _of_text(text: str, origin: Origin, called: str, suffix: str) -> Document:
     kind = files.markup(text)
     if kind == "HTML" or suffix in _HTML:
+        from askance.documents import html
+
         return html.parse(text, origin, called)
-    if kind:
-        raise BadInput(f"{called} is {kind}, which Askance does not read; save it as .docx or plain text.")
-    if suffix in (".pdf", ".docx"):
-        raise BadInput(f"{called} is damaged, or is not a {suffix} file.")
+    if kind == "RTF":
+        raise _unread(called, ".rtf")
+    if kind or suffix in (".pdf", *_ZIPPED):
+        raise _misnamed(called, ".pdf" if kind else suffix)
     if suffix in _MARKDOWN:
         from askance.documents import markdown
 
-        return markdown.parse(text, origin)
-    return Document(origin, [Block(text)])
+        return markdown.parse(text, origin, called)
+    if suffix in _DELIMITED:
+        from askance.documents import delimited
+
+        return delimited.parse(text, origin, called)
+    if suffix in _SUBTITLES or text.startswith("WEBVTT"):
+        from askance.documents import subtitles
+
+        return subtitles.parse(text, origin, called)
+    return plain.parse(text, origin, called)
+
+
+def _zipped(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
+    from askance.documents import archive, epub, opendocument, word
+
+    if suffix in (*_OTHERS, ".zip") and suffix not in (".doc", ".xls"):
+        raise _unread(called, suffix)
+    with archive.unpacking(called):
+        opened = archive.Archive(data, called)
+        opened.check_size(archive.MAX_UNPACKED)
+        declared = opened.read("mimetype")[:100].decode().strip() if "mimetype" in opened.names else ""
+        main = word.main_part(opened) or ""
+        if main.startswith("word/") or "word/document.xml" in opened.names:
+            return word.parse(opened, origin)
+        if main.startswith("xl/") and main.endswith(".xml"):
+            from askance.documents import spreadsheet
+
+            return spreadsheet.parse(opened, origin)
+        if "opendocument.text" in declared:
+            return opendocument.parse(opened, origin)
+        if "META-INF/container.xml" in opened.names:
+            return epub.parse(opened, origin)
+    raise _unread(called, _BY_TYPE.get(main.partition("/")[0] or declared.rpartition(".")[2], ".zip"))
+
+
+def _unread(called: str, suffix: str) -> BadInput:
+    remedy = f"; save it as {_OTHERS[suffix]}" if suffix in _OTHERS else "; unpack it first" * (suffix == ".zip")
+    return BadInput(f"{called} is in the {suffix[1:].upper()} format, which Askance does not read{remedy}.")
+
+
+def _misnamed(called: str, suffix: str) -> BadInput:
+    return BadInput(f"{called} is damaged, or is not a {suffix} file.")

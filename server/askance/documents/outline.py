@@ -1,64 +1,139 @@
-"""Putting headings, paragraphs and tables together into a document's blocks."""
+"""What every format's reader fills: headings, paragraphs, items and tables in order, which become a document."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from askance.documents.document import Block
+from askance.documents import dating, structure
+from askance.documents.document import NOWHERE, Block, Document, Kind, Origin, Place, Table
+from askance.documents.structure import Entry
+from askance.documents.tables import grid, rows
+from askance.text import measures
+from askance.text.sentences import has_ended, line_runs
 
-_MAX_HEADING = 100
-_MAX_LABEL = 60
-# Under these stand the titles of other works, which assert nothing.
-_APPARATUS = re.compile(
-    r"references|bibliography|works cited|citations|further reading|external links|see also", re.IGNORECASE
-)
+STRUCK, PICTURES = "struck-out text", "pictures"
+_MAX_HEADING, _MAX_REMARK = 100, 200
+_STROKED = re.compile(r"(?:[^\u0335\u0336][\u0335\u0336]+ ?)+")
+_BOX = re.compile(r"\s*(?:(?P<empty>\[ ?\]|[☐□❏❑❒⬜◻])|\[[xX✓]\]|[☑☒✅])\ufe0f?\s*")
+_REST_OF_LINE = re.compile(r"[^\n\u2028\u2029]*\S")
+_UNDERLINE = re.compile(r"\n[ \t]*(?:(={3,})|-{3,})\Z")
 
 
 class Outline:
-    def __init__(self) -> None:
-        self._blocks: list[Block] = []
-        self._headings: list[str] = []
-        self._section: str | None = None
-        # The text of the first heading of the top level.
-        self.title: str | None = None
+    def __init__(self, called: str = "The text") -> None:
+        self.called = called
+        self.cells = grid.Allowance(called)
+        self._entries: list[Entry | Table] = []
+        self._left_out: dict[str, None] = {}
 
-    def heading(self, text: str, level: int) -> None:
-        text = " ".join(text.split())
-        self._headings.append(text)
-        if level == 1 and self.title is None and not self._blocks:
-            self.title, self._section = text or None, None
-        elif len(text) > _MAX_HEADING:
-            self.paragraph(text)
-        else:
-            self._section = text or None
+    def leave_out(self, what: str) -> None:
+        self._left_out[what] = None
 
-    def paragraph(self, text: str, reading: str | None = None) -> None:
-        if text.strip() and not _APPARATUS.fullmatch(self._section or ""):
-            self._blocks.append(Block(text.strip(), section=self._section, reading=reading))
+    def heading(self, text: str, level: int, place: Place = NOWHERE, *, is_sure: bool = True) -> None:
+        """Level 0 is a title. A heading that is only inferred stays a passage too, in case it is none."""
+        text = self._unstruck(text).strip()
+        if len(text) > _MAX_HEADING:
+            self.paragraph(text, place)
+        elif text:
+            self._entries.append(Entry(Block(text, "heading", place, is_asserted=not is_sure), level))
 
-    def table(self, rows: Sequence[Sequence[str]], *, headed: bool, caption: str = "") -> None:
-        """A row is quoted as its cells stand, and read with its labels: the heads of its columns, or its first cell."""
-        labels = rows[0] if headed and len(rows) > 1 else ()
-        for row in rows[bool(labels) :]:
-            cells = [cell.strip() for cell in row]
-            filled = [_listed(cell) for cell in cells if cell]
-            if len(filled) < 2:
-                self.paragraph("".join(cells))
+    def paragraph(
+        self, text: str, place: Place = NOWHERE, *, kind: Kind = "paragraph", depth: int = 0, is_bold: bool = False
+    ) -> None:
+        """Its lines may turn out to be headings or items of their own. `depth` makes it an item."""
+        text = text if place.offset is not None else self._unstruck(text)
+        previous, counted, lines = None, 0, 0
+        for marker, start, end in _with_tails(text):
+            box = _BOX.match(text, start, end)
+            start = box.end() if box else start
+            lines, counted = lines + text.count("\n", counted, start), start
+            gap = None if previous is None else text[previous:start]
+            own, level = _heading_marks(text[marker:start] * (place.offset is not None), text[start:end])
+            indent = len(text[max(marker - 40, 0) : marker].rpartition("\n")[2].expandtabs(4))
+            is_item = level is None and kind != "note" and (depth or marker < start)
+            block = Block(
+                own,
+                "item" if is_item else "heading" if level else kind,
+                _moved(place, start, lines),
+                is_asserted=not (box and box["empty"]),
+                gap=None if gap is None or gap.count("\n") > 1 else gap,
+            )
+            if not block.is_asserted:
+                self.leave_out("unticked boxes")
+            rank = (100 * depth + indent) if is_item else level or structure.guessed_rank(block, is_bold=is_bold)
+            self._entries += [Entry(block, rank)] * bool(own)
+            previous = start + len(own)
+
+    def table(self, table: Table) -> None:
+        for row in table.rows:
+            row[:] = [self._unstruck(cell).strip() for cell in row]
+        self._entries.append(table)
+
+    def document(self, origin: Origin, *, stamped: str | None = None, warning: str | None = None) -> Document:
+        """What `origin` says of the title and date stands. The date that the file is `stamped` with comes last."""
+        entries = list(self._with_rows())
+        if any(isinstance(each, Table) for each in self._entries):
+            entries = [each for each in entries if each.block.reading or not _is_only_a_measure(each.block.text)]
+        title = origin.title or structure.title(entries)
+        blocks = list(structure.blocks(entries, title, self.leave_out))
+        if not any(block.is_asserted for block in blocks):
+            blocks = [replace(block, is_asserted=block.kind == "heading") for block in blocks]
+        date = origin.date or dating.of_lines(blocks) or dating.unless_older(stamped, title)
+        return Document(replace(origin, title=title, date=date), blocks, warning, tuple(self._left_out))
+
+    def _with_rows(self) -> Iterator[Entry]:
+        for at, entry in enumerate(self._entries):
+            if isinstance(entry, Entry):
+                yield entry
                 continue
-            if len(labels) == len(cells):
-                pairs = [
-                    (_listed(label)[:_MAX_LABEL], _listed(cell)) for label, cell in zip(labels, cells, strict=True)
-                ]
-                reading = "; ".join(f"{label}: {cell}" if label else cell for label, cell in pairs if cell)
-            else:
-                reading = f"{filled[0].rstrip(':')}: {', '.join(filled[1:])}"
-            self.paragraph("\t".join(filter(None, cells)), f"{caption}: {reading}." if caption else f"{reading}.")
+            before = _remarks(self._entries[max(at - 3, 0) : at][::-1])
+            after = _remarks(self._entries[at + 1 : at + 2]) if not self._leads_on(at + 1) else []
+            for block in rows.blocks(entry, [*before, *after]):
+                if (box := _BOX.match(block.text)) and box["empty"]:
+                    self.leave_out("unticked boxes")
+                else:
+                    yield Entry(block, None)
 
-    def blocks(self) -> list[Block]:
-        """A heading asserts nothing, unless the document has nothing else."""
-        return self._blocks or [Block(heading) for heading in self._headings]
+    def _leads_on(self, at: int) -> bool:
+        """A line between two tables is about the second."""
+        return any(isinstance(each, Table) or each.block.kind == "heading" for each in self._entries[at : at + 2])
+
+    def _unstruck(self, text: str) -> str:
+        if "\u0336" not in text and "\u0335" not in text:
+            return text
+        self.leave_out(STRUCK)
+        return _STROKED.sub("", text)
 
 
-def _listed(cell: str) -> str:
-    return ", ".join(filter(None, (" ".join(line.split()).rstrip(",") for line in cell.split("\n")))).replace(
-        ", (", " ("
-    )
+def _with_tails(text: str) -> Iterator[tuple[int, int, int]]:
+    """A run keeps the footnote marks at its end."""
+    for marker, start, end in line_runs(text):
+        tail = _REST_OF_LINE.match(text, end)
+        yield marker, start, tail.end() if tail else end
+
+
+def _heading_marks(marker: str, text: str) -> tuple[str, int | None]:
+    """Plain text marks a heading with hashes before it or a line under it."""
+    if underline := _UNDERLINE.search(text, 0, 3 * _MAX_HEADING):
+        text, marker = text[: underline.start()].rstrip(), "#" if underline[1] else "##"
+    is_heading = marker.startswith("#") and len(text) <= _MAX_HEADING and not has_ended(text.rstrip("?"))
+    return text, marker.count("#") if is_heading else None
+
+
+def _moved(place: Place, start: int, lines: int) -> Place:
+    if place.offset is None:
+        return place
+    return Place(place.page, (place.line or 1) + lines, place.offset + start)
+
+
+def _is_only_a_measure(text: str) -> bool:
+    return len(text) <= _MAX_HEADING and measures.is_only_a_measure(text)
+
+
+def _remarks(entries: Sequence[Entry | Table]) -> list[str]:
+    found = []
+    for entry in entries:
+        if isinstance(entry, Table):
+            break
+        found += [" ".join(entry.block.text.split())] * (len(entry.block.text) <= _MAX_REMARK)
+    return found

@@ -12,11 +12,20 @@ import ijson
 
 from askance import validation
 from askance.claims import SourceFields
+from askance.documents import plain
 from askance.documents.document import Block, Document, Origin
 from askance.errors import BadInput
 from askance.text import files, streams
 
 _MAX_REVIEWED = 2000
+# A code, a score or a word of praise rates the thing itself. Any other rating may be a fact-checker's, and to take the
+# claim under that for a statement of fact would be the worse mistake.
+_GRADE = re.compile(
+    r"[^A-Za-z]*|(?!NO$|YES$|LIE$)[A-Z]{1,3}(?:[-+ ]?\d{1,2}[A-Z]?|-[A-Z]{1,2})?[-+]?|[A-C]a{1,2}\d?"
+    r"|(?i:(?:[\d.]+|one|two|three|four|five)(?: (?:out of|of) \w+)?(?:[ -]stars?)?|(?:very )?(?:good|poor|high|low)"
+    r"|excellent|outstanding|great|average|medium|moderate|(?:in)?adequate|satisfactory|requires improvement"
+    r"|buy|sell|hold|stable|positive|negative|neutral|gold|silver|bronze|platinum|mature|teen)"
+)
 # Up to this size a feed may have any shape and encoding. A larger one is read item by item, as Data Commons writes it.
 _WHOLE_BYTES = 20_000_000
 
@@ -41,12 +50,12 @@ def _document(fields: dict[str, Any], origin: Origin, reviews: bool) -> Document
     given = validation.convert(fields, SourceFields)
     text = given.text
     found = Origin(origin.name, given.title, given.url, given.date, _words(fields.get("id")), path=origin.path)
-    # A rating in words marks a fact-check. Stars are a review of something else.
     rating = fields.get("rating")
-    if reviews or (isinstance(rating, str) and any(map(str.isalpha, rating))) or isinstance(rating, bool):
-        found = replace(found, is_review=True, publisher=_words(fields.get("publisher")), rating=_words(rating))
-        text = text.strip()[:_MAX_REVIEWED]
-    return Document(found, [Block(text)])
+    if not (reviews or isinstance(rating, bool) or (isinstance(rating, str) and not _GRADE.fullmatch(rating.strip()))):
+        return plain.parse(files.normalize_text(text), found)
+    found = replace(found, is_review=True, publisher=_words(fields.get("publisher")), rating=_words(rating))
+    taken = () if reviews else ("lines with a `rating` in words, which count as fact-checks and never as sources",)
+    return Document(found, [Block(text.strip()[:_MAX_REVIEWED])], left_out=taken)
 
 
 def _feed(path: Path, origin: Origin, reviews: bool) -> Iterator[Document]:

@@ -25,8 +25,9 @@ def verbatim(outcomes: Iterable[Outcome], paths: Iterable[Path]) -> dict[Evidenc
     try:
         for file in (file for path in paths if found for file in formats.files_in(path).readable):
             for document in formats.read(file):
+                text = "".join(("\n\n" if block.gap is None else block.gap) + block.text for block in document.blocks)
                 for item in by_title.get(document.origin.title or document.origin.name, ()):
-                    found[item] |= any(item.quote in block.text for block in document.blocks)
+                    found[item] |= item.quote in text
     except BadInput:
         return {}
     return found

@@ -46,4 +46,4 @@ def search(
 
 def _only_points_elsewhere(document: Document) -> bool:
     """A disambiguation page lists namesakes."""
-    return any(re.search(r"\brefers? to:?$", block.text) for block in document.blocks[:2])
+    return any(re.search(r"\brefers? to:?$", block.text) for block in document.blocks[:3])

@@ -10,7 +10,7 @@ import os
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from askance.documents.document import Document
 from askance.errors import BadInput, NeedsConfirmation, StorageError
 from askance.evidence import library_tables
 from askance.evidence.index import Index
-from askance.evidence.library_schema import SCHEMA
+from askance.evidence.library_schema import READER, SCHEMA
 from askance.evidence.passages import Passage
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 from askance.storage import private_files
@@ -32,7 +32,7 @@ from askance.text import files
 # How long a search waits for another process that is indexing.
 _INDEXING_S = 120
 _AROUND = 12
-_ENTRIES = "select id, path, passages, reviews from files"
+_ENTRIES = f"select id, path, passages, reviews, reader < {READER} from files"
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Entry:
     reviews: int = 0
     # From `add`: what was not read, or that the file was here already.
     note: str | None = None
+    # Its file has changed or gone, so its text is as an earlier version of Askance read it.
+    earlier_reader: bool = False
 
 
 class Library:
@@ -57,6 +59,7 @@ class Library:
         self._index: Index | None = None
         self._stamp: str | None = None
         self._turn = threading.Lock()
+        self._is_refreshed = False
 
     def add(self, file: Path, *, reviews: bool = False) -> Entry:
         """Copy in the file's text. Adding it again replaces the copy; with `reviews`, its lines are fact-checks."""
@@ -82,16 +85,17 @@ class Library:
                 db.execute("select 1 from files where path = ? and digest like '%r'", [location]).fetchone()
             )
         digest = _digest(file, reviews)
-        warnings: list[str] = []
+        warnings, left_out = list[str](), dict[str, None]()
 
         def documents() -> Iterator[Document]:
             for document in formats.read(file, reviews=reviews):
                 warnings.extend(filter(None, [document.warning]))
+                left_out.update(dict.fromkeys(document.left_out))
                 yield document
 
         with self._opened(write=True) as db:
             own, twin = _entry(db, "path", location), _entry(db, "digest", digest)
-            if twin and twin == own:
+            if twin and twin == own and not twin.earlier_reader:
                 _move(file, place)
                 return twin
             if twin and not own and Path(twin.path).is_file() and _digest(Path(twin.path), reviews) == digest:
@@ -106,11 +110,41 @@ class Library:
             if not entry or not entry.passages:
                 raise BadInput(f"{file} has no text in it.")
             _move(file, place)
+            warnings += [f"Left out of {file}: {formats.listed(list(left_out))}."] * bool(left_out)
             return replace(entry, note=" ".join(warnings) or None)
 
     def entries(self) -> list[Entry]:
+        self._refresh()
         with self._opened() as db:
-            return [Entry(*row) for row in db.execute(f"{_ENTRIES} order by id")]
+            return [_as_entry(row) for row in db.execute(f"{_ENTRIES} order by id")]
+
+    def _refresh(self) -> None:
+        """Read again each unchanged file that an earlier version read. Any other keeps the text that it has."""
+        if self._is_refreshed:
+            return
+        with self._opened() as db:
+            stale = db.execute("select id, path, digest, tried from files where reader < ?", [READER]).fetchall()
+        for number, path, digest, tried in stale:
+            with suppress(OSError):
+                status = Path(path).stat()
+                state = f"{READER} {status.st_size} {status.st_mtime_ns}"
+                if state != tried and not self._read_again(number, Path(path), digest):
+                    with self._opened(write=True) as db:
+                        db.execute("update files set tried = ? where id = ?", [state, number])
+        self._is_refreshed = True
+
+    def _read_again(self, number: int, file: Path, digest: str) -> bool:
+        reviews = digest.endswith("r")
+        try:
+            if not file.is_file() or _digest(file, reviews) != digest:
+                return False
+            with self._opened(write=True) as db:
+                # Another process may have done it, or removed the entry.
+                if (entry := _entry(db, "id", str(number))) and entry.earlier_reader:
+                    library_tables.put(db, number, digest, formats.read(file, reviews=reviews))
+        except BadInput:
+            return False
+        return True
 
     def count(self) -> int:
         with self._opened() as db:
@@ -189,6 +223,7 @@ class Library:
 
     @contextmanager
     def _searchable(self) -> Iterator[tuple[Database, Index]]:
+        self._refresh()
         with self._turn, self._opened() as db:
             try:
                 if not self._index or self._stamp != library_tables.stamp(db):
@@ -251,4 +286,8 @@ def _digest(file: Path, reviews: bool) -> str:
 
 def _entry(db: Database, column: str, value: str) -> Entry | None:
     row = db.execute(f"{_ENTRIES} where {column} = ? order by id", [value]).fetchone()
-    return Entry(*row) if row else None
+    return _as_entry(row) if row else None
+
+
+def _as_entry(row: tuple[int, str, int, int, int]) -> Entry:
+    return Entry(*row[:4], earlier_reader=bool(row[4]))

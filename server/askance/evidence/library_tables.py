@@ -2,15 +2,18 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from sqlite_utils import Database
 
 from askance.documents.document import Document, Origin
+from askance.evidence.library_schema import READER
 from askance.evidence.passages import Passage, passages_of
 
+_STORED = attrgetter("number", "document", "text", "gap", "page", "section", "reading", "place", "above")
 _SELECT = (
     "select d.name, d.title, d.url, d.date, d.record, d.is_review, d.publisher, d.rating, f.path,"
-    " p.document, p.id, p.text, p.gap, p.page, p.section, p.reading"
+    " p.document, p.id, p.text, p.gap, p.page, p.section, p.reading, p.place, p.above"
     " from documents as d join passages as p on p.document = d.id join files as f on f.id = d.file"
 )
 
@@ -29,16 +32,14 @@ def put(db: Database, file: int, digest: str, documents: Iterable[Document]) -> 
             (file, of.name, of.title, of.url, of.date, of.record, of.is_review, of.publisher, of.rating),
         ).lastrowid
         following += db.conn.executemany(
-            "insert into passages (id, document, text, gap, page, section, reading) values (?, ?, ?, ?, ?, ?, ?)",
-            (
-                (each.number, each.document, each.text, each.gap, each.page, each.section, each.reading)
-                for each in passages_of(document, number or 0, following)
-            ),
+            "insert into passages (id, document, text, gap, page, section, reading, place, above)"
+            " values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            map(_STORED, passages_of(document, number or 0, following)),
         ).rowcount
         reviews += of.is_review
     execute(
-        "update files set revision = ?, digest = ?, passages = ?, reviews = ? where id = ?",
-        (secrets.token_hex(8), digest, following - first, reviews, file),
+        "update files set revision = ?, digest = ?, passages = ?, reviews = ?, reader = ? where id = ?",
+        (secrets.token_hex(8), digest, following - first, reviews, READER, file),
     )
 
 

@@ -23,18 +23,31 @@ class Passage:
     page: int | None = None
     section: str | None = None
     reading: str | None = None
+    # Where it stands in a file that has no pages.
+    place: str | None = None
+    # All the headings and lead-ins above it, a line each, where `section` does not say the same.
+    above: str | None = None
 
 
 def passages_of(document: Document, document_number: int, first: int) -> Iterator[Passage]:
     """Return the document's passages, numbered from `first`."""
-    pieces = ((block, *piece) for block in document.blocks for piece in _pieces(block, document.origin.is_review))
-    for number, (block, text, gap, reading) in enumerate(pieces, first):
-        yield Passage(document.origin, document_number, number, text, gap, block.page, block.section, reading)
+    number, origin, follows = first, document.origin, False
+    for block in document.blocks:
+        above = "\n".join(each for each in (*block.headings, *block.parents) if each != origin.title)
+        place, kept = block.place, above if above and above != block.section else None
+        start = number
+        for text, gap, reading in _pieces(block, origin.is_review) if block.is_asserted else ():
+            gap = block.gap if number == start and follows else gap
+            yield Passage(
+                origin, document_number, number, text, gap, place.page, block.section, reading, place.label, kept
+            )
+            number += 1
+        follows = number > start
 
 
 def _pieces(block: Block, whole: bool) -> Iterator[tuple[str, str | None, str | None]]:
     text = block.text
-    if whole or (block.reading and len(block.reading) <= MAX_CHARACTERS):
+    if whole or block.reading:
         yield text, None, block.reading
         return
     previous = None

@@ -250,7 +250,9 @@ def _citations(evidence: Sequence[Evidence], *, is_partly: bool) -> Iterator[Cit
     # What bears out the rest of a partly supported claim is all of the first document's quotes.
     nearest = [item for item in passages if (item.title, item.url) == (passages[0].title, passages[0].url)]
     for item in decisive or (nearest if is_partly else passages[:1]):
-        places.setdefault((item.stance, item.source, item.title, item.url, item.page, item.date), []).append(item)
+        places.setdefault(
+            (item.stance, item.source, item.title, item.url, item.page, item.place, item.date), []
+        ).append(item)
     for items in places.values():
         yield _citation(items[0].stance, "Bears out the rest" if is_partly else _STANCES[items[0].stance], items)
     for item in (item for item in evidence if item.source == "published"):
@@ -265,7 +267,7 @@ def _citations(evidence: Sequence[Evidence], *, is_partly: bool) -> Iterator[Cit
 def _citation(kind: Stance | Literal["review"], lead: str, items: Sequence[Evidence]) -> Citation:
     first = items[0]
     quotes = tuple(Quote(item.quote, item.reading and f"With its labels: {item.reading}") for item in items)
-    details = tuple(filter(None, (f"page {first.page}" if first.page else None, first.date)))
+    details = tuple(filter(None, (f"page {first.page}" if first.page else first.place, first.date)))
     return Citation(
         kind, lead, quotes, first.title, details, first.url, addresses.at_quote(first), first.source == "library"
     )

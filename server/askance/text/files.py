@@ -1,6 +1,5 @@
 """Reading the text and JSON Lines files that people hand us."""
 
-import codecs
 import io
 import json
 import os
@@ -10,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from askance.errors import BadInput
 
@@ -19,14 +18,18 @@ MAX_FILE_BYTES = 100_000_000
 MAX_LINES_BYTES = 2_000_000_000
 MAX_LINE = 50_000_000
 
-_WHOLE_BYTES = 20_000_000
-_MARKS = {"utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)}
-_UNMARKED = {"utf-16-le": re.compile(rb"(?:[\t-~]\0){2}"), "utf-16-be": re.compile(rb"(?:\0[\t-~]){2}")}
+_WHOLE_BYTES, _STRETCH = 20_000_000, 1 << 20
 # English is the only language checked. Among all code pages, a short file is often taken for a foreign one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 mac-roman".split()
+# A terminal's colours and the end mark of DOS are no signs of a binary file.
+_HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _MARKUP = re.compile(r"\s*(?:(?P<PDF>%PDF-)|(?P<HTML><!doctype html|<html\b)|(?P<RTF>\{\\rtf))", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class NotText(BadInput):
+    pass
 
 
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
@@ -68,17 +71,21 @@ def markup(text: str) -> str | None:
 
 
 def as_text(data: bytes, name: str) -> str:
-    if (unmarked := marked_encoding(data[:4])) in _UNMARKED:
-        data = "\ufeff".encode(unmarked) + data
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    text = min(
-        decoded,
-        key=lambda match: _ENCODINGS.index(match.encoding) if match.encoding in _ENCODINGS else -1,
-        default=None,
-    )
-    if text is None or _CONTROL.search(str(text)):
-        raise BadInput(f"{name} is not a text file; save it as plain text in UTF-8.")
-    return normalize_text(str(text))
+    text = data.decode(_encoding(data, name), "replace")
+    if _CONTROL.search(text):
+        raise _not_text(name)
+    return normalize_text(text)
+
+
+def _encoding(data: bytes, name: str) -> str:
+    found = chardet.detect(data.translate(_HARMLESS), max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+    if not found["encoding"]:
+        raise _not_text(name)
+    return found["encoding"]
+
+
+def _not_text(name: str) -> NotText:
+    return NotText(f"{name} is not a text file; save it as plain text in UTF-8.")
 
 
 def normalize_text(text: str) -> str:
@@ -95,22 +102,22 @@ def json_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """Read a large file line by line, in the encoding that its start shows."""
+    """Read a large file line by line."""
     check_size(path, MAX_LINES_BYTES)
     with reading(path) as stream:
-        encoding = marked_encoding(stream.peek(4))
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape" if encoding == "utf-8" else "replace")
+        text = io.TextIOWrapper(stream, _encoding(_outside_ascii(stream), str(path)), "replace")
         while line := text.readline(MAX_LINE + 1):
             if len(line) > MAX_LINE:
                 raise BadInput(f"{path} has a line longer than the limit of {MAX_LINE:,} characters.")
-            legacy = _SURROGATE.search(line)
-            yield line.encode(errors="surrogateescape").decode("cp1252", "replace") if legacy else line
+            yield line
 
 
-def marked_encoding(start: bytes) -> str:
-    """Return what a byte-order mark says, or the zero bytes of UTF-16 that has none, or else UTF-8."""
-    marked = (name for name, marks in _MARKS.items() if start.startswith(marks))
-    return next(marked, None) or next((name for name, zeros in _UNMARKED.items() if zeros.match(start)), "utf-8")
+def _outside_ascii(stream: io.BufferedReader) -> bytes:
+    """Return the first stretch that can show an encoding, and leave the stream at its start."""
+    stretches = iter(lambda: stream.read(_STRETCH), b"")
+    found = next((each for each in stretches if not each.isascii() or b"\0" in each), b"")
+    stream.seek(0)
+    return found
 
 
 def check_size(path: Path, max_bytes: int) -> None:

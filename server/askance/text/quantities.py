@@ -63,12 +63,16 @@ class Quantity:
     rounding: float
     # "By", "to" or "from" before it: a rise by 5% is not a rise to 5%.
     role: str | None
-    # Whether it is one end of "between 10 and 20 km".
-    in_range: bool = False
+    # Where it is one end of "between 10 and 20 km", the other.
+    other_end: float | None = None
 
     @property
     def end(self) -> int:
         return self.start + len(self.words)
+
+    @property
+    def in_range(self) -> bool:
+        return self.other_end is not None
 
     @property
     def is_year(self) -> bool:
@@ -87,6 +91,8 @@ class Quantity:
     def covers(self, other: "Quantity") -> bool:
         """Say whether saying this is fair where `other` is the fact."""
         if not self.is_like(other):
+            return False
+        if self.other_end is not None and (other.value - self.other_end) * self._side > self.rounding:
             return False
         same = math.isclose(self.value, other.value, abs_tol=self.rounding)
         equal = math.isclose(self.value, other.value)
@@ -120,8 +126,8 @@ def quantities(text: str) -> list[Quantity]:
         between = text[low.end() : high.start()] == " and " and text[: low.start()].lower().endswith("between ")
         dashed = text[low.end() : high.start()] in ("-", "–") and (high["unit"] or high["scale"])
         if (between or dashed) and not found[at + 1].is_year and low["number"] and high["number"]:
-            found[at] = replace(_read(low, high), hedge="least", in_range=True)
-            found[at + 1] = replace(found[at + 1], hedge="most", in_range=True)
+            found[at] = replace(_read(low, high), hedge="least", other_end=found[at + 1].value)
+            found[at + 1] = replace(found[at + 1], hedge="most", other_end=found[at].value)
     return found
 
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import sentencex
 
-from askance.text.words import FUNCTION_WORDS
+from askance.text import hyphens
+from askance.text.words import DETERMINERS, FUNCTION_WORDS
 
 Span = tuple[int, int]
 
@@ -21,8 +22,9 @@ _FOOTNOTE = re.compile(
     r"|(?<=\d)(?<!\b2)(?<!\b10)[⁰¹²³⁴-⁹]++(?:(?<=\d{4}.)|(?<=\d{4}..)|(?! ?[=+×*/−]| (?:is|equals|plus|minus|times)\b))"
 )
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_MARKER = re.compile(r"(?:[•◦▪‣●·]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
+_MARKER = re.compile(r"(?:[•◦▪‣●·\uf0a7\uf0b7]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
 _LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")
+_LABELLED = re.compile(r"[A-Z][^:.!?]{0,40}:\s+\S")
 _ENDED = re.compile(r"[.!?…][\"'”’)\]]{0,3}$")
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]{0,20}m|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x00-\x08\x0e-\x1b\x7f]"
@@ -37,6 +39,8 @@ _WRAPPED_MINUS = re.compile(
 )
 # A line this much shorter than the longest of its paragraph was ended by its writer, not wrapped.
 _SHORT_LINE = 0.5
+# So was one of a heading's length, if it had room for the next word or "The" or the like follows it.
+_HEADING, _ROOM = 50, 0.8
 # An end this near to the window's may lie inside a quotation that closes beyond it, and waits for the next window.
 _WINDOW, _LOOK_AHEAD = 8000, 3000
 
@@ -46,9 +50,9 @@ def sentence_spans(text: str) -> list[Span]:
 
     List markers and trailing footnote marks are left out.
     """
-    masked = _FOOTNOTE.sub(lambda match: " " * len(match[0]), text)
+    masked = _masked(text)
     spans: list[Span] = []
-    for offset, stop in _blocks(masked):
+    for _, offset, stop in _runs(masked):
         block = re.sub(r"\s", " ", masked[offset:stop])
         first = len(spans)
         for opens, closes in pairwise([0, *_ends(block)]):
@@ -58,6 +62,27 @@ def sentence_spans(text: str) -> list[Span]:
             elif len(spans) > first and start < end:
                 spans[-1] = (spans[-1][0], end)
     return spans
+
+
+def line_runs(text: str) -> Iterator[tuple[int, int, int]]:
+    """Yield each run of lines that a sentence may cross, as where its list marker starts, its text starts, and it ends.
+
+    A hard-wrapped paragraph is one run, and so is each item of a list.
+    """
+    return _runs(_masked(text))
+
+
+def is_labelled(line: str) -> bool:
+    """Such as "Opened: 1987"."""
+    return bool(_LABELLED.match(line))
+
+
+def has_ended(text: str) -> bool:
+    return bool(_ENDED.search(_masked(text[-40:]).rstrip()))
+
+
+def _masked(text: str) -> str:
+    return _FOOTNOTE.sub(lambda match: " " * len(match[0]), text)
 
 
 def trim(text: str, start: int, end: int) -> Span:
@@ -70,7 +95,7 @@ def trim(text: str, start: int, end: int) -> Span:
 def normalize(sentence: str) -> str:
     """Return the sentence on one line, without footnote marks or invisible characters."""
     plain = _STYLED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", sentence))
-    plain = _WRAPPED_MINUS.sub("−", plain)
+    plain = hyphens.rejoined(_WRAPPED_MINUS.sub("−", plain))
     spaced = " ".join(_FOOTNOTE.sub("\0", unicodedata.normalize("NFC", plain)).split())
     return " ".join(re.sub(r" ?\0+(?= ?[.,;:])|\0+(?!\w)", "", spaced).replace("\0", " ").split())
 
@@ -98,20 +123,28 @@ def _ends(block: str) -> Iterator[int]:
     yield len(block)
 
 
-def _blocks(text: str) -> Iterator[Span]:
-    """Runs of lines that one sentence may cross: a hard-wrapped paragraph is one, and each item of a list is one."""
+def _runs(text: str) -> Iterator[tuple[int, int, int]]:
     for lines in _paragraphs(text):
         longest = max(len(line[0]) for line in lines)
         listed = not any(_ENDED.search(line[0][-4:]) for line in lines)
-        start = _after_marker(lines[0])
+        first = lines[0]
         for line, following in pairwise(lines):
             runs_on = line[0][-1] in ",-–—" or line[0].rsplit(None, 1)[-1] in FUNCTION_WORDS
-            headed = following[0][0].isupper() and (listed or len(line[0]) < _SHORT_LINE * longest)
+            headed = following[0][0].isupper() and (listed or _was_ended(line[0], following[0], longest))
             marker = _MARKER.match(following[0])
-            if (marker and not (runs_on and marker[0][0].isdigit())) or (headed and not runs_on):
-                yield start, line.end()
-                start = _after_marker(following)
-        yield start, lines[-1].end()
+            is_item = bool(marker and not (runs_on and marker[0][0].isdigit())) or following[0][0] in "☐☑☒"
+            is_field = is_labelled(following[0]) and (is_labelled(first[0]) or _ENDED.search(line[0][-4:]))
+            if is_item or is_field or (headed and not runs_on):
+                yield first.start(), _after_marker(first), line.end()
+                first = following
+        yield first.start(), _after_marker(first), lines[-1].end()
+
+
+def _was_ended(line: str, following: str, longest: int) -> bool:
+    """Say whether its writer ended the line, where a wrap would have taken in the next word."""
+    word = following.split(None, 1)[0]
+    has_room = len(line) + len(word) < _ROOM * longest or word.lower() in DETERMINERS or is_labelled(following)
+    return len(line) < _SHORT_LINE * longest or (len(line) < _HEADING and has_room and not _ENDED.search(line[-4:]))
 
 
 def _paragraphs(text: str) -> Iterator[list[re.Match[str]]]:

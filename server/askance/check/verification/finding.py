@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from askance.check.context import rewrite
 from askance.check.run import Run
 from askance.check.uncertainty.formulas import logit, sigmoid
-from askance.check.verification import guards, spans, stance
+from askance.check.verification import guards, headings, spans, stance
 from askance.check.verification.premise import Premise
 from askance.check.verification.reading import Reading, judge, thresholds
 from askance.check.verification.stance import Testimony
@@ -75,6 +75,8 @@ def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Te
         bare, needed = rewrite.without_remarks(claim), thresholds(run).quote
         if bare != claim.text and judge((quote.text, words.unglued(bare)), run).contradicts < needed:
             objections.append("only_context_refuted")
+    if not heard.objections and not objections and headings.is_disowned(quote, run):
+        objections.append("debunked")
     return replace(heard, objections=tuple(dict.fromkeys([*heard.objections, *objections])))
 
 

@@ -120,6 +120,6 @@ def _readable(claim: str, document: Sequence[Passage]) -> list[Passage]:
     """Drop a table's row if another fits more of the claim's words and dates, so that it cannot lend a figure."""
     amounts = (each.words for each in figures.figures(claim) if isinstance(each, Quantity))
     keys = words.stems(claim) - words.stems(" ".join(amounts))
-    rows = {passage: frozenset(keys & words.stems(said(passage))) for passage in document if passage.reading}
+    rows = {passage: frozenset(keys & words.stems(as_read([passage]))) for passage in document if passage.reading}
     kinds = set(rows.values())
     return [each for each in document if each not in rows or not any(rows[each] < other for other in kinds)]

@@ -113,6 +113,7 @@ def _quote(excerpt: Excerpt, source: str, stance: Stance, doubtful: bool = False
         rating=of.rating,
         reading=excerpt.core.reading,
         doubtful=doubtful,
+        place=excerpt.passages[0].place,
     )
 
 

@@ -37,7 +37,6 @@ class HttpResponse:
     url: str
     body: bytes
     media_type: str
-    charset: str | None
     retry_after_s: float | None
 
 
@@ -116,9 +115,7 @@ class Fetcher:
                 if time.monotonic() > deadline:
                     raise _too_slow()
             media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-            return HttpResponse(
-                str(url.copy_with(userinfo=b"")), bytes(body), media_type, response.charset_encoding, pause
-            )
+            return HttpResponse(str(url.copy_with(userinfo=b"")), bytes(body), media_type, pause)
 
 
 @dataclass(frozen=True)

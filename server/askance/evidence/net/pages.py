@@ -22,6 +22,12 @@ _SUFFIXES = {
     "application/pdf": ".pdf",
     "application/octet-stream": ".pdf",
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": ".xlsx",
+    "application/vnd.oasis.opendocument.text": ".odt",
+    "application/epub+zip": ".epub",
+    "text/csv": ".csv",
+    "text/tab-separated-values": ".tsv",
+    "text/vtt": ".vtt",
 }
 
 
@@ -49,12 +55,12 @@ def _document(pending: Pending, cancel: threading.Event | None) -> Document | st
         if reply.media_type not in _SUFFIXES:
             return f"it is {reply.media_type[:60]}, not a page of text"
         origin = Origin(addresses.site(reply.url))
-        document = formats.parse(reply.body, origin, "it", _SUFFIXES[reply.media_type], reply.charset)
+        document = formats.parse(reply.body, origin, "it", _SUFFIXES[reply.media_type])
     except Unavailable as error:
         return str(error)
     except BadInput as error:
         return str(error).partition(";")[0].partition(". ")[0].rstrip(".")
-    if not any(block.text.strip() for block in document.blocks):
+    if not document.has_text:
         return "it has no text that can be read without running its scripts"
     # A page may claim any address for its own; the reader is shown where it really came from.
     return replace(document, origin=replace(document.origin, url=reply.url, alias=document.origin.url))

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from askance.claims import SourceText
-from askance.documents import formats
-from askance.documents.document import Block, Document, Origin
+from askance.documents import formats, plain
+from askance.documents.document import Document, Origin
 from askance.errors import BadInput
 from askance.evidence.index import MemoryIndex
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
@@ -63,6 +63,6 @@ class GivenTexts(MemoryIndex):
 def as_documents(texts: Sequence[SourceText]) -> list[Document]:
     """A source with no title is known by its place in the list."""
     return [
-        Document(Origin(f"Source {number}", each.title, each.url, each.date), [Block(normalize_text(each.text))])
+        plain.parse(normalize_text(each.text), Origin(f"Source {number}", each.title, each.url, each.date))
         for number, each in enumerate(texts, 1)
     ]

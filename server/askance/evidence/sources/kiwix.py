@@ -2,8 +2,8 @@
 
 import functools
 import importlib.util
+import posixpath
 import threading
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,8 @@ NOT_INSTALLED = 'An offline Wikipedia needs libzim: run `pip install ".[zim]"` i
 # libzim's searches are not thread-safe.
 _TURN = threading.Lock()
 _KEPT_ARTICLES = 16
-_MAX_ARTICLE_BYTES = 5_000_000
+_MAX_ARTICLE_BYTES, _STUB_BYTES = 5_000_000, 4000
+_MAX_REDIRECTS = 4
 
 
 def is_installed() -> bool:
@@ -79,16 +80,28 @@ class Kiwix:
 
     def _read(self, title: str) -> Document | None:
         from askance.documents import html
+        from askance.documents.html import metadata
 
         forms = (title, title[:1].upper() + title[1:], f"The {title}", title.title())
         known = next(filter(self._archive.has_entry_by_title, forms), None)
         if known is None:
             return None
         item = self._archive.get_entry_by_title(known).get_item()
-        if not item.mimetype.startswith("text/html") or item.size > _MAX_ARTICLE_BYTES:
-            return None
-        document = html.parse(bytes(item.content).decode(errors="replace"), Origin(self._path.name, item.title))
-        return replace(document, origin=replace(document.origin, date=_metadata(self._archive, "Date") or None))
+        for _ in range(_MAX_REDIRECTS):
+            if not item.mimetype.startswith("text/html") or item.size > _MAX_ARTICLE_BYTES:
+                return None
+            text = bytes(item.content).decode(errors="replace")
+            # An archive's own redirects cannot lead to a section, so a tiny page does that.
+            target = metadata.redirect(html.tree(text, title)) if item.size < _STUB_BYTES else None
+            if target is None:
+                return html.parse(
+                    text, Origin(self._path.name, item.title, date=_metadata(self._archive, "Date") or None)
+                )
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(item.path), target))
+            if not self._archive.has_entry_by_path(path):
+                return None
+            item = self._archive.get_entry_by_path(path).get_item()
+        return None
 
 
 def _metadata(archive: Any, name: str) -> str:

@@ -4,7 +4,7 @@ import { byId, element, setText } from "/shared/dom.js";
 import { call, callConfirmed, remove } from "./api.js";
 import { attempt, confirmed, counted, failure, item, part, showRows } from "./parts.js";
 
-/** @typedef {{id: number, name: string, path: string, passages: number, reviews: number, gone: boolean, kept: boolean}} Entry */
+/** @typedef {{id: number, name: string, path: string, passages: number, reviews: number, gone: boolean, kept: boolean, earlier_reader: boolean}} Entry */
 
 const MAX_SHOWN = 200;
 
@@ -32,9 +32,9 @@ function draw() {
 }
 
 /** @param {Entry} entry */
-function row({ id, name, path, passages, reviews, gone, kept }) {
+function row({ id, name, path, passages, reviews, gone, kept, earlier_reader: isEarlier }) {
   const holds = [passages > reviews && counted(passages - reviews, "passage"), reviews && counted(reviews, "fact-check")];
-  const about = [...holds, kept ? "added on this page" : path, gone && "the file is gone, and its copy is still searched"];
+  const about = [...holds, kept ? "added on this page" : path, gone && "the file is gone, and its copy is still searched", isEarlier && "read by an earlier version"];
   const onclick = () =>
     attempt(report, async () => {
       if (!(await confirmed(`Remove ${name} from the library?`, "Your own file is left alone, and saved checks keep their quotes from it.", "Remove"))) return;
@@ -57,7 +57,7 @@ export function picker(suffixes, told, onAdded) {
     for (const file of [...(input.files ?? [])]) {
       told.replaceChildren(...lines, element("p", {}, `Reading ${file.name}…`));
       const added = callConfirmed(`/api/library?name=${encodeURIComponent(file.name)}`, file, (question) => confirmed(question, "To keep both, cancel and rename the new one.", "Replace"));
-      lines.push(await added.then((entry) => element("p", {}, entry ? (entry.note ?? `Added ${file.name}.`) : `${file.name} was not added.`), (error) => failure(`Skipped: ${error.message}`)));
+      lines.push(await added.then((entry) => element("p", {}, entry ? (entry.note?.includes("not added again") ? entry.note : `Added ${file.name}. ${entry.note ?? ""}`.trim()) : `${file.name} was not added.`), (error) => failure(`Skipped: ${error.message}`)));
     }
     told.replaceChildren(...lines);
     input.value = "";
