@@ -1,5 +1,6 @@
 """Files just past each stated limit, with the command that reads each and the words that its refusal must have."""
 
+import io
 import json
 import os
 import zipfile
@@ -8,12 +9,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import openpyxl
+import pypdfium2
+
 from askance.claims import MAX_TEXT
-from askance.text.files import MAX_FILE_BYTES, MAX_LINES_BYTES
+from askance.documents.pdf import MAX_PAGES
+from askance.documents.tables.grid import MAX_CELLS
+from askance.text.files import MAX_FILE_BYTES, MAX_LINE, MAX_LINES_BYTES
 
 # The memory that a refusal may take, as a process's data segment.
 MEMORY_CAP = 400_000_000
 _DEEP = 1_000_000
+_SPANNING = "<th colspan=1000 rowspan=1000>Tin"
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,22 @@ def _word(path: Path) -> None:
         archive.writestr("word/document.xml", b"<p/>" * 25_000_001)
 
 
+def _workbook(path: Path) -> None:
+    empty = io.BytesIO()
+    openpyxl.Workbook().save(empty)
+    with zipfile.ZipFile(empty) as parts, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name in parts.namelist():
+            cells = b"<sheetData><row>%s</row>" % (b'<c t="n"/>' * (MAX_CELLS + 1))
+            archive.writestr(name, parts.read(name).replace(b"<sheetData>", cells))
+
+
+def _pages(path: Path) -> None:
+    pdf = pypdfium2.PdfDocument.new()
+    for _ in range(MAX_PAGES + 1):
+        pdf.new_page(10, 10).close()
+    pdf.save(path)
+
+
 def _pdf(layers: int) -> Callable[[Path], object]:
     def write(path: Path) -> None:
         data = b" " * 100_000_001
@@ -68,13 +91,17 @@ CASES = (
     Case("samples.jsonl", _BATCH, _line(samples=["Tin."] * 201), "limit of 200"),
     Case("links.jsonl", _BATCH, _line(links=["https://news.example"] * 201), "limit of 200"),
     Case("batch.jsonl", _BATCH, _hollow(MAX_LINES_BYTES), "2,000,000,000 bytes"),
-    Case("one-line.jsonl", _BATCH, _hollow(MAX_LINES_BYTES - 1), "line longer"),
+    Case("one-line.jsonl", _BATCH, _text(lambda: "x" * (MAX_LINE + 1)), "line longer"),
     Case("nested.jsonl", _BATCH, _text(lambda: '{"text":' + "[" * _DEEP), "nested too deeply"),
     Case("source.txt", _ADD, _hollow(MAX_FILE_BYTES), "100,000,000 bytes"),
     Case("feed.json", _ADD, _hollow(MAX_LINES_BYTES), "2,000,000,000 bytes"),
     Case("nested.json", _ADD, _text(lambda: "[" * _DEEP), "100 levels"),
     Case("nested.html", _ADD, _text(lambda: "<table><tr><td>Tin. " * 20_000), "levels"),
     Case("packed.docx", _ADD, _word, "unpacks to more"),
+    Case("cells.csv", _ADD, _text(lambda: "1,2,3\n" * (MAX_CELLS // 3 + 1)), "table cells"),
+    Case("merged.html", _ADD, _text(lambda: f"<table><tr>{_SPANNING * 100}{'<tr><td>1' * 100}"), "table cells"),
+    Case("cells.xlsx", _ADD, _workbook, "table cells"),
+    Case("pages.pdf", _ADD, _pages, "more pages"),
     Case("packed.pdf", _ADD, _pdf(1), "unpacks to more"),
     Case("packed-twice.pdf", _ADD, _pdf(2), "unpacks to more"),
     Case("export.json", _IMPORT, _hollow(MAX_LINES_BYTES), "2,000,000,000 bytes"),

@@ -18,6 +18,7 @@ from askance.evidence.sources.documents import Documents
 from askance.models.store.folder import Store
 from askance.settings import load_settings, reloaded
 from tests.browser import chromium
+from tests.documents import passages
 from tests.recorded import RecordedModels
 from tests.screen import site as pages
 from tests.servers import stage
@@ -141,11 +142,21 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def read(write):
+    """The passages of a file of this name and content."""
+    return lambda name, content: passages(write(name, content))
+
+
+@pytest.fixture
 def check(any_models, write):
-    """The claims of a text, at `quick` depth unless told otherwise, with each source as a file of its own."""
+    """The claims of a text, at `quick` depth unless told otherwise, with each source as a file of its own.
+
+    A source is its text, or its file's name and content.
+    """
 
     def check(text, *sources, **options):
-        files = [write(f"source{number}.txt", source) for number, source in enumerate(sources)]
+        named = ((f"source{at}.txt", each) if isinstance(each, str) else each for at, each in enumerate(sources))
+        files = [write(*each) for each in named]
         request = Request(text, **{"depth": "quick"} | options)
         return events.collect(Checker(any_models, [Documents(files)]).check(request))
 

@@ -77,7 +77,7 @@ def _search(data, folder):
 
 
 PARSERS = {
-    **{kind: _file(f"source.{kind}", _source) for kind in ("txt", "md", "html", "jsonl", "json")},
+    **{kind: _file(f"source.{kind}", _source) for kind in ("txt", "md", "html", "jsonl", "json", "csv", "eml", "srt")},
     "inflation": lambda data, _: inflation.check(data, "It"),
     "batch": _file("batch.jsonl", lambda path: list(requests.read_batch(path))),
     "export": _file("export.json", _export),
@@ -101,6 +101,10 @@ SEEDS = {
         _LINE + '"samples": ["a\\n---\\nb"], "means": {"he": "Ada"}, "sources": ["a", {"text": "b", "date": 2020}]}',
     ),
     "json": '[{"claimReviewed": "Tin", "author": [{"name": "A"}],"reviewRating": {"ratingValue": 1e3}}, {"text": "B"}]',
+    "csv": 'sep=;\nIn thousands\nDam;"Cost (£)";2020\n\nOrne;1,5;(3)\n;x;\n',
+    "eml": "Subject: =?utf-8?q?Tin?=\nDate: 1 Mar 2009 10:00 +0000\n"
+    'Content-Type: text/plain; charset="utf-8"\n\nTin.\n> No.',
+    "srt": "1\n00:00:01,000 --> 00:00:02,000\n- <v A>Tin...\n\n2\n00:00:02,000 --> 00:00:03,000\n...melts.\n",
     "inflation": "1 0 obj<</Filter[/FlateDecode/Fl]/Subtype/Form>>stream\nx\x01\x01\nendstream",
     "export": json.dumps([case_file("Tin is soft.", url="http://a.example/").ruled("1", "true").to_json()]),
     "settings": 'port = "80"\nprivate_hosts = ["a"]\nunload_minutes = 1.5\nsearxng = "http://a"\nlinks = true',

@@ -5,7 +5,10 @@ import json
 import pkgutil
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import asdict
+from hashlib import sha256
 from typing import get_args
 
 import pytest
@@ -87,6 +90,22 @@ def test_a_released_library_opens_whole_and_can_be_searched(released, askance):
     library = wiring.open_library(load_settings())
     found = [*library.find("Orne dam Vesna pier"), *library.find("Orne dam", reviews=True)]
     assert holds(sorted(map(asdict, found), key=lambda passage: passage["number"]), released["passages"])
+
+
+def test_a_released_librarys_unchanged_files_are_read_again_and_the_rest_are_kept(released, home, askance, write):
+    table = "Dam,Opened\nVire dam,1992\n"
+    same, changed = write("same.csv", table), write("changed.csv", table + "Selune dam,1932\n")
+    with closing(sqlite3.connect(home / "library.db")) as db, db:
+        for number, file in ((1, same), (2, changed)):
+            db.execute(
+                "update files set path = ?, digest = ? where id = ?",
+                [str(file), sha256(table.encode()).hexdigest(), number],
+            )
+    now, kept, *gone = json_lines(askance("library", "list", "--json").stdout)
+    assert [each["earlier_reader"] for each in (now, kept, *gone)] == [False] + [True] * (1 + len(gone))
+    assert kept["passages"] == released["library"][1]["passages"]
+    assert askance("library", "list").stdout.count("read by an earlier version") == 1 + len(gone)
+    assert wiring.open_library(load_settings()).find("Vire dam")[0].reading == "Dam: Vire dam; Opened: 1992."
 
 
 def test_released_settings_and_pairings_open_whole(released, home):

@@ -6,6 +6,7 @@ from urllib.parse import unquote_plus
 import pytest
 
 from askance.evidence.net import fetch
+from askance.evidence.sources.kiwix import Kiwix
 from tests.documents import zim
 from tests.servers import mediawiki, reply
 from tests.support import json_lines, outcome
@@ -108,6 +109,14 @@ def test_an_archive_gives_verdicts(askance, checked, archive, text, verdict, quo
     claim = checked(text)
     assert claim["verdict"] == verdict and quote in claim["evidence"][0]["quote"]
     assert (claim["evidence"][0]["source"], claim["evidence"][0]["date"]) == ("kiwix", "2024-05-01")
+
+
+def test_an_archives_stub_leads_to_the_article_that_has_its_section(tmp_path):
+    stub = """<meta http-equiv="refresh" content="0;URL='./{}#History'">"""
+    pages = {"Arlo weir": stub.format("Rivers_of_Arlo"), "Loop": stub.format("Loop"), "Rivers of Arlo": "<p>It is old."}
+    source = Kiwix(zim(tmp_path / "stubs.zim", pages))
+    assert [block.text for block in source._article("Arlo weir").blocks] == ["It is old."]
+    assert source._article("Loop") is None
 
 
 def test_an_archive_that_cannot_serve_says_why(askance, checked, archive, write, tmp_path):

@@ -28,12 +28,12 @@ def parse(archive: Archive, origin: Origin) -> Document:
     archive.check_size()
     meta = archive.xml("meta.xml")
     stamp = meta.findtext(".//{*}date") or meta.findtext(".//{*}creation-date")
-    document = _Reader(archive).read().document(origin, stamped=stamp)
+    document = _TextReader(archive).read().document(origin, stamped=stamp)
     title = document.origin.title or (meta.findtext(".//{*}title") or "").strip() or None
     return replace(document, origin=replace(document.origin, title=title))
 
 
-class _Reader:
+class _TextReader:
     def __init__(self, archive: Archive) -> None:
         self._content, self._common = archive.xml("content.xml"), archive.xml("styles.xml")
         self._styles = {
@@ -128,7 +128,7 @@ class _Reader:
     def _table(self, element: Element) -> Table:
         rows, place = list(_rows(element)), Place(line=self._count + 1)
         read = [[self._cell(cell) for cell in row.iterfind("{*}table-cell")] for row in rows]
-        table = grid.expanded(([cell for cells, _ in row for cell in cells] for row in read), self._outline.cells)
+        table = grid.expanded([[cell for cells, _ in row for cell in cells] for row in read], self._outline.cells)
         bold = [all(is_bold for _, is_bold in row) for row in read]
         marked = len(element.findall("{*}table-header-rows/{*}table-row"))
         table.places, table.seems_headed = [place] * len(rows), bold[:1] == [True] and not all(bold)

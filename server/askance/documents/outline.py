@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from askance.documents import dating, structure
 from askance.documents.document import NOWHERE, Block, Document, Kind, Origin, Place, Table
-from askance.documents.structure import Entry
+from askance.documents.structure import Ranked
 from askance.documents.tables import grid, rows
 from askance.text import measures
 from askance.text.sentences import has_ended, line_runs
@@ -22,8 +22,8 @@ _UNDERLINE = re.compile(r"\n[ \t]*(?:(={3,})|-{3,})\Z")
 class Outline:
     def __init__(self, called: str = "The text") -> None:
         self.called = called
-        self.cells = grid.Allowance(called)
-        self._entries: list[Entry | Table] = []
+        self.cells = grid.CellLimit(called)
+        self._entries: list[Ranked | Table] = []
         self._left_out: dict[str, None] = {}
 
     def leave_out(self, what: str) -> None:
@@ -35,7 +35,7 @@ class Outline:
         if len(text) > _MAX_HEADING:
             self.paragraph(text, place)
         elif text:
-            self._entries.append(Entry(Block(text, "heading", place, is_asserted=not is_sure), level))
+            self._entries.append(Ranked(Block(text, "heading", place, is_asserted=not is_sure), level))
 
     def paragraph(
         self, text: str, place: Place = NOWHERE, *, kind: Kind = "paragraph", depth: int = 0, is_bold: bool = False
@@ -61,7 +61,7 @@ class Outline:
             if not block.is_asserted:
                 self.leave_out("unticked boxes")
             rank = (100 * depth + indent) if is_item else level or structure.guessed_rank(block, is_bold=is_bold)
-            self._entries += [Entry(block, rank)] * bool(own)
+            self._entries += [Ranked(block, rank)] * bool(own)
             previous = start + len(own)
 
     def table(self, table: Table) -> None:
@@ -81,9 +81,9 @@ class Outline:
         date = origin.date or dating.of_lines(blocks) or dating.unless_older(stamped, title)
         return Document(replace(origin, title=title, date=date), blocks, warning, tuple(self._left_out))
 
-    def _with_rows(self) -> Iterator[Entry]:
+    def _with_rows(self) -> Iterator[Ranked]:
         for at, entry in enumerate(self._entries):
-            if isinstance(entry, Entry):
+            if isinstance(entry, Ranked):
                 yield entry
                 continue
             before = _remarks(self._entries[max(at - 3, 0) : at][::-1])
@@ -92,7 +92,7 @@ class Outline:
                 if (box := _BOX.match(block.text)) and box["empty"]:
                     self.leave_out("unticked boxes")
                 else:
-                    yield Entry(block, None)
+                    yield Ranked(block, None)
 
     def _leads_on(self, at: int) -> bool:
         """A line between two tables is about the second."""
@@ -130,7 +130,7 @@ def _is_only_a_measure(text: str) -> bool:
     return len(text) <= _MAX_HEADING and measures.is_only_a_measure(text)
 
 
-def _remarks(entries: Sequence[Entry | Table]) -> list[str]:
+def _remarks(entries: Sequence[Ranked | Table]) -> list[str]:
     found = []
     for entry in entries:
         if isinstance(entry, Table):

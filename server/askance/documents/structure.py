@@ -25,7 +25,7 @@ _CITES = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Ranked:
     block: Block
     # A heading's level or an item's indent. For a paragraph, the level that it would have as a heading.
     rank: int | None
@@ -47,7 +47,7 @@ def guessed_rank(block: Block, *, is_bold: bool) -> int | None:
     return _CLAUSE if is_clause else _SHORT
 
 
-def title(entries: Sequence[Entry]) -> str | None:
+def title(entries: Sequence[Ranked]) -> str | None:
     """The heading that opens a document is its title, if no other has its level."""
     levels = [each.rank for each in entries if each.block.kind == "heading" and each.rank is not None]
     first = entries[0] if entries else None
@@ -56,7 +56,7 @@ def title(entries: Sequence[Entry]) -> str | None:
     return None
 
 
-def blocks(entries: Sequence[Entry], title: str | None, leave_out: Callable[[str], None]) -> Iterator[Block]:
+def blocks(entries: Sequence[Ranked], title: str | None, leave_out: Callable[[str], None]) -> Iterator[Block]:
     path = _Path(title)
     for entry, run in zip(entries, _runs(entries), strict=True):
         block = path.placed(entry, run)
@@ -83,7 +83,7 @@ class _Path:
         self._page: int | None = None
         self._describe()
 
-    def placed(self, entry: Entry, run: int | None) -> Block:
+    def placed(self, entry: Ranked, run: int | None) -> Block:
         """`run` counts the guessed headings that open here. It is 0 inside such a run, and None for all else."""
         block, rank = entry.block, entry.rank or 0
         self._mind_the_reach(block)
@@ -140,7 +140,7 @@ class _Path:
         self.is_apparatus = any(each.rank <= _BOLD and _APPARATUS.fullmatch(each.text) for each in current)
 
 
-def _runs(entries: Sequence[Entry]) -> list[int | None]:
+def _runs(entries: Sequence[Ranked]) -> list[int | None]:
     """Short lines in a row are a heading and its subheadings. Of a longer run, only the ends can be."""
     found: list[int | None] = [None] * len(entries)
     start = 0
@@ -152,6 +152,9 @@ def _runs(entries: Sequence[Entry]) -> list[int | None]:
             chosen = range(start, end) if end - start <= _MAX_RUN else (start, end - 1)
             for at in chosen:
                 found[at] = len(chosen) if at == start else 0
+            # A line that leads into a list reaches no further than that list.
+            if entries[end - 1].block.text.endswith(":") and end < len(entries) and entries[end].block.kind == "item":
+                found[end - 1] = None
         start = end
     return found
 

@@ -31,13 +31,13 @@ def main_part(archive: Archive) -> str | None:
 
 def parse(archive: Archive, origin: Origin) -> Document:
     archive.check_size()
-    reader = _Reader(archive, main_part(archive) or "word/document.xml")
+    reader = _WordReader(archive, main_part(archive) or "word/document.xml")
     title, stamp = archive.properties()
     document = reader.read().document(origin, stamped=stamp)
     return replace(document, origin=replace(document.origin, title=document.origin.title or title))
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, archive: Archive, main: str) -> None:
         self._archive, self._outline = archive, Outline(archive.called)
         self._body = archive.xml(main)

@@ -58,7 +58,7 @@ def decode(data: bytes, name: str, max_bytes: int) -> str:
     """Plain text only."""
     if len(data) > max_bytes:
         raise BadInput(f"{name} is larger than the limit of {max_bytes:,} bytes.")
-    text = as_text(data, name)
+    text = "%PDF-" if data.startswith(b"%PDF-") else as_text(data, name)
     if kind := markup(text):
         raise BadInput(f"{name} is {kind}, not plain text; save its text as a .txt file.")
     return text

@@ -33,6 +33,8 @@ def _is_spelled_so(first: str, second: str, known: Container[str]) -> bool:
     first, second = first.lower(), second.lower()
     if f"{first}-{second}" in known or (first in _PREFIXES and len(second) > 2 and second in _dictionary()):
         return True
+    if second in _SUSPENDED and first + second not in _dictionary():
+        return True
     if first + second in known or first + second in _dictionary():
         return False
     return first in _dictionary() and second in _dictionary()

@@ -128,16 +128,27 @@ def _runs(text: str) -> Iterator[tuple[int, int, int]]:
         longest = max(len(line[0]) for line in lines)
         listed = not any(_ENDED.search(line[0][-4:]) for line in lines)
         first = lines[0]
-        for line, following in pairwise(lines):
-            runs_on = line[0][-1] in ",-–—" or line[0].rsplit(None, 1)[-1] in FUNCTION_WORDS
-            headed = following[0][0].isupper() and (listed or _was_ended(line[0], following[0], longest))
+        runs_on = [line[0][-1] in ",-–—" or line[0].rsplit(None, 1)[-1] in FUNCTION_WORDS for line in lines]
+        alone = [
+            following[0][0].isupper() and not runs_on[at] and (listed or _was_ended(line[0], following[0], longest))
+            for at, (line, following) in enumerate(pairwise(lines))
+        ] + [False]
+        for at, (line, following) in enumerate(pairwise(lines)):
             marker = _MARKER.match(following[0])
-            is_item = bool(marker and not (runs_on and marker[0][0].isdigit())) or following[0][0] in "☐☑☒"
-            is_field = is_labelled(following[0]) and (is_labelled(first[0]) or _ENDED.search(line[0][-4:]))
-            if is_item or is_field or (headed and not runs_on):
+            is_item = bool(marker and not (runs_on[at] and marker[0][0].isdigit())) or following[0][0] in "☐☑☒"
+            # After a sentence's end, a heading or a line such as "Opened: 1987" begins anew.
+            is_heading = not _ENDED.search(following[0][-4:]) and (alone[at + 1] or _opens_list(lines, at + 2))
+            begins = _ENDED.search(line[0][-4:]) and (
+                is_labelled(following[0]) or (is_heading and len(following[0]) < _HEADING)
+            )
+            if is_item or alone[at] or begins or (is_labelled(following[0]) and is_labelled(first[0])):
                 yield first.start(), _after_marker(first), line.end()
                 first = following
         yield first.start(), _after_marker(first), lines[-1].end()
+
+
+def _opens_list(lines: list[re.Match[str]], at: int) -> bool:
+    return at == len(lines) or bool(_MARKER.match(lines[at][0]))
 
 
 def _was_ended(line: str, following: str, longest: int) -> bool:

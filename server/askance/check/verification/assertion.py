@@ -54,11 +54,15 @@ _UNFRAMED = 0.5
 _DISOWNS = _any_of(
     r"myths?|hoax(?:es)?|misconceptions?|rumou?rs?|false (?:claims?|statements?)|are (?:all )?(?:false|untrue)"
 )
-# A title in the singular, as "The Piltdown hoax", names its subject.
-_OF_FALSEHOODS = _any_of(r"myths|hoaxes|misconceptions|rumou?rs|false (?:claims|statements)")
-_MAX_LEAD = 200
+# A title or headline such as "The Piltdown hoax" only names its subject, so it must promise a list of falsehoods.
+_OF_FALSEHOODS = _any_of(
+    r"myths|hoaxes|misconceptions|rumou?rs|false (?:claims|statements)|are (?:false|untrue|not true)"
+)
+_MAX_LEAD, _HEADLINE_WORDS = 200, 3
 _LABELLED = re.compile(r"\W*(?:claim|fiction|allegation)s?(?: #?\d+)?\s*:", re.IGNORECASE)
-_FACT = re.compile(r"\W*(?:(?:the )?(?:facts?(?! or| vs| and|[ -]check)|truth|reality)|in fact|in reality|actually)\b", re.IGNORECASE)
+_FACT = re.compile(
+    r"\W*(?:(?:the )?(?:facts?(?! or| vs| and|[ -]check)|truth|reality)|in fact|in reality|actually)\b", re.IGNORECASE
+)
 _ACCORDING = re.compile(r"\b[Aa]ccording to ([^,.;]{1,80})")
 # What a reader takes for a record rather than for one party's word.
 _RECORDS = words.stems(
@@ -98,15 +102,21 @@ def _frames(claim: str, excerpt: Excerpt) -> Iterator[str]:
     if any(_DISOWNS.search(line) or _LABELLED.fullmatch(line) for line in above):
         yield "debunked"
     for lead in (line for line in above if line.endswith(" that:")):
-        yield from (name for name, (frame, alike) in _FRAMES.items() if frame.search(lead.replace(":", "")) and not alike.search(claim))
+        yield from (
+            name
+            for name, (frame, alike) in _FRAMES.items()
+            if frame.search(lead.replace(":", "")) and not alike.search(claim)
+        )
 
 
 def governing(claim: str, excerpt: Excerpt) -> list[str]:
-    """Return the headings and lead-ins that could disown the passage. One such as "Facts" ends the reach of the rest."""
+    """Return the headings and lead-ins that could disown the passage. A later "Facts" ends their reach."""
     if _FACT.match(excerpt.text) or _DISOWNS.search(claim):
         return []
-    core, title = excerpt.core, excerpt.origin.title or ""
-    lines = [title] * bool(_OF_FALSEHOODS.search(title)) + (core.above or core.section or "").splitlines()
+    title, lines = excerpt.origin.title or "", (excerpt.core.above or excerpt.core.section or "").splitlines()
+    if not title and lines and len(lines[0].split()) > _HEADLINE_WORDS and not lines[0].endswith(":"):
+        title = lines.pop(0)
+    lines[:0] = [title] * bool(_OF_FALSEHOODS.search(title))
     lines += [excerpt.lead[-_MAX_LEAD:]] if excerpt.lead and excerpt.lead.endswith(":") else []
     ended = max((at for at, line in enumerate(lines, 1) if _FACT.match(line) and not _DISOWNS.search(line)), default=0)
     return lines[ended:]

@@ -143,7 +143,7 @@ def _table(element: Element, place: Place, outline: Outline) -> None:
 
 def _grid(element: Element, place: Place, outline: Outline, nesting: int) -> Table:
     rows = _rows(element)
-    table = grid.expanded(([_cell(cell, place, outline, nesting) for cell in row] for row in rows), outline.cells)
+    table = grid.expanded([[_cell(cell, place, outline, nesting) for cell in row] for row in rows], outline.cells)
     table.caption = " ".join(map(_text, element.xpath("./caption")))
     lines = (row[0].getparent().get(LINE) if row else None for row in rows)
     table.places = [Place(line=grid.span(line)) if line else place for line in lines]

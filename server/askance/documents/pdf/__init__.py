@@ -12,7 +12,7 @@ import pypdfium2.raw
 from askance.documents.document import Document, Origin, Table
 from askance.documents.outline import PICTURES, STRUCK, Outline
 from askance.documents.pdf import aligned, flow, inflation, margins, page, ruled
-from askance.documents.pdf.page import Piece
+from askance.documents.pdf.page import Phrase
 from askance.errors import BadInput
 from askance.text.files import well_formed
 
@@ -53,15 +53,15 @@ def parse(data: bytes, origin: Origin, called: str) -> Document:
     )
 
 
-def _arranged(read: page.Page, outline: Outline) -> list[Piece | Table]:
+def _arranged(read: page.Layout, outline: Outline) -> list[Phrase | Table]:
     for what in [STRUCK] * read.has_struck + [PICTURES] * read.has_pictures:
         outline.leave_out(what)
     tables = list(ruled.tables(read))
-    owners = {id(piece): number for number, (_, pieces) in enumerate(tables) for piece in pieces}
-    found, placed = list[Piece | Table](), set()
-    for owner, pieces in groupby(read.pieces, lambda piece: owners.get(id(piece))):
+    owners = {id(phrase): number for number, (_, phrases) in enumerate(tables) for phrase in phrases}
+    found, placed = list[Phrase | Table](), set()
+    for owner, phrases in groupby(read.phrases, lambda phrase: owners.get(id(phrase))):
         if owner is None:
-            found += aligned.arranged(list(pieces))
+            found += aligned.arranged(list(phrases))
         elif owner not in placed:
             found.append(tables[owner][0])
             placed.add(owner)
@@ -69,8 +69,8 @@ def _arranged(read: page.Page, outline: Outline) -> list[Piece | Table]:
     return found
 
 
-def _without_margins(pages: list[list[Piece | Table]], body: float, outline: Outline) -> list[list[Piece | Table]]:
-    running = margins.running([[each for each in own if isinstance(each, Piece)] for own in pages], body)
+def _without_margins(pages: list[list[Phrase | Table]], body: float, outline: Outline) -> list[list[Phrase | Table]]:
+    running = margins.running([[each for each in own if isinstance(each, Phrase)] for own in pages], body)
     if named := next((line.text for line in running if not margins.is_page_number(line.text)), None):
         outline.leave_out(f"running heads and feet such as “{well_formed(named[:60])}”")
     dropped = set(map(id, running))

@@ -6,34 +6,34 @@ from itertools import pairwise
 from statistics import median
 
 from askance.documents.document import Table
-from askance.documents.pdf.page import Box, Piece
+from askance.documents.pdf.page import Box, Phrase
 
 # The most lines of a wrapped cell, and the widest gap between two rows as a multiple of the type's size.
 _WRAPPED, _ROW_GAP = 6, 2.2
 # Two columns with more words than this in each are running text.
 _PROSE_WORDS = 6
 
-Cell = list[Piece]
+Cell = list[Phrase]
 
 
-def arranged(pieces: Sequence[Piece]) -> Iterator[Piece | Table]:
+def arranged(phrases: Sequence[Phrase]) -> Iterator[Phrase | Table]:
     """Yield lines and tables in the order in which the file has them, which is nearly always the reading order."""
-    rows, at = _rows(pieces), 0
+    rows, at = _rows(phrases), 0
     while at < len(rows):
         end = _table_end(rows, at)
         if table := _table(rows[at:end]) if len(rows[at]) > 1 else None:
             yield table
         else:
-            yield from _lines([piece for row in rows[at:end] for cell in row for piece in cell])
+            yield from _lines([phrase for row in rows[at:end] for cell in row for phrase in cell])
         at = end
 
 
-def _rows(pieces: Sequence[Piece]) -> list[list[Cell]]:
-    """A piece to the right of the one before, and no lower, is the next cell. One just below it wraps that cell."""
+def _rows(phrases: Sequence[Phrase]) -> list[list[Cell]]:
+    """A phrase to the right of the one before, and no lower, is the next cell. One just below it wraps that cell."""
     rows: list[list[Cell]] = []
-    for piece in pieces:
+    for phrase in phrases:
         last = rows[-1][-1][-1] if rows else None
-        box, reach = piece.box, _WRAPPED * 1.2 * piece.size
+        box, reach = phrase.box, _WRAPPED * 1.2 * phrase.size
         if (
             last
             and box.left >= _bounds(rows[-1][-1]).right
@@ -46,23 +46,23 @@ def _rows(pieces: Sequence[Piece]) -> list[list[Cell]]:
                 and _is_beside(rows[-2][0][0], rows[-1][0][0], box)
             ):
                 rows[-2:] = [[rows[-2][0] + rows[-1][0]]]
-            rows[-1].append([piece])
-        elif last and len(rows[-1]) > 1 and _is_below(piece, last) and box.left >= _bounds(rows[-1][-2]).right:
-            rows[-1][-1].append(piece)
+            rows[-1].append([phrase])
+        elif last and len(rows[-1]) > 1 and _is_below(phrase, last) and box.left >= _bounds(rows[-1][-2]).right:
+            rows[-1][-1].append(phrase)
         else:
-            rows.append([[piece]])
+            rows.append([[phrase]])
     return rows
 
 
-def _is_beside(earlier: Piece, later: Piece, next_cell: Box) -> bool:
+def _is_beside(earlier: Phrase, later: Phrase, next_cell: Box) -> bool:
     """Say whether a line before a row's first cell is that cell's own first line."""
     is_level = earlier.box.middle > next_cell.top or later.text[:1].islower()
     return is_level and _is_below(later, earlier) and earlier.box.right <= next_cell.left
 
 
-def _is_below(piece: Piece, above: Piece) -> bool:
-    overlaps = piece.box.left < above.box.right and above.box.left < piece.box.right
-    return overlaps and 0.5 * piece.size < piece.box.bottom - above.box.bottom < 1.5 * piece.size
+def _is_below(phrase: Phrase, above: Phrase) -> bool:
+    overlaps = phrase.box.left < above.box.right and above.box.left < phrase.box.right
+    return overlaps and 0.5 * phrase.size < phrase.box.bottom - above.box.bottom < 1.5 * phrase.size
 
 
 def _table_end(rows: Sequence[list[Cell]], start: int) -> int:
@@ -71,7 +71,7 @@ def _table_end(rows: Sequence[list[Cell]], start: int) -> int:
     if len(rows[start]) == 1:
         return end
     for at in range(start + 1, len(rows)):
-        above, own = (_bounds([piece for cell in rows[each] for piece in cell]) for each in (at - 1, at))
+        above, own = (_bounds([phrase for cell in rows[each] for phrase in cell]) for each in (at - 1, at))
         first = rows[at][0][0]
         if not -first.size < own.top - above.bottom < _ROW_GAP * first.size or at - end > 1:
             break
@@ -100,32 +100,32 @@ def _table(rows: Sequence[list[Cell]]) -> Table | None:
             if cells[first] or (others and number > 1 and len(row) > 1):
                 return None
             for at in (first, *others):
-                cells[at] = "\n".join(piece.text for piece in cell)
+                cells[at] = "\n".join(phrase.text for phrase in cell)
             table.spills.update((number, at) for at in others)
         if number and len(row) < width and all(cell[:1].islower() for cell in cells if cell) and not cells[-1]:
             table.rows[-1] = ["\n".join(filter(None, pair)) for pair in zip(table.rows[-1], cells, strict=True)]
             cells = [""] * width
         table.rows.append(cells)
-    bold = [all(piece.is_bold for cell in row for piece in cell) for row in rows]
+    bold = [all(phrase.is_bold for cell in row for phrase in cell) for row in rows]
     table.seems_headed = bold[0] and not all(bold)
     return table
 
 
-def _lines(pieces: Sequence[Piece]) -> Iterator[Piece]:
+def _lines(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
     """Justified text has wide gaps too."""
-    line = pieces[0]
-    for piece in pieces[1:]:
-        if piece.box.is_level_with(line.box) and piece.box.left >= line.box.right:
-            is_bold = line.is_bold and piece.is_bold
-            line = replace(line, text=f"{line.text} {piece.text}", box=line.box.with_(piece.box), is_bold=is_bold)
+    line = phrases[0]
+    for phrase in phrases[1:]:
+        if phrase.box.is_level_with(line.box) and phrase.box.left >= line.box.right:
+            is_bold = line.is_bold and phrase.is_bold
+            line = replace(line, text=f"{line.text} {phrase.text}", box=line.box.with_(phrase.box), is_bold=is_bold)
         else:
             yield line
-            line = piece
+            line = phrase
     yield line
 
 
-def _bounds(pieces: Sequence[Piece]) -> Box:
-    box = pieces[0].box
-    for piece in pieces[1:]:
-        box = box.with_(piece.box)
+def _bounds(phrases: Sequence[Phrase]) -> Box:
+    box = phrases[0].box
+    for phrase in phrases[1:]:
+        box = box.with_(phrase.box)
     return box

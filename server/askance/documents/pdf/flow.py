@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from askance.documents.document import Place, Table
 from askance.documents.outline import Outline
-from askance.documents.pdf.page import Piece
+from askance.documents.pdf.page import Phrase
 from askance.documents.tables import header
 from askance.text import hyphens
 from askance.text.files import well_formed
@@ -26,20 +26,20 @@ _LEADING, _LOOSER = 1.45, 1.2
 class _Paragraph:
     text: str
     page: int
-    last: Piece
+    last: Phrase
     is_bold: bool
 
 
-def body_size(pages: Sequence[Sequence[Piece | Table]]) -> float:
+def body_size(pages: Sequence[Sequence[Phrase | Table]]) -> float:
     """Return the size of the running text. A file that is one table has none, and its headings are guessed."""
     sizes: Counter[float] = Counter()
-    for line in (each for page in pages for each in page if isinstance(each, Piece)):
+    for line in (each for page in pages for each in page if isinstance(each, Phrase)):
         sizes[line.size] += len(line.text) * (1 + 4 * has_ended(line.text))
     return max(sizes, key=sizes.__getitem__, default=10)
 
 
-def fill(outline: Outline, pages: Sequence[Sequence[Piece | Table]], body: float) -> None:
-    lines = [each for page in pages for each in page if isinstance(each, Piece)]
+def fill(outline: Outline, pages: Sequence[Sequence[Phrase | Table]], body: float) -> None:
+    lines = [each for page in pages for each in page if isinstance(each, Phrase)]
     known = set[str]().union(*(hyphens.vocabulary(line.text) for line in lines))
     levels = sorted({line.size for line in lines if line.size > _LARGER * body}, reverse=True)
     for each in _joined(pages, body, _leading(lines, body)):
@@ -59,7 +59,7 @@ def _clean(text: str, known: Container[str]) -> str:
     return hyphens.rejoined(well_formed(whole), known)
 
 
-def _leading(lines: Sequence[Piece], body: float) -> float:
+def _leading(lines: Sequence[Phrase], body: float) -> float:
     """Return how far apart the lines of a paragraph may be, as a multiple of their size."""
     steps = Counter(
         round((line.box.bottom - above.box.bottom) / body, 1)
@@ -69,7 +69,7 @@ def _leading(lines: Sequence[Piece], body: float) -> float:
     return max(_LEADING, _LOOSER * max(steps, key=steps.__getitem__, default=0))
 
 
-def _joined(pages: Sequence[Sequence[Piece | Table]], body: float, leading: float) -> list[_Paragraph | Table]:
+def _joined(pages: Sequence[Sequence[Phrase | Table]], body: float, leading: float) -> list[_Paragraph | Table]:
     found: list[_Paragraph | Table] = []
     for number, page in enumerate(pages, 1):
         own = list(_paragraphs(page, number, leading))
@@ -92,15 +92,15 @@ def _joined(pages: Sequence[Sequence[Piece | Table]], body: float, leading: floa
     return found
 
 
-def _paragraphs(page: Sequence[Piece | Table], number: int, leading: float) -> Iterator[_Paragraph | Table]:
+def _paragraphs(page: Sequence[Phrase | Table], number: int, leading: float) -> Iterator[_Paragraph | Table]:
     current: _Paragraph | None = None
     for each in page:
-        if isinstance(each, Piece) and current and _is_next_line(current, each, leading):
+        if isinstance(each, Phrase) and current and _is_next_line(current, each, leading):
             current.text, current.last = f"{current.text}\n{each.text}", each
             current.is_bold &= each.is_bold
             continue
         yield from [current] if current else ()
-        if isinstance(each, Piece):
+        if isinstance(each, Phrase):
             current = _Paragraph(each.text, number, each, each.is_bold)
         else:
             current, each.places = None, [Place(number)] * len(each.rows)
@@ -108,7 +108,7 @@ def _paragraphs(page: Sequence[Piece | Table], number: int, leading: float) -> I
     yield from [current] if current else ()
 
 
-def _is_next_line(paragraph: _Paragraph, line: Piece, leading: float) -> bool:
+def _is_next_line(paragraph: _Paragraph, line: Phrase, leading: float) -> bool:
     last = paragraph.last
     if max(last.size, line.size) > _LARGER * min(last.size, line.size) and not line.text[:1].islower():
         return False

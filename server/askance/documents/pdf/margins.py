@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from askance.documents.pdf.page import Piece
+from askance.documents.pdf.page import Phrase
 from askance.text.sentences import has_ended, is_labelled
 
 _NUMBER = re.compile(r"(?:page |p\. ?|[-–] ?)?(\d{1,4})(?: ?[-–]| ?(?:of|/) ?\d{1,4})?", re.IGNORECASE)
@@ -13,7 +13,7 @@ _WITH_NUMBER = re.compile(r"^(\d{1,4})\b(?![.,]\d)|(?<![\d.,])\b(\d{1,4})(?: ?(?
 _AT_EACH_EDGE = 2
 
 
-def running(pages: Sequence[Sequence[Piece]], body: float) -> list[Piece]:
+def running(pages: Sequence[Sequence[Phrase]], body: float) -> list[Phrase]:
     """A line that states something is never one, however often it recurs, and nor is a heading in large type."""
     edges = [
         (number, line, is_apart)
@@ -37,7 +37,7 @@ def is_page_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text))
 
 
-def _edges(lines: Sequence[Piece]) -> Iterator[tuple[Piece, bool]]:
+def _edges(lines: Sequence[Phrase]) -> Iterator[tuple[Phrase, bool]]:
     """Yield the highest and lowest lines, each with whether a gap parts it from the text."""
     ordered = sorted(lines, key=lambda line: line.box.top)
     for at, line in enumerate(ordered):

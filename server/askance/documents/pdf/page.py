@@ -1,4 +1,4 @@
-"""What one page of a PDF shows: its text in pieces with their places, and the lines that are drawn on it."""
+"""What one page of a PDF shows: its text in phrases with their places, and the lines that are drawn on it."""
 
 import ctypes
 import math
@@ -51,7 +51,7 @@ class Box(NamedTuple):
 
 
 @dataclass(slots=True)
-class Piece:
+class Phrase:
     """Words on one line with no wide gap between them."""
 
     text: str
@@ -61,8 +61,8 @@ class Piece:
 
 
 @dataclass
-class Page:
-    pieces: list[Piece] = field(default_factory=list)
+class Layout:
+    phrases: list[Phrase] = field(default_factory=list)
     across: list[Box] = field(default_factory=list)
     down: list[Box] = field(default_factory=list)
     has_struck: bool = False
@@ -70,18 +70,18 @@ class Page:
 
     @property
     def is_scanned(self) -> bool:
-        text = "".join(piece.text for piece in self.pieces)
+        text = "".join(phrase.text for phrase in self.phrases)
         return self.has_pictures and sum(map(str.isalpha, text)) < _FEW_LETTERS and "." not in text
 
 
-def read(page: pypdfium2.PdfPage) -> Page:
+def read(page: pypdfium2.PdfPage) -> Layout:
     with closing(page), closing(page.get_textpage()) as characters:
-        return _Reader(page, characters).read()
+        return _PageReader(page, characters).read()
 
 
-class _Reader:
+class _PageReader:
     def __init__(self, page: pypdfium2.PdfPage, characters: pypdfium2.PdfTextPage) -> None:
-        self._page, self._characters, self._found = page, characters.raw, Page()
+        self._page, self._characters, self._found = page, characters.raw, Layout()
         count = max(raw.FPDFText_CountChars(characters.raw), 0)
         self._text: str = characters.get_text_range()
         if len(self._text) != count:
@@ -92,13 +92,13 @@ class _Reader:
         self._turn = max(set(turns), key=turns.count, default=0)
         self._rectangle, self._matrix, self._name = raw.FS_RECTF(), raw.FS_MATRIX(), ctypes.create_string_buffer(128)
 
-    def read(self) -> Page:
+    def read(self) -> Layout:
         found = self._found
         self._draw()
         strikes, end = [*found.across, *self._strike_notes()], 0
         for word in _WORD.finditer(self._text):
             box = self._box(word.start()).with_(self._box(word.end() - 1))
-            last = found.pieces[-1] if found.pieces else None
+            last = found.phrases[-1] if found.phrases else None
             text = self._shown(word, box, [each for each in strikes if _crosses(each, box)], end - 1)
             gap = box.left - last.box.right if last and box.is_level_with(last.box) else -math.inf
             if last and gap > -last.size / 2 and self._continues(last, box, gap):
@@ -109,11 +109,11 @@ class _Reader:
                 last.is_bold = last.is_bold and (not text or self._is_bold(word.start()))
                 last.size = max(last.size, self._size(word.start())) if len(last.text) < len(text) + 4 else last.size
             elif text:
-                found.pieces.append(Piece(text, box, self._size(word.start()), self._is_bold(word.start())))
+                found.phrases.append(Phrase(text, box, self._size(word.start()), self._is_bold(word.start())))
             end = word.end()
         return found
 
-    def _continues(self, last: Piece, box: Box, gap: float) -> bool:
+    def _continues(self, last: Phrase, box: Box, gap: float) -> bool:
         is_near = gap < _CELL_GAP * last.size or last.text in "$£€" or (gap < 3 * last.size and _is_marker(last.text))
         walls = (each for each in self._found.down if last.box.right - 1 <= each.centre <= box.left + 1)
         return is_near and not any(each.top <= box.middle <= each.bottom for each in walls)

@@ -5,28 +5,28 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from askance.documents.document import Table
-from askance.documents.pdf.page import Box, Page, Piece
+from askance.documents.pdf.page import Box, Layout, Phrase
 from askance.documents.tables import header
 
 # Lines this close are one.
 _SLACK = 2.5
 
 
-def tables(page: Page) -> Iterator[tuple[Table, list[Piece]]]:
-    """Yield each table, with the pieces that it is made of."""
-    found = [(box, piece) for piece in page.pieces if page.down and (box := _cell_around(piece.box, page))]
+def tables(page: Layout) -> Iterator[tuple[Table, list[Phrase]]]:
+    """Yield each table, with the phrases that it is made of."""
+    found = [(box, phrase) for phrase in page.phrases if page.down and (box := _cell_around(phrase.box, page))]
     if not found:
         return
     xs, ys = (_edges([value for box, _ in found for value in box[axis::2]]) for axis in (0, 1))
-    cells: dict[Box, list[Piece]] = {}
-    for box, piece in found:
+    cells: dict[Box, list[Phrase]] = {}
+    for box, phrase in found:
         snapped = Box(*(_nearest(edges, value) for edges, value in zip((xs, ys, xs, ys), box, strict=True)))
         if snapped.left < snapped.right and snapped.top < snapped.bottom:
-            cells.setdefault(snapped, []).append(piece)
+            cells.setdefault(snapped, []).append(phrase)
     for boxes in _groups(sorted(cells, key=lambda box: box.top), page.down):
         table = _grid({box: cells[box] for box in boxes})
         if sum(sum(map(bool, dict.fromkeys(row))) > 1 for row in table.rows) > 1:
-            yield table, [piece for box in boxes for piece in cells[box]]
+            yield table, [phrase for box in boxes for phrase in cells[box]]
 
 
 def _edges(values: Sequence[float]) -> list[float]:
@@ -38,7 +38,7 @@ def _nearest(edges: Sequence[float], value: float) -> float:
     return edges[bisect_left(edges, value + 1e-6) - 1]
 
 
-def _cell_around(box: Box, page: Page) -> Box | None:
+def _cell_around(box: Box, page: Layout) -> Box | None:
     """A table with no outer border ends where its inner lines do."""
     x, y = box.centre, box.middle
     walls = [each for each in page.down if each.top - 1 <= y <= each.bottom + 1]
@@ -53,7 +53,10 @@ def _cell_around(box: Box, page: Page) -> Box | None:
     ]
     if not walls or not reaching:
         return None
-    nearest, wall = min(reaching, key=lambda each: abs(each.middle - y)), min(walls, key=lambda each: abs(each.centre - x))
+    nearest, wall = (
+        min(reaching, key=lambda each: abs(each.middle - y)),
+        min(walls, key=lambda each: abs(each.centre - x)),
+    )
     top, bottom = _extent(wall, page.down)
     if not top - _SLACK <= nearest.middle <= bottom + _SLACK:
         return None
@@ -87,27 +90,27 @@ def _groups(boxes: Sequence[Box], walls: Sequence[Box]) -> Iterator[list[Box]]:
         yield group
 
 
-def _grid(cells: dict[Box, list[Piece]]) -> Table:
+def _grid(cells: dict[Box, list[Phrase]]) -> Table:
     xs, ys = sorted({box.left for box in cells}), sorted({box.top for box in cells})
-    bands: list[list[tuple[list[Piece], bool]]] = [[([], False)] * len(xs) for _ in ys]
-    for box, pieces in cells.items():
+    bands: list[list[tuple[list[Phrase], bool]]] = [[([], False)] * len(xs) for _ in ys]
+    for box, phrases in cells.items():
         first = bisect_left(xs, box.left)
         for row in range(bisect_left(ys, box.top), bisect_left(ys, box.bottom)):
             for column in range(first, bisect_left(xs, box.right)):
-                bands[row][column] = pieces, column > first
+                bands[row][column] = phrases, column > first
     table = Table()
     for band in bands:
-        for texts in _rows([pieces for pieces, _ in band]):
+        for texts in _rows([phrases for phrases, _ in band]):
             table.spills.update((len(table.rows), at) for at, (_, spills) in enumerate(band) if spills)
             table.rows.append(texts)
-    bold = [all(piece.is_bold for pieces, _ in band for piece in pieces) for band in bands]
+    bold = [all(phrase.is_bold for phrases, _ in band for phrase in phrases) for band in bands]
     table.seems_headed = bold[0] and not all(bold)
     return table
 
 
-def _rows(band: Sequence[Sequence[Piece]]) -> list[list[str]]:
+def _rows(band: Sequence[Sequence[Phrase]]) -> list[list[str]]:
     """Where only the header is ruled off, each line of figures is a row. Otherwise a cell's lines are one text."""
-    lines = [_lines(pieces) for pieces in band]
+    lines = [_lines(phrases) for phrases in band]
     figures = [each for each in lines if len(each) > 1 and all(header.is_number(text) for _, text in each)]
     if not figures or sum(len(each) >= len(figures[0]) for each in lines) < 2:
         return [["\n".join(text for _, text in each) for each in lines]]
@@ -119,8 +122,8 @@ def _rows(band: Sequence[Sequence[Piece]]) -> list[list[str]]:
     return [["\n".join(cell) for cell in row] for row in rows]
 
 
-def _lines(pieces: Sequence[Piece]) -> list[tuple[float, str]]:
+def _lines(phrases: Sequence[Phrase]) -> list[tuple[float, str]]:
     return [
-        (level * _SLACK, " ".join(piece.text for piece in same))
-        for level, same in groupby(pieces, lambda piece: round(piece.box.bottom / _SLACK))
+        (level * _SLACK, " ".join(phrase.text for phrase in same))
+        for level, same in groupby(phrases, lambda phrase: round(phrase.box.bottom / _SLACK))
     ]

@@ -1,6 +1,6 @@
 """Laying out cells that may cover several rows and columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askance.documents.document import Table
@@ -19,7 +19,7 @@ class Cell:
     inner: Sequence[Table] = ()
 
 
-class Allowance:
+class CellLimit:
     """The cells that one file may still have. A merged one counts for every place that it covers."""
 
     def __init__(self, called: str) -> None:
@@ -37,8 +37,12 @@ def span(written: str | None) -> int:
     return max(int(digits[:9]), 1) if digits.isdecimal() else 1
 
 
-def expanded(rows: Iterable[Iterable[Cell]], allowance: Allowance) -> Table:
+def expanded(rows: Sequence[Sequence[Cell]], limit: CellLimit) -> Table:
     table = Table()
+    areas = (
+        min(cell.across, _MAX_ACROSS) * min(cell.down, len(rows) - at) for at, row in enumerate(rows) for cell in row
+    )
+    limit.spend(sum(areas))
     # For each column: the text that reaches down into it, its last row, and whether it comes from the left.
     above: dict[int, tuple[str, int, bool]] = {}
     for number, cells in enumerate(rows):
@@ -53,7 +57,7 @@ def expanded(rows: Iterable[Iterable[Cell]], allowance: Allowance) -> Table:
                 above[column] = cell.text, number + cell.down - 1, step > 0
                 column += 1
         width = max(above, default=-1) + 1
-        allowance.spend(width + 1)
+        limit.spend(width - len(above))
         table.rows.append([above[at][0] if at in above else "" for at in range(width)])
         table.spills.update((number, at) for at, each in above.items() if each[2])
     return table

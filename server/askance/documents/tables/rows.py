@@ -17,7 +17,7 @@ _SAMPLE = 30
 
 def blocks(table: Table, remarks: Sequence[str] = (), within: str = "") -> Iterator[Block]:
     """`remarks` are the lines around the table, nearest first, which may give its scale."""
-    return _Reader(table, remarks, within).blocks()
+    return _RowReader(table, remarks, within).blocks()
 
 
 @dataclass
@@ -38,7 +38,7 @@ class _Part:
     group: str = ""
 
 
-class _Reader:
+class _RowReader:
     def __init__(self, table: Table, remarks: Sequence[str], within: str) -> None:
         self._table, self._remarks = table, remarks
         self._caption = list(filter(None, (within, _listed(table.caption))))
@@ -86,7 +86,7 @@ class _Reader:
         """A lone cell in a later column belongs under its head, or is a head over the columns that it covers."""
         if column == self._used[0]:
             return False
-        return bool(part.heads) if part else (at, column + 1) in self._table.spills and len(self._used) > 2
+        return bool(part.heads) if part else (at, column + 1) in self._table.spills or len(self._used) == 2
 
     def _is_group(self, at: int, column: int, part: _Part) -> bool:
         """In a list of records, a lone first cell is one more record, of which nothing is known."""
@@ -103,7 +103,7 @@ class _Reader:
         for row in range(at + 1, min(at + _SAMPLE, len(self._table.rows))):
             if not (filled := self._filled(row)) and len(rows) > 2:
                 break
-            rows += [self._cells(row)] * (len(filled) > 1)
+            rows += [self._cells(row)] * (len(filled) > 1 and self._cells(row) != rows[0])
         return rows
 
     def _part(self, at: int, titles: Sequence[str], marked: int | None) -> _Part:
@@ -123,7 +123,9 @@ class _Reader:
             _Column(*measures.of_label(label), measures.is_unscaled(label) or _holds_years(sample[count:], column))
             for column, label in enumerate(labels)
         ]
-        caption = [measures.without_scale(each) for each in (*self._caption, *titles) if not measures.is_only_a_measure(each)]
+        caption = [
+            measures.without_scale(each) for each in (*self._caption, *titles) if not measures.is_only_a_measure(each)
+        ]
         return _Part(caption, measure, columns, heads)
 
     def _row(self, at: int, part: _Part) -> Iterator[Block]:
