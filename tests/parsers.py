@@ -3,8 +3,7 @@
 import json
 
 from askance import requests
-from askance.check.context import page, pointers, replies
-from askance.check.decomposition import decompose
+from askance.check.context import page, replies
 from askance.check.selection import screening
 from askance.claims import Request
 from askance.documents import formats, html, markdown, records, sentences  # noqa: F401  (for the fuzzer)
@@ -50,7 +49,7 @@ def _sentences(text):
     around = page.Page(request)
     for claim in sentences.read(request):
         assert 0 <= claim.start <= claim.end <= len(text)
-        screening.screen(claim, text), decompose.is_compound(claim.text), pointers.pointers(claim.text)
+        screening.screen(claim, text), around.above(claim)
         words.subject(claim.text), words.names(claim.text), around.quotation(claim, "I")
     return around.date(), around.author(), around.caption(), replies.labelled(text)
 

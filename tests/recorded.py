@@ -1,21 +1,24 @@
 """What the small models said when `pytest -m quick -n 0 --record` last ran, so that quick tests need no model."""
 
-import base64
 import hashlib
 import json
 import threading
 
 import msgspec
-import numpy as np
 import pytest
 
 from askance.errors import ModelError
-from askance.models.protocols import Judgement, Reply, TokenScores
+from askance.models.protocols import Judgement, Reply, SentenceScores, TokenScores
 from askance.models.registry import ModelRegistry
 from tests.support import DATA
 
 FILE = DATA / "recorded.jsonl"
-RETURNS = {"judge": list[Judgement], "generate": list[list[Reply]], "token_scores": TokenScores}
+RETURNS = {
+    "judge": list[Judgement],
+    "generate": list[list[Reply]],
+    "token_scores": TokenScores,
+    "analyse": SentenceScores,
+}
 
 
 class RecordedModels(ModelRegistry):
@@ -40,8 +43,6 @@ class RecordedModels(ModelRegistry):
         output = self._outputs[key]
         if isinstance(output, dict) and "error" in output:
             raise ModelError(output["error"])
-        if method == "embed":
-            return np.array([np.frombuffer(base64.b64decode(row), "<f2") for row in output], np.float32)
         return msgspec.convert(output, RETURNS[method]) if method in RETURNS else output
 
     def save(self):
@@ -53,6 +54,4 @@ class RecordedModels(ModelRegistry):
             output = self._real.call(role, method, *arguments)
         except ModelError as error:
             return {"error": str(error)}
-        if method == "embed":
-            return [base64.b64encode(row.astype("<f2").tobytes()).decode() for row in output]
         return json.loads(msgspec.json.encode(output), parse_float=lambda number: float(f"{float(number):.5g}"))

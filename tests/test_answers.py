@@ -1,5 +1,6 @@
 """Answering and correcting: what an answer is taken to mean, and which claims it reaches."""
 
+import re
 from dataclasses import asdict, replace
 
 import msgspec
@@ -9,14 +10,28 @@ from hypothesis import strategies as st
 
 from askance import events
 from askance.check.checker import Checker, Inquiry
-from askance.check.context import clarify, hints, questions, replies
-from askance.check.context.pointers import pointers
+from askance.check.context import clarify, questions, replies
+from askance.check.context.pointers import Pointer
 from askance.claims import Claim, Gap, Request
 from askance.errors import BadInput
 
+# The tagger's reading of the sentences that these tests answer.
+POINTERS = {
+    "He": "person",
+    "I": "person",
+    "It": "subject",
+    "This short story": "subject",
+    "here": "location",
+    "now": "date",
+    "This photo": "media",
+    "A nurse": "person",
+}
+
 
 def gaps_of(text):
-    found = pointers(text) or [hints.likeliest(text)]
+    found = [
+        Pointer(kind, each, at.start()) for each, kind in POINTERS.items() if (at := re.search(rf"\b{each}\b", text))
+    ]
     return [Gap("g", each.words, each.start, questions.question(each, text), each.certain) for each in found]
 
 

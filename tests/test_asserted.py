@@ -72,7 +72,7 @@ def test_a_struck_cell_moves_no_other(read):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.md", f"- [ ] {WRONG}\n- [x] {RIGHT}"),
+        ("a.md", f"- [ ] {WRONG}\n  - It is made of wood.\n- [x] {RIGHT}"),
         ("a.txt", f"☐ {WRONG}\n☑ {RIGHT}"),
         ("a.html", f"<ul><li><input type=checkbox> {WRONG}<li><label><input type=checkbox checked>{RIGHT}</label>"),
         ("a.docx", word_markup(f"<w:p><w:sdt>{run('☐')}</w:sdt>{run(WRONG)}</w:p>{paragraph(f'☒ {RIGHT}')}")),
@@ -92,6 +92,7 @@ DISOWNED = {
     "large.pdf": flowed_pdf("## Myths", "### Age", WOOD, WRONG, "## Fares", FARE),
     "short.txt": f"Myths\n\nSafety\n\n{WOOD}\n\nAge\n\n{WRONG}\n\nThe facts\n\n{FARE}",
     "list.txt": f"These claims are false:\n- {WOOD}\n- {WRONG}\n\n{FARE}",
+    "columns.csv": f"Myth,Fact\n{WOOD},It is made of grey stone.\n{WRONG},{FARE}",
     "nested.md": f"- Debunked claims\n  - {WOOD}\n  - {WRONG}\n- {FARE}",
 }
 

@@ -56,8 +56,9 @@ def test_each_part_keeps_its_own_hedge(second, faithful):
         ("Ada Quill was an English poet and painter.", True),
         ("Ada Quill is a chemist who lives in Bern.", True),
         ("The Orne is the border between Arlo and Vesna.", False),
-        ("Ada Quill was the first poet who crossed the Orne.", False),
+        ("Salt and pepper are sold in the shops of Arlo.", False),
+        ("Ada Quill sold her mill in 1990 and moved to Bern.", True),
     ],
 )
-def test_a_description_is_split_unless_its_parts_need_each_other(sentence, compound):
-    assert decompose.is_compound(sentence) == compound
+def test_a_sentence_is_compound_where_it_joins_statements(any_models, sentence, compound):
+    assert Run(Request(sentence), any_models).analysis(sentence).is_compound == compound

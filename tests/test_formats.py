@@ -37,6 +37,7 @@ REVIEW = {
         ("a.odt", opendocument("<text:p>The Vesna<text:s/>tunnel <text:span>opened</text:span> in 1968.</text:p>")),
         ("a.epub", epub(f"<p>{FACT}</p>")),
         ("a.eml", f"Subject: Re: Notes\r\n\r\n{FACT}\r\n\r\nOn Monday Ada wrote:\r\n> It opened in 1958.\r\n"),
+        ("outlook.eml", f"Subject: AW: Notes\n\n{FACT}\n\nVon: a@example.org\nGesendet: Montag\nAn: Ben\n\nIt fell."),
         ("html.eml", f"Content-Type: text/html\n\n<p>{FACT}<blockquote type=cite>It opened in 1958.</blockquote>"),
         (
             "a.srt",

@@ -94,6 +94,25 @@ def test_words_are_neither_glued_nor_invented(paired, desk, visit):
     assert overlay.texts("img") == []
 
 
+def test_a_pages_lists_and_tables_give_their_claims_a_subject(paired, visit):
+    items = "<h2>Ben Quill</h2><ul><li>Founded Norvel in 1990</li></ul>"
+    table = "<table><tr><th>Dam<th>Sold<th>Opened<tr><td>The Orne dam<td><td>1987</table>"
+    overlay = paired.check(visit("structured", f'<div id="all">{items}{table}</div>'), "#all")
+    overlay.status("saved")
+    assert {"Ben Quill founded Norvel in 1990.", WRONG} <= {*overlay.texts(".panel .wording")}
+    assert "1987" in "".join(words(overlay).values())
+
+
+def test_in_a_feed_i_is_the_author_of_that_post(paired, visit):
+    post = (
+        '<div><article><header><a class="display-name">{}</a></header><p id="{}">I own three mills.</p></article></div>'
+    )
+    feed = "</article><main>" + post.format("Karl Roth", "first") + post.format("Ada Quill", "second")
+    overlay = paired.check(visit("feed", feed, '<meta name="author" content="Chirp">'), "#second")
+    overlay.status("saved")
+    assert overlay.texts(".panel .wording") == ["Ada Quill owns three mills."]
+
+
 def test_spans_are_right_after_emoji_live_and_restored(paired, visit):
     first = "The 👩‍👩‍👧 family flew 🇳🇴 flags at <b>𝟙𝟚</b> piers 😀 in Oslo."
     page = visit("emoji", f"<p>{first} {WRONG} Harlow Bay has 40,212 residents.</p>")

@@ -136,6 +136,7 @@ def test_the_cells_decide_whether_there_is_a_header(readings, table, first):
             ("Earnings per share", "$1.25"),
             "Earnings per share; 2023: $1.25.",
         ),
+        ("(€000, except passengers)", "2023", ("Passengers", "912"), "Passengers; 2023: 912."),
         ("(in thousands)", "Founded", ("Arlo", "1987"), "Arlo; Founded: 1987."),
         ("", "Sales (€ bn)", ("Arlo", "2.5"), "Arlo; Sales: €2.5 billion."),
         ("", "2023", ("Turnout (%)", "61.5"), "Turnout; 2023: 61.5%."),
@@ -200,3 +201,24 @@ def test_a_claim_is_held_to_its_own_cell(check, claim, verdict):
     rows = [["", "2022", "2023"], ["Revenue", "41,200", "48,500"], ["Costs", "3,100", "4,400"]]
     report = f"# Norvel Ltd\n\nIn thousands of dollars\n\n{piped(rows)}"
     assert [each.verdict for each in check(f"Norvel Ltd had revenue of {claim}.", ("a.md", report))] == [verdict]
+
+
+def test_a_scale_reaches_the_figures_that_it_is_about(readings):
+    year = piped([["", "Year ended 31 December 2025"], ["Revenue", "48,500"]])
+    assert readings("a.md", f"(in thousands of euros)\n\n{year}") == [
+        "Revenue; Year ended 31 December 2025: €48.5 million."
+    ]
+    zoo = piped([["Zoo", "Visitors", "Keepers"], ["Alby", "120", "45"]])
+    assert readings("a.md", f"Notes.\n\n## Visitors (thousands)\n\n{zoo}") == [
+        "Zoo: Alby; Visitors: 120,000; Keepers: 45."
+    ]
+
+
+def test_tables_side_by_side_stay_apart(readings):
+    found = readings("a.csv", "Town,People,,River,Length\nBrill,900,,Tane,41\n")
+    assert found == ["Town: Brill; People: 900.", "River: Tane; Length: 41."]
+
+
+def test_a_box_in_a_cell_counts_only_if_it_is_ticked(readings):
+    table = "Service,Yes,No\nDentistry,☐,☒\nSurgery,☒,☐\nOptics,☐,☐\n"
+    assert readings("a.csv", table) == ["Service: Dentistry; No.", "Service: Surgery; Yes."]

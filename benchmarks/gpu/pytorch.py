@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from askance.models.generation.batched import BatchedGenerator
 from askance.models.generation.chat import Chat
 from askance.models.generation.decoding import Decoding
-from askance.models.protocols import Cancel, Pair, Prompt, Sampling
+from askance.models.protocols import Cancel, Pair, Prompt, Sampling, SentenceStates
 from askance.models.runtime.encoders import OnnxReranker, OnnxVerifier
 from askance.models.store.catalog import Role
 from askance.models.store.folder import Store
@@ -38,14 +38,14 @@ class EagerEncoder(OnnxReranker, OnnxVerifier):
     def logits(self, pairs: Sequence[Pair], cancel: Cancel = None) -> Array:
         return _on_host(self._model(**self._inputs(pairs)).logits)
 
-    def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
+    def sentence_states(self, text: str, cancel: Cancel = None) -> SentenceStates:
         """Through the first half of the layers, as in the runner."""
         base = self._model.base_model
         layers = base.encoder.layer
         base.encoder.layer = layers[: len(layers) // 2]
-        states = [base(**self._inputs([text])).last_hidden_state[0].mean(0) for text in texts]
+        states = base(**self._inputs([text])).last_hidden_state
         base.encoder.layer = layers
-        return _on_host(torch.stack(states))
+        return SentenceStates(text, (), _on_host(states))
 
     def _inputs(self, texts: Sequence[str | Pair]) -> dict[str, Any]:
         rows = self._tokenizer.encode_batch(list(texts))

@@ -87,7 +87,7 @@ def _highlight() -> list[ScriptedCall]:
 
 def _verify(sentence: RecordedSentence, text: RandomText) -> Iterator[ScriptedCall]:
     query = text.sentence(sentence.tokens)
-    yield ScriptedCall("entailment", "embed", ([query],))
+    yield ScriptedCall("entailment", "sentence_states", (query,))
     if passages := [text.words(count) for count in islice(cycle(_PASSAGE_TOKENS), sentence.passages)]:
         yield ScriptedCall("reranker", "similarity", (query, passages))
         yield ScriptedCall("reranker", "relevance", (query, passages[:_RERANKED]))

@@ -5,7 +5,7 @@ import { rangeOver, readRanges } from "./text.js";
 
 /** @import {Selected} from "./selection.js" */
 
-const FURNITURE = `nav, aside, footer, button, figure, dialog, table.infobox, pre code, h2, h3, h4, h5, h6, #comments, .comments,
+const FURNITURE = `nav, aside, footer, button, figure, dialog, table.infobox, pre code, .mw-editsection, #comments, .comments,
   .references, [role=navigation], [role=complementary], [role=contentinfo], [role=banner], [role=dialog], [role=note],
   [role=doc-endnotes], [aria-hidden=true]`;
 const MIN_PARAGRAPH = 60;

@@ -11,6 +11,8 @@ const BEFORE = 3000;
 const AFTER = 600;
 // Enough text nodes for a page that wraps each word in one.
 const MAX_NODES = 2000;
+const POSTS = "article, [role=article]";
+const POSTER = "[data-testid=User-Name], .display-name, [class*=author i], [class*=user-name i], [class*=username i]";
 const FURNITURE = "nav, aside, footer, form, button, figure, [role=navigation], [role=complementary], script, style";
 
 /**
@@ -20,7 +22,7 @@ const FURNITURE = "nav, aside, footer, form, button, figure, [role=navigation], 
  */
 export function pageDetails(range, whole = false) {
   const start = range && elementOf(range.startContainer);
-  const article = start?.closest("article, [role=article], .comment, #comments") ?? start?.closest("main, [role=main]") ?? start?.ownerDocument.body ?? document.body;
+  const article = start?.closest(`${POSTS}, .comment, #comments, [role=feed] > *`) ?? start?.closest("main, [role=main]") ?? start?.ownerDocument.body ?? document.body;
   const { date, author } = credits(article);
   const quote = start?.closest("blockquote, q");
   const part = whole ? undefined : range;
@@ -49,10 +51,25 @@ function credits(article) {
   if (article.id === "comments") return {};
   const date = (article.localName !== "body" && article.querySelector("time[datetime]")?.getAttribute("datetime")) || undefined;
   const author = shown(article.querySelector("[rel~=author], [itemprop=author], .byline"));
-  const oneOfMany = [...(article.parentElement?.children ?? [])].filter((other) => other.matches("article, [role=article]")).length > 1;
-  if (oneOfMany || article.ownerDocument !== document || article.matches("article article, .comment, #comments *")) return { date, author };
+  if (isPost(article)) return { date, author: author ?? shown(article.querySelector(POSTER)) ?? shown(article.querySelector("header a, header strong, header b")) };
+  if (article.ownerDocument !== document) return { date, author };
   const published = meta('[property="article:published_time"], [itemprop="datePublished"], [name="date"]');
   return { date: published ?? linked("datePublished") ?? date, author: meta('[name="author"]') ?? linked("author") ?? author };
+}
+
+/**
+ * A feed wraps each of its posts in the same elements. A story with teasers beside it is not one of those.
+ *
+ * @param {Element} article
+ */
+function isPost(article) {
+  if (article.matches("article article, .comment, #comments *, [role=feed] *")) return true;
+  if (!article.matches(POSTS)) return false;
+  /** @param {Element} element */
+  const shape = (element) => [element.parentElement, element.parentElement?.parentElement].map((outer) => outer?.localName).join();
+  const hasHeadline = article.querySelector("h1");
+  const others = [...document.querySelectorAll(POSTS)].filter((other) => other !== article && !other.closest("aside"));
+  return others.some((other) => other.parentElement === article.parentElement || (!hasHeadline && shape(other) === shape(article)));
 }
 
 /** @param {string} selector */

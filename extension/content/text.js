@@ -11,6 +11,9 @@ import { innerBody, isElement } from "./trees.js";
  */
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const [SAMPLED_CELLS, LONG_CELL] = [20, 300];
+// From the narrowest to the widest.
+const EDGES = [" ", "\t", "\n", "\n\n"];
 const UNREAD = "script, style, noscript, template, textarea, select, rt, iframe, video, audio, canvas";
 
 /**
@@ -22,11 +25,11 @@ export function readRanges(ranges, { skip, frames } = {}) {
   const byRoot = new Map(ranges.map((range) => [range.commonAncestorContainer.getRootNode(), range]));
   /** @type {Piece[]} */
   const pieces = [];
-  let [text, gap, first] = ["", "", ""];
+  let [text, gap, first, marker] = ["", "", "", ""];
 
   /** @param {string} edge */
   function widen(edge) {
-    if (edge && edge.length >= gap.length) gap = edge;
+    if (edge && EDGES.indexOf(edge) >= EDGES.indexOf(gap) && edge.length >= gap.length) gap = edge;
   }
 
   /**
@@ -41,9 +44,9 @@ export function readRanges(ranges, { skip, frames } = {}) {
       gap ||= seen.includes("\n") ? seen : seen.slice(0, 1);
       return;
     }
-    if (text) text += gap;
-    else first = gap;
-    gap = "";
+    if (text) text += gap + marker;
+    else first = gap + marker;
+    [gap, marker] = ["", ""];
     pieces.push({ node, from, at: text.length, data });
     text += seen;
   }
@@ -60,8 +63,12 @@ export function readRanges(ranges, { skip, frames } = {}) {
     // An element that the range starts or ends in has no edge there.
     const [starts, ends] = [range?.startContainer, range?.endContainer].map((point) => point !== undefined && node.contains(point));
     if (!starts) widen(edge);
+    if (!starts && node.localName === "li" && edge) marker = bullet(node);
+    // An empty cell keeps its column.
+    if (!starts && edge === "\t" && !node.textContent?.trim()) marker += "\t";
     for (const child of framed ? [framed] : shownChildren(node, starts || ends)) visit(child);
     if (!ends) widen(edge);
+    if (!ends && edge !== "\t" && node.matches("li, tr")) marker = "";
   }
 
   visit(ranges[0].commonAncestorContainer);
@@ -112,8 +119,25 @@ function isHidden(element) {
 /** @param {Element} element */
 function separator(element) {
   const { display } = getComputedStyle(element);
-  if (display === "table-cell") return " ";
-  return /^(inline|contents|ruby|math)/.test(display) ? "" : "\n\n";
+  if (/^(inline|contents|ruby|math)/.test(display)) return "";
+  const row = element.closest("tr, thead, tbody, tfoot");
+  // A table of data is written as its rows, with tabs between the cells. Any other only lays the page out.
+  const isData = row && [...row.querySelectorAll("td, th")].slice(0, SAMPLED_CELLS).every((cell) => (cell.textContent?.length ?? 0) < LONG_CELL);
+  if (isData) return display === "table-cell" ? "\t" : display.startsWith("table-") ? "\n" : " ";
+  return display === "table-cell" ? " " : "\n\n";
+}
+
+/**
+ * The mark that opens an item in plain text, indented by its depth. An item that the page shows without one is a post
+ * or a card, and gets none.
+ *
+ * @param {Element} item
+ */
+function bullet(item) {
+  if (getComputedStyle(item).listStyleType === "none") return "";
+  let indent = "";
+  for (let outer = item.parentElement?.closest("li"); outer; outer = outer.parentElement?.closest("li")) indent += "  ";
+  return `${indent}• `;
 }
 
 /**

@@ -234,6 +234,10 @@ class Gap:
     # `origin` and `note` are these in words.
     origin_code: Note | None = None
     note_code: Note | None = None
+    # False where the page around it leaves nothing that is worth a question.
+    asks: bool = True
+    # False for an assumption whose margin is too narrow to carry a red mark.
+    sure: bool = True
 
     @property
     def is_open(self) -> bool:

@@ -13,6 +13,9 @@ class Code(Enum):
     TOO_LONG = "A claim can be at most {0:,} characters long, and this one was not read."
     NOT_ENGLISH = "This does not read as English. Other languages are unsupported, so it was not rated."
     TOO_SHORT = "This is too little to state a fact."
+    NO_STATEMENT = "This is a heading, a name or a label, not a statement."
+    REFERENCE = "This is an entry of a bibliography, not a statement."
+    REFUSAL = "This only says that no answer can be given."
     PREDICTION = "This is a prediction or a promise, which cannot be checked yet."
     QUESTION = "This is a question, not a statement."
     TASTE = "This is a matter of taste or feeling."
@@ -28,6 +31,8 @@ class Code(Enum):
     # What became of missing context. The last argument of an assumption is one of the places below.
     ASSUMED = "Assumed: {0} = {1}, from {2}."
     ASSUMED_DATE = "Assumed: time of writing = {0}, from {1}."
+    ASSUMED_SUBJECT = "Assumed: this is about {0}, from {1}."
+    UNKNOWN_SUBJECT = "Checked without knowing whom or what this is about."
     UNKNOWN_REFERENT = "Checked without knowing what “{0}” refers to."
     UNKNOWN_DATE = "Checked without knowing when this was written."
     UNKNOWN_SETTING = "Checked without knowing which time and place this is about."
@@ -35,6 +40,8 @@ class Code(Enum):
     MEDIA_NOT_EXAMINED = "The picture or recording itself was not examined."
 
     # Where an assumption came from.
+    FROM_SAME_SENTENCE = "this sentence"
+    FROM_HEADING = "the heading above"
     FROM_SENTENCE_BEFORE = "the sentence before"
     FROM_EARLIER_SENTENCE = "an earlier sentence"
     FROM_PARAGRAPH_ABOVE = "the paragraph above"
@@ -48,6 +55,7 @@ class Code(Enum):
     FROM_BYLINE = "the byline"
     FROM_CAPTION = "the caption"
     FROM_QUOTATION = "the words around the quotation"
+    FROM_PAGE_AND_SOURCE = "the text before, as a source bears out"
     FROM_SOURCE = "your source “{0}”"
 
     # What the sources held.

@@ -183,7 +183,8 @@ class OpenCheck:
         checker = Checker(service.models(request.text, private=self.private), sources)
         if kept is None:
             kept = self.record.claims if self.is_kept else ()
-        return Inquiry(checker, request, cancel, kept)
+        remembered = recall.answers(service.history, self.record) if service.history and not self.private else {}
+        return Inquiry(checker, request, cancel, kept, remembered)
 
     def _recalling(self, stream: Iterable[events.Event]) -> Iterator[Step]:
         """Follow the first finding on each wording with what the history has on it."""

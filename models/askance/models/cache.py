@@ -24,13 +24,16 @@ from askance.models.protocols import (
     Reply,
     Reranker,
     Sampling,
+    SentenceScores,
+    SentenceStates,
     TokenScores,
     TokenStates,
     Verifier,
 )
 from askance.models.registry import ModelRegistry
+from askance.models.store import fits
 from askance.models.store.catalog import Role
-from askance.models.store.layout import GRAPH_FILE, Array
+from askance.models.store.layout import GRAPH_FILE
 from askance.storage import private_files
 
 Input = TypeVar("Input")
@@ -182,12 +185,20 @@ class _CachedVerifier(Verifier):
         short, pair = len(premise.encode()) + len(hypothesis.encode()) < _SURELY_FITS, (premise, hypothesis)
         return short or self.cache.outputs(self.role, "fits", [pair], lambda _: [self._model.fits(*pair)])[0]
 
-    def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
-        def run(new: Sequence[str]) -> list[str]:
-            return [base64.b64encode(row.astype("<f4").tobytes()).decode() for row in self._model.embed(new, cancel)]
+    def sentence_states(self, text: str, cancel: Cancel = None) -> SentenceStates:
+        def run(_: Sequence[str]) -> list[Any]:
+            new = self._model.sentence_states(text, cancel)
+            return [(new.offsets, len(new.states), base64.b64encode(new.states.astype("<f2").tobytes()).decode())]
 
-        kept = self.cache.outputs(self.role, "describe", texts, run)
-        return np.array([np.frombuffer(base64.b64decode(row), "<f4") for row in kept], np.float32)
+        [(offsets, layers, packed)] = self.cache.outputs(self.role, "sentence states", [text], run)
+        states = np.frombuffer(base64.b64decode(packed), "<f2").reshape(layers, len(offsets) + 2, -1)
+        return SentenceStates(text, tuple((start, end) for start, end in offsets), states)
+
+    def analyse(self, text: str, name: str, cancel: Cancel = None) -> SentenceScores:
+        def run(_: Sequence[str]) -> list[Any]:
+            return [msgspec.to_builtins(self._model.analyse(text, name, cancel))]
+
+        return msgspec.convert(self.cache.outputs(self.role, fits.digest(name), [text], run)[0], SentenceScores)
 
     def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
         def run(_: Sequence[Pair]) -> list[Any]:

@@ -51,6 +51,26 @@ class TokenStates:
 
 
 @dataclass(frozen=True)
+class SentenceStates:
+    text: str
+    # Where each token starts and ends. The states have a control token on either side of these.
+    offsets: tuple[tuple[int, int], ...]
+    # By layer, token and dimension.
+    states: Array
+
+
+@dataclass(frozen=True)
+class SentenceScores:
+    """What the fitted heads make of one sentence."""
+
+    # Each is above 0 for yes. The two sides of a head's fitting rows are about 1 apart.
+    factual: float
+    lacking: float
+    # For each word: its start, its end, and the number of its label in each of the tagger's groups.
+    words: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
 class Prompt:
     """An instruction and worked examples, which many prompts share, then this prompt's own text."""
 
@@ -100,8 +120,11 @@ class Verifier(Protocol):
     def fits(self, premise: str, hypothesis: str) -> bool:
         """Say whether the model can read the pair whole."""
 
-    def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
-        """Return each text's mean hidden state at the middle layer. Only the catalog's verifiers have one."""
+    def sentence_states(self, text: str, cancel: Cancel = None) -> SentenceStates:
+        """Return the hidden states of some layers of the model's first half. Only the catalog's verifiers can."""
+
+    def analyse(self, text: str, name: str, cancel: Cancel = None) -> SentenceScores:
+        """The same with the heads in the record `name` applied, which is small enough to cache."""
 
     def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
         """Judge one pair and keep its hypothesis's hidden states. Only the catalog's verifiers can."""

@@ -17,6 +17,8 @@ from askance.models.protocols import (
     Reply,
     Reranker,
     Sampling,
+    SentenceScores,
+    SentenceStates,
     TokenScores,
     TokenStates,
     Verifier,
@@ -27,7 +29,6 @@ from askance.models.store.folder import Report, Store
 if TYPE_CHECKING:
     from askance.models.remote.generator import RemoteGenerator
     from askance.models.runtime.placement import Placement
-    from askance.models.store.layout import Array
 
 
 class ModelRegistry(Models):
@@ -141,9 +142,13 @@ class _VerifierProxy(Verifier):
     def fits(self, premise: str, hypothesis: str) -> bool:
         return bool(self.registry.call(self.role, "fits", premise, hypothesis))
 
-    def embed(self, texts: Sequence[str], cancel: Cancel = None) -> Array:
-        vectors: Array = self.registry.call(self.role, "embed", texts, cancel)
-        return vectors
+    def sentence_states(self, text: str, cancel: Cancel = None) -> SentenceStates:
+        states: SentenceStates = self.registry.call(self.role, "sentence_states", text, cancel)
+        return states
+
+    def analyse(self, text: str, name: str, cancel: Cancel = None) -> SentenceScores:
+        scores: SentenceScores = self.registry.call(self.role, "analyse", text, name, cancel)
+        return scores
 
     def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
         states: TokenStates = self.registry.call(self.role, "token_states", pair, cancel)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from askance import notes
 from askance.check.calibration.calibrate import calibrate
+from askance.check.context.clarify import Remembered
 from askance.check.context.resolve import Resolver, reopen
 from askance.check.context.rewrite import query_for
 from askance.check.decomposition.decompose import decompose
@@ -36,11 +37,18 @@ class Checker:
 class Inquiry:
     """One text's check. A question never blocks: its claim ends as `needs_context` until `answer` is run."""
 
-    def __init__(self, checker: Checker, request: Request, cancel: Cancel = None, claims: Sequence[Claim] = ()) -> None:
+    def __init__(
+        self,
+        checker: Checker,
+        request: Request,
+        cancel: Cancel = None,
+        claims: Sequence[Claim] = (),
+        remembered: Remembered | None = None,
+    ) -> None:
         """With `claims`, it goes on from a saved check."""
         self._run = Run(request, checker.models, cancel)
         self._retriever = Retriever(request, checker.sources, checker.models, cancel)
-        self._resolver = Resolver(self._run, self._retriever, claims)
+        self._resolver = Resolver(self._run, self._retriever, claims, remembered or {})
         self._owners: dict[int, object] = {}
 
     def _steps(self, answered: Sequence[Claim] = ()) -> Iterator[Event]:

@@ -1,7 +1,10 @@
 """What every step of one check is given."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from askance.check.analysis import Analysis
+from askance.check.context.page import Page
 from askance.claims import Request
 from askance.models.protocols import Cancel, Judgement, Models, Pair, TokenScores
 
@@ -14,3 +17,21 @@ class Run:
     # What the verifier has said so far. Resolving a gap and verifying the claim read the same passages.
     judgements: dict[Pair, Judgement] = field(default_factory=dict)
     token_scores: dict[Pair, TokenScores] = field(default_factory=dict)
+    _analyses: dict[str, Analysis] = field(default_factory=dict)
+    _compared: dict[Pair, Judgement] = field(default_factory=dict)
+
+    @cached_property
+    def page(self) -> Page:
+        return Page(self.request)
+
+    def analysis(self, sentence: str) -> Analysis:
+        if sentence not in self._analyses:
+            name = self.models.chosen[self.models.embedder_role].name
+            self._analyses[sentence] = Analysis(sentence, self.models.embedder.analyse(sentence, name, self.cancel))
+        return self._analyses[sentence]
+
+    def compare(self, *pairs: Pair) -> list[Judgement]:
+        """Judge with the three-label model, for anything but a verdict."""
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._compared]:
+            self._compared.update(zip(new, self.models.nli.judge(new, self.cancel), strict=True))
+        return [self._compared[pair] for pair in pairs]

@@ -89,7 +89,7 @@ class Scheduler:
             self._places[item.sentence] = len(self._places)
             if item.verdict == "failed":
                 yield Finding(item)
-            elif needs_splitting(item, self._run.request):
+            elif needs_splitting(item, self._run):
                 compound.append(item)
             else:
                 any_verdict |= item.verdict is None

@@ -35,9 +35,10 @@ def parse(text: str, origin: Origin, called: str) -> Document:
             table.rows.append(row)
             table.places.append(Place(line=number, label=f"row {number}"))
     except (csv.Error, ValueError) as error:
+        is_long = "field limit" in str(error)
+        cause = f"a cell longer than the limit of {csv.field_size_limit():,} characters, or " * is_long
         raise BadInput(
-            f"Row {len(table.rows) + 1} of {called} has a quotation mark that is never closed, or a cell longer than "
-            f"the limit of {csv.field_size_limit():,} characters."
+            f"Row {len(table.rows) + 1} of {called} has {cause}a quotation mark that is never closed."
         ) from error
     ragged = _without_ragged_rows(table, called)
     outline.table(table)
@@ -49,7 +50,7 @@ def parse(text: str, origin: Origin, called: str) -> Document:
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
     """Raise `csv.Error` at a quotation mark that would swallow the rest of the file."""
     source = io.StringIO(f"{text}\n{_END}")
-    is_raw = separator == "\t" and _STRAY_QUOTE.search(text)
+    is_raw = separator == "\t" and (text.count('"') % 2 or _STRAY_QUOTE.search(text))
     for row in csv.reader(source, delimiter=separator, skipinitialspace=True, quoting=csv.QUOTE_NONE if is_raw else 0):
         if row == [_END]:
             return

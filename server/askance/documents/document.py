@@ -83,6 +83,8 @@ class Block:
     gap: str | None = None
     # A row's cells with their labels, for the models, and the grid that it is from.
     reading: str | None = None
+    # In plain text, also the label and the value of each cell.
+    cells: tuple[tuple[str, str], ...] = ()
     table: Table | None = field(default=None, compare=False, repr=False)
 
 

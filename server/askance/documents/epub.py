@@ -31,7 +31,7 @@ def parse(archive: Archive, origin: Origin) -> Document:
         root = html.tree(_text(archive, chapter), archive.called)
         linked = (beside(chapter, unquote(href)) for href in root.xpath("//link[@rel='stylesheet']/@href"))
         body.read(root, outline, [_text(archive, sheet) for sheet in dict.fromkeys(linked) if sheet in archive.names])
-    title = " ".join((package.findtext("{*}metadata//{*}title") or "").split())
+    title = " ".join((package.findtext("{*}metadata//{*}title") or "").split()).removeprefix("Unknown Title")
     date = (package.findtext("{*}metadata//{*}date") or "").strip()
     date = dating.of_stamp(date) or (date if len(date) in (4, 7) else "")
     return outline.document(replace(origin, title=origin.title or title or None, date=origin.date or date or None))

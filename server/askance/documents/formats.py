@@ -86,6 +86,8 @@ def listed(things: Sequence[str]) -> str:
 
 def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
     """Parse one document. Its first bytes count for more than its `suffix`, and `called` names it in an error."""
+    if not data:
+        raise BadInput(f"{called} has no text in it: it is empty.")
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         from askance.documents import pdf
 

@@ -15,7 +15,13 @@ from askance.text import files
 
 _QUOTED = "quoted earlier messages"
 _QUOTED_LINE = re.compile(r"(?m)^(?:On .{1,200}\n?.{0,80}wrote:\n+)?>.*")
-_QUOTED_PART = "//blockquote[@type='cite' or contains(@class, 'gmail_quote')] | //*[contains(@class, 'gmail_attr')]"
+# Outlook quotes a message whole under its header's fields, in the sender's language.
+_EARLIER = re.compile(r"(?m)^(?:[-_]{5}.*\n+)?\*?\w+ ?:\*? .*\n(?:\*?\w+ ?:.*\n){2,8}")
+_OUTLOOK = "//div[@id='divRplyFwdMsg' or (contains(@style, 'border-top') and count(.//b[contains(., ':')]) > 2)]"
+_QUOTED_PART = (
+    "//blockquote[@type='cite' or contains(@class, 'gmail_quote')] | //*[contains(@class, 'gmail_attr')]"
+    f" | {_OUTLOOK} | {_OUTLOOK}/following-sibling::*"
+)
 _REPLY = re.compile(r"^(?:(?:re|fwd?|aw):\s*)+", re.IGNORECASE)
 _NAMED = 5
 
@@ -30,7 +36,11 @@ def parse(data: bytes, origin: Origin, called: str) -> Document:
         text = _text(part, called) if part else ""
     except (LookupError, ValueError, AttributeError, RecursionError) as error:
         raise BadInput(f"{called} is a damaged e-mail, which could not be opened.") from error
-    outline = _from_html(text, called) if part and part.get_content_subtype() == "html" else _from_plain(text, called)
+    outline = (
+        _from_html(text, called)
+        if part and part.get_content_subtype() == "html"
+        else _from_plain(text, subject, called)
+    )
     if attached:
         outline.leave_out(files.well_formed(f"attachments ({', '.join(attached[:_NAMED])})"))
     title = files.well_formed(subject).strip() or None
@@ -53,9 +63,11 @@ def _from_html(text: str, called: str) -> Outline:
     return outline
 
 
-def _from_plain(text: str, called: str) -> Outline:
-    own, quoted = _QUOTED_LINE.subn("", text)
+def _from_plain(text: str, subject: str, called: str) -> Outline:
+    fields = (each for each in _EARLIER.finditer(text) if "@" in each[0] or (subject and subject in each[0]))
+    earlier = next(fields, None)
+    own, quoted = _QUOTED_LINE.subn("", text[: earlier.start()] if earlier else text)
     outline = plain.shown(own, called)
-    if quoted:
+    if quoted or earlier:
         outline.leave_out(_QUOTED)
     return outline

@@ -12,6 +12,7 @@ from askance.text import measures
 from askance.text.sentences import has_ended, line_runs
 
 STRUCK, PICTURES = "struck-out text", "pictures"
+_UNTICKED = "unticked boxes"
 _MAX_HEADING, _MAX_REMARK = 100, 200
 _STROKED = re.compile(r"(?:[^\u0335\u0336][\u0335\u0336]+ ?)+")
 _BOX = re.compile(r"\s*(?:(?P<empty>\[ ?\]|[☐□❏❑❒⬜◻])|\[[xX✓]\]|[☑☒✅])\ufe0f?\s*")
@@ -49,7 +50,8 @@ class Outline:
             lines, counted = lines + text.count("\n", counted, start), start
             gap = None if previous is None else text[previous:start]
             own, level = _heading_marks(text[marker:start] * (place.offset is not None), text[start:end])
-            indent = len(text[max(marker - 40, 0) : marker].rpartition("\n")[2].expandtabs(4))
+            opening = text[max(marker - 40, 0) : marker].rpartition("\n")[2].expandtabs(4)
+            indent = len(opening) - len(opening.lstrip())
             is_item = level is None and kind != "note" and (depth or marker < start)
             block = Block(
                 own,
@@ -59,7 +61,7 @@ class Outline:
                 gap=None if gap is None or gap.count("\n") > 1 else gap,
             )
             if not block.is_asserted:
-                self.leave_out("unticked boxes")
+                self.leave_out(_UNTICKED)
             rank = (100 * depth + indent) if is_item else level or structure.guessed_rank(block, is_bold=is_bold)
             self._entries += [Ranked(block, rank)] * bool(own)
             previous = start + len(own)
@@ -67,6 +69,14 @@ class Outline:
     def table(self, table: Table) -> None:
         for row in table.rows:
             row[:] = [self._unstruck(cell).strip() for cell in row]
+            boxes = [_BOX.match(cell) for cell in row]
+            if any(box and box["empty"] for box in boxes):
+                self.leave_out(_UNTICKED)
+                is_ticked = any(box and not box["empty"] for box in boxes)
+                row[:] = [
+                    "" if not is_ticked or (box and box["empty"]) else cell
+                    for cell, box in zip(row, boxes, strict=True)
+                ]
         self._entries.append(table)
 
     def document(self, origin: Origin, *, stamped: str | None = None, warning: str | None = None) -> Document:
@@ -88,11 +98,7 @@ class Outline:
                 continue
             before = _remarks(self._entries[max(at - 3, 0) : at][::-1])
             after = _remarks(self._entries[at + 1 : at + 2]) if not self._leads_on(at + 1) else []
-            for block in rows.blocks(entry, [*before, *after]):
-                if (box := _BOX.match(block.text)) and box["empty"]:
-                    self.leave_out("unticked boxes")
-                else:
-                    yield Ranked(block, None)
+            yield from (Ranked(block, None) for block in rows.blocks(entry, [*before, *after]))
 
     def _leads_on(self, at: int) -> bool:
         """A line between two tables is about the second."""

@@ -1,15 +1,47 @@
-"""The first step of a check reads its text into sentences."""
+"""The first step of a check reads its text into blocks, as a source is read, and those into sentences."""
+
+import functools
+from collections.abc import Iterator
 
 from askance.claims import Claim, Request
+from askance.documents import plain
+from askance.documents.document import Block, Origin
 from askance.text.citations import as_claim
-from askance.text.sentences import sentence_spans, trim
+from askance.text.sentences import Span, sentence_spans, trim
+
+# This much of what stands before a text is read with it, for its headings and a table's header.
+BEFORE = 3000
 
 
 def read(request: Request) -> tuple[Claim, ...]:
-    """Return a pending claim for each sentence, or for the whole text if the request forbids splitting."""
+    """Return a pending claim for each sentence or row, or for the whole text if the request forbids splitting."""
     text = request.text
-    spans = (sentence_spans(text) if request.split else []) or [trim(text, 0, len(text))]
+    spans = (list(_spans(request)) if request.split else []) or [trim(text, 0, len(text))]
     return tuple(
         Claim(str(number), as_claim(text[start:end]) or text[start:end], start, end, sentence=number)
         for number, (start, end) in enumerate(spans, 1)
     )
+
+
+def blocks(request: Request) -> list[tuple[int, Block]]:
+    """Return the blocks that reach into the text, each after where it starts there. The first may start before it."""
+    return _blocks((request.before or "")[-BEFORE:], request.text)
+
+
+@functools.lru_cache(2)
+def _blocks(before: str, text: str) -> list[tuple[int, Block]]:
+    whole, found = before + text, dict[int, Block]()
+    for block in plain.outlined(whole).document(Origin("")).blocks:
+        start = whole.find(block.text, block.place.offset or 0) - len(before)
+        if start + len(block.text) > 0:
+            found.setdefault(start, block)
+    return sorted(found.items(), key=lambda each: each[0])
+
+
+def _spans(request: Request) -> Iterator[Span]:
+    for start, block in blocks(request):
+        first, end = max(start, 0), start + len(block.text)
+        if block.cells:
+            yield first, end
+        else:
+            yield from ((first + opens, first + closes) for opens, closes in sentence_spans(request.text[first:end]))

@@ -33,6 +33,8 @@ class Ranked:
 
 def guessed_rank(block: Block, *, is_bold: bool) -> int | None:
     text = block.text
+    if text.startswith("**") and text.rstrip(":").endswith("**") and "*" not in text.strip("*:"):
+        text, is_bold = text.strip("*"), True
     if block.kind != "paragraph" or len(text) > (_MAX_BOLD if is_bold else _MAX_LINE) or "\n" in text:
         return None
     if has_ended(text.rstrip("?")) or text.endswith((",", ";")) or not any(map(str.isalpha, text)):
@@ -72,6 +74,7 @@ class _Above:
     text: str
     # False for a guessed heading once later ones have come, since they may have been its equals.
     is_current: bool = True
+    is_asserted: bool = True
 
 
 class _Path:
@@ -98,10 +101,10 @@ class _Path:
         section = self._guessed if block.reading or is_labelled(block.text) else self._sure
         placed = replace(block, headings=self._all, section=_joined(section, block.section))
         if block.kind == "heading" or run is not None:
-            self._headings.append(_Above(rank, " ".join(block.text.split())))
+            self._headings.append(_Above(rank, " ".join(block.text.replace("**", "").split())))
             self._describe()
-        if block.reading:
-            return replace(placed, parents=self._lead) if self._lead else placed
+        if block.table:
+            return replace(placed, parents=(*self._lead, *block.parents)) if self._lead else placed
         self._items.clear()
         leads = block.text.endswith(":") and run is None
         self._lead = (" ".join(block.text[-_MAX_LEAD:].split()).rpartition(". ")[2],) if leads else ()
@@ -120,9 +123,13 @@ class _Path:
         self._items = [each for each in self._items if each.rank < rank][:_MAX_DEPTH]
         parents = (*self._lead, *(each.text for each in self._items))
         labels = (each.rstrip(":") for each in parents if not has_ended(each) and len(each) <= _MAX_BOLD)
-        self._items.append(_Above(rank, " ".join(block.text[:_MAX_LEAD].split())))
+        # What stands under an unticked box is as open as the box.
+        is_asserted = block.is_asserted and all(each.is_asserted for each in self._items)
+        self._items.append(_Above(rank, " ".join(block.text[:_MAX_LEAD].split()), is_asserted=is_asserted))
         section = _joined(self._guessed, *labels)
-        return replace(block, headings=self._all, parents=parents, section=section, depth=len(self._items))
+        return replace(
+            block, headings=self._all, parents=parents, section=section, depth=len(self._items), is_asserted=is_asserted
+        )
 
     def _close(self, rank: int, equals: int) -> None:
         """A run of two guessed headings ends the last two of its rank, and one ends only the last."""

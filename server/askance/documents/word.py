@@ -20,7 +20,7 @@ _UNREAD = {
     r"/comments\.xml$": "comments",
     r"/(?:charts|diagrams)/[^/]*\.xml$": "charts and diagrams",
 }
-_MAX_STYLES = 20
+_MAX_STYLES, _MAX_RAISED = 20, 12
 
 
 def main_part(archive: Archive) -> str | None:
@@ -109,7 +109,10 @@ class _WordReader:
                 self._outline.leave_out("hidden text" if "vanish" in on else STRUCK)
                 continue
             text = "".join(map(self._content, run))
-            parts.append(raised(text) if properties.get("vertAlign") == "superscript" else text)
+            is_raised = properties.get("vertAlign") == "superscript" or re.match(
+                "[1-9]", properties.get("position") or ""
+            )
+            parts.append(raised(text) if is_raised and len(text) <= _MAX_RAISED else text)
             is_bold &= "b" in on or not text.strip()
         if paragraph.find("{*}del") is not None:
             self._outline.leave_out(STRUCK)

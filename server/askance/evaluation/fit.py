@@ -4,32 +4,37 @@ Labelled files are as `askance evaluate` takes them, and the two share what the 
 on rows that the fit did not see.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
 from askance import wiring
+from askance.check.analysis import Analysis
 from askance.check.calibration import features, generality
+from askance.check.context import pointers
 from askance.check.uncertainty.scores import SampleScores
 from askance.claims import RESPONSE_TOKENS, Depth
 from askance.documents import sentences
 from askance.errors import BadInput
-from askance.evaluation import decision, examples, heads, labelled, outcomes, regression
+from askance.evaluation import decision, examples, heads, labelled, outcomes, referents, regression, tagger
 from askance.evaluation.calibrate import signals
 from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.sources.documents import Documents
 from askance.evidence.sources.protocol import Source
+from askance.models.runtime import sentence_heads
 from askance.models.store import fits
 from askance.models.store.catalog import Role
 from askance.service import Service
 from askance.settings import load_settings
+from askance.text import files
 
 Item = TypeVar("Item")
 
@@ -108,25 +113,79 @@ def own(path: Path, max_tokens: int) -> None:
     )
 
 
+@main.command("tagger")
+@click.argument("path", type=_FILE)
+def fit_tagger(path: Path) -> None:
+    """The labels of words. The lines are those of `parsing.py`. It prints figures on a tenth that it keeps out."""
+    model, lines = _service().models().verifier, [files.parse_object(line) for _, line in files.json_lines(path)]
+    found = [tagger.of_sentence(model.sentence_states(line["text"]), line["words"]) for line in _tracked(lines)]
+    weights = tagger.fit(found)
+    _store("entailment", tagger=fits.Tagger(weights.astype("<f2").tobytes()))
+    click.echo("\n".join(tagger.report(found, weights)))
+
+
+_STATEMENTS = click.option("--statements", type=_FILE, required=True, help="Lines with a possibility.")
+_EXAMPLES = click.option("--examples", type=_FILE, required=True, help="Everyday lines with checkable or possibility.")
+_FACTS = click.option(
+    "--facts", type=_FILE, required=True, multiple=True, help="Statements that stand alone. Repeatable."
+)
+
+
 @main.command("heads")
-@click.option("--statements", type=_FILE, required=True, help="Lines with a possibility.")
+@_STATEMENTS
 @click.option("--speech", type=_FILE, required=True, help="Lines with checkable.")
-@click.option("--examples", type=_FILE, required=True, help="Everyday lines with checkable, and some with possibility.")
-@click.option("--facts", type=_FILE, required=True, multiple=True, help="Statements that stand alone. Repeatable.")
+@_EXAMPLES
+@_FACTS
 def fit_heads(statements: Path, speech: Path, examples: Path, facts: Sequence[Path]) -> None:
-    """What states a fact, and what lacks context. It reads no label of truth, and prints cross-validated figures."""
-    sets: list[tuple[heads.Kind, Path]] = [("statements", statements), ("speech", speech), ("examples", examples)]
-    sets += [("facts", path) for path in facts]
-    rows = [
-        heads.HeadExample(sentences.read(line.request)[0].text, kind, line.checkable is not False, line.possibility)
-        for kind, path in sets
-        for line in _sound(labelled.read_lines(path, split=False))
-    ]
-    model = _service().models().verifier
-    vectors = [model.embed([row.text])[0] for row in track(rows, "Reading", console=Console(stderr=True))]
-    fitted = heads.fit(rows, np.array(vectors))
-    _store("entailment", heads={name: head.to_json() for name, head in fitted.items()})
+    """What states a fact. It reads no label of truth, and prints cross-validated figures."""
+    rows, layers = _head_examples(
+        {"statements": [statements], "speech": [speech], "examples": [examples], "facts": facts}
+    )
+    fitted = heads.fit(rows, layers[:, -1])
+    _store_heads(fitted)
     click.echo("\n".join(heads.report(rows, fitted)))
+
+
+@main.command()
+@_STATEMENTS
+@_EXAMPLES
+@_FACTS
+def context(statements: Path, examples: Path, facts: Sequence[Path]) -> None:
+    """What lacks context. Fit the tagger first. It prints figures from nested cross-validation."""
+    rows, layers = _head_examples({"statements": [statements], "examples": [examples], "facts": facts})
+    _store_heads({"lacking": heads.fit_context(rows, layers)})
+    click.echo("\n".join(heads.report_context(rows, layers)))
+
+
+@main.command("referents")
+@click.argument("path", type=_FILE)
+def fit_referents(path: Path) -> None:
+    """The weights for what a pronoun stands for. Lines have `meant`. It prints cross-validated figures."""
+    models, lines = _service().models(), _sound(labelled.read_lines(path, depth="quick", ask=False))
+    found = [referents.readings(line, models) for line in _tracked(lines) if line.pronoun]
+    _store("entailment", referents=referents.fit(found))
+    click.echo("\n".join(referents.report(found)))
+
+
+def _head_examples(sets: Mapping[heads.Kind, Sequence[Path]]) -> tuple[list[heads.HeadExample], NDArray[Any]]:
+    """Return the rows, and the mean of each one's states in every layer."""
+    models, rows, means = _service().models(), [], []
+    lines = [
+        (kind, line) for kind in sets for path in sets[kind] for line in _sound(labelled.read_lines(path, split=False))
+    ]
+    for kind, line in _tracked(lines):
+        states = models.verifier.sentence_states(text := sentences.read(line.request)[0].text)
+        is_pointing = pointers.is_pointing(
+            Analysis(text, sentence_heads.scored(states, models.chosen["entailment"].name))
+        )
+        rows.append(heads.HeadExample(text, kind, line.checkable is not False, line.possibility, is_pointing))
+        means.append(states.states.astype(np.float32).mean(1))
+    return rows, np.array(means)
+
+
+def _store_heads(fitted: Mapping[str, heads.Head]) -> None:
+    others, _ = fits.of_sentences(load_settings().entailment)
+    _store("entailment", heads=msgspec.to_builtins(others) | {name: head.to_json() for name, head in fitted.items()})
 
 
 def _weights(rows: Sequence[tuple[list[float], bool]]) -> list[float]:
@@ -137,6 +196,10 @@ def _weights(rows: Sequence[tuple[list[float], bool]]) -> list[float]:
 
 def _service(*sources: Source) -> Service:
     return Service(load_settings(), keep="outputs", sources=sources)
+
+
+def _tracked(items: Sequence[Item]) -> Iterable[Item]:
+    return track(items, "Reading", console=Console(stderr=True))
 
 
 def _sound(read: Iterable[Item | BadInput]) -> list[Item]:

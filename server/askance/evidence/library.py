@@ -99,7 +99,7 @@ class Library:
                 _move(file, place)
                 return twin
             if twin and not own and Path(twin.path).is_file() and _digest(Path(twin.path), reviews) == digest:
-                return replace(twin, note=f"{file} is a copy of this file, so it was not added again.")
+                return replace(twin, note=f"{file} is a copy of {twin.path}, so it was not added again.")
             # A file that was moved keeps its entry.
             known = own or (twin if twin and not Path(twin.path).exists() else None)
             number = db.execute(

@@ -13,6 +13,7 @@ from askance.models.store import fits
 from askance.text import figures, words
 
 # From the word index, and then how many of those the verifier may read.
+_PAGE_CHECKS = 50
 _CANDIDATES, _READ = 12, 3
 _MAX_WORDS = 24
 # Below this the two share too little to be worth the model's time.
@@ -125,3 +126,21 @@ def _same(text: str, others: list[str], models: Models, cancel: threading.Event 
 
 def _bare(text: str) -> str:
     return re.sub(r"\s+", " ", text).strip(" .!").casefold()
+
+
+def answers(history: History, check: Check) -> dict[tuple[str, str], str]:
+    """Return what the reader answered on this page before, by the sentence and its unclear words.
+
+    A date holds for all of the page, and is found under no sentence. The page of a feed or a chat has many authors and
+    dates, so an answer counts only where the rest of what is known agrees.
+    """
+    request, found = check.request, dict[tuple[str, str], str]()
+    for old in reversed(history.of_page(request.url, _PAGE_CHECKS) if request.url and not check.follows else []):
+        is_alike = old.id != check.id and (old.request.author, old.request.date) == (request.author, request.date)
+        for claim, gap in ((each, its) for each in old.claims for its in each.gaps if is_alike):
+            if gap.answer is not None and gap.meant:
+                # "Today" was another day then.
+                found[claim.original or "", gap.words] = gap.meant if gap.id == "date" else gap.answer
+                if gap.id == "date" and gap.certain and old.request.title == request.title:
+                    found["", gap.id] = gap.meant
+    return found

@@ -19,6 +19,10 @@ _LINK = re.compile(rf"!?\[([^\[\]]{{0,200}})\]{_ADDRESS}")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_])(.{1,300}?)(?<=[^\s*_])\1(?![\w*])")
 # Bold type that runs over a sentence's end leaves one half of its marks in each.
 _LONE_EMPHASIS = re.compile(r"^\*\*(?=\w)|(?<=\S)\*\*$")
+_REFERENCE = re.compile(
+    rf"(?:\[\d+\] )?{_SURNAME}(?:, (?:[A-Z]\.|[A-Z][a-z]+(?: [A-Z])?\. )"
+    rf"| [A-Z]{{1,2}}, {_SURNAME} [A-Z]\b).{{0,300}}?\b{_YEAR}"
+)
 _NUMBERED = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")
 
 
@@ -27,6 +31,11 @@ def as_claim(sentence: str) -> str:
     plain = _LINK.sub(r"\1", _LINKED_MARK.sub("", sentence))
     plain = _MARKS.sub("", _AUTHOR_DATE.sub("", normalize(plain)))
     return _LONE_EMPHASIS.sub("", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", plain))).strip()
+
+
+def is_reference(paragraph: str) -> bool:
+    """Say whether it opens as an entry of a bibliography does, and has a year."""
+    return bool(_REFERENCE.match(paragraph))
 
 
 def cites(text: str, start: int, end: int) -> bool:

@@ -40,6 +40,10 @@ def _is_spelled_so(first: str, second: str, known: Container[str]) -> bool:
     return first in _dictionary() and second in _dictionary()
 
 
+def is_word(word: str) -> bool:
+    return word in _dictionary()
+
+
 @functools.cache
 def _dictionary() -> Container[str]:
     from spellchecker import SpellChecker

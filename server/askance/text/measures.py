@@ -27,8 +27,12 @@ _FIGURE = re.compile(
 # A whole table's scale is not meant for these.
 _UNSCALED = re.compile(
     r"%|#|\b(?:per|eps|percent\w*|margin|rate|ratio|rank|notes?|price|average|median|employees|staff|headcount)\b"
-    r"|^(?:year|date|no\b|number of|id$|code$)",
+    r"|^(?:number of|(?:year|date|no\.?|id|code) ?$)",
     re.IGNORECASE,
+)
+# Accounts often give such counts in the same table as their money.
+_COUNTED = re.compile(
+    r"(?:passenger|customer|visitor|member|user|subscriber|student|patient|store|vessel|unit|share)s\b", re.I
 )
 # Beside these a lone "m" is a metre. Elsewhere it could be a million.
 _LENGTH = re.compile(
@@ -89,8 +93,8 @@ def without_scale(caption: str) -> str:
     return name if measure.scale else caption
 
 
-def is_unscaled(label: str) -> bool:
-    return bool(_UNSCALED.search(label))
+def is_unscaled(label: str, measure: Measure) -> bool:
+    return bool(_UNSCALED.search(label) or (measure.currency and _COUNTED.match(label)))
 
 
 def spelled(cell: str, measure: Measure) -> str | None:

@@ -41,6 +41,7 @@ _WRAPPED_MINUS = re.compile(
 _SHORT_LINE = 0.5
 # So was one of a heading's length, if it had room for the next word or "The" or the like follows it.
 _HEADING, _ROOM = 50, 0.8
+_ABBREVIATION = 7
 # An end this near to the window's may lie inside a quotation that closes beyond it, and waits for the next window.
 _WINDOW, _LOOK_AHEAD = 8000, 3000
 
@@ -57,11 +58,26 @@ def sentence_spans(text: str) -> list[Span]:
         first = len(spans)
         for opens, closes in pairwise([0, *_ends(block)]):
             start, end = trim(masked, offset + opens, offset + closes)
-            if any(character.isalpha() for character in masked[start:end]):
+            if len(spans) > first and _goes_on(masked[spans[-1][0] : spans[-1][1]], masked[start:end]):
+                spans[-1] = (spans[-1][0], end)
+            elif any(character.isalpha() for character in masked[start:end]):
                 spans.append((start, end))
             elif len(spans) > first and start < end:
                 spans[-1] = (spans[-1][0], end)
     return spans
+
+
+def _goes_on(sentence: str, rest: str) -> bool:
+    """A full stop ends no sentence after an abbreviation such as "approx.", if a small letter or a figure follows."""
+    last, following = (sentence[-12:].split() or [""])[-1].lstrip("("), rest[:20].partition(" ")[0]
+    if not (last.endswith(".") and last[:-1].isalpha() and following):
+        return False
+    if following.islower() and following[0].isalpha() and sentence[0].isupper():
+        return True
+    if following.endswith(".") and following[:-1].isalpha() and max(len(last), len(following)) <= _ABBREVIATION - 2:
+        return " " in rest and not any(hyphens.is_word(each[:-1].lower()) for each in (last, following))
+    is_open = following.islower() or following[0].isdigit() or following[0] in "$£€"
+    return is_open and last.islower() and len(last) <= _ABBREVIATION and not hyphens.is_word(last[:-1])
 
 
 def line_runs(text: str) -> Iterator[tuple[int, int, int]]:

@@ -12,18 +12,18 @@ from tokenizers import Tokenizer
 
 from askance.errors import DeviceError, ModelError, stop_if_set
 from askance.models.generation.sampling import log_softmax
-from askance.models.protocols import Judgement, Pair, Reranker, TokenStates, Verifier
-from askance.models.runtime import token_similarity
+from askance.models.protocols import Judgement, Pair, Reranker, SentenceScores, SentenceStates, TokenStates, Verifier
+from askance.models.runtime import sentence_heads, token_similarity
 from askance.models.runtime.device import Session
 from askance.models.runtime.hidden_states import STATES, cut, tapped
 from askance.models.store.layout import DATA_FILE, GRAPH_FILE, Array
 
 # Padded tokens in one run. More saves little on a CPU, and takes memory.
 _BATCH_TOKENS = 512
-# The opening of a long sentence is enough for its embedding.
-_EMBEDDED_TOKENS = 128
-# By a model's number of layers, the one on which the heads measured best.
-_MIDDLE = {12: 7, 24: 12}
+# Only the opening of a longer sentence is analysed.
+_SENTENCE_TOKENS = 192
+# By a model's number of layers, those that a sentence's heads may read. The pass ends at the last.
+SENTENCE_LAYERS = {12: (3, 5, 7), 24: (6, 9, 12)}
 # The layer that the word head reads. The last one computes only the token that is classified.
 LATE_LAYER = {12: 11, 24: 22}
 _TRIAL = (
@@ -130,20 +130,21 @@ class OnnxVerifier(PairEncoder, Verifier):
         pair = self._tokenizer.encode(self._as_text(premise), self._as_text(hypothesis))
         return bool(len(pair) <= self._config["max_position_embeddings"])
 
-    def embed(self, texts: Sequence[str], cancel: threading.Event | None = None) -> Array:
-        vectors = np.zeros((len(texts), self._config["hidden_size"]), np.float32)
-        for row, text in enumerate(texts):
-            stop_if_set(cancel)
-            *opening, end = self._tokenizer.encode(self._as_text(text)).ids
-            ids = np.array([[*opening[: _EMBEDDED_TOKENS - 1], end]], np.int64)
-            [states] = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES, cancel)
-            vectors[row] = states.mean(0)
-        return vectors
+    def sentence_states(self, text: str, cancel: threading.Event | None = None) -> SentenceStates:
+        stop_if_set(cancel)
+        encoded = self._tokenizer.encode(self._control.sub(lambda match: f" {match[0][1:]}", text))
+        *opening, end = encoded.ids
+        ids = np.array([[*opening[: _SENTENCE_TOKENS - 1], end]], np.int64)
+        states = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES, cancel)
+        return SentenceStates(text, tuple(encoded.offsets[1 : ids.shape[1] - 1]), states)
+
+    def analyse(self, text: str, name: str, cancel: threading.Event | None = None) -> SentenceScores:
+        return sentence_heads.scored(self.sentence_states(text, cancel), name)
 
     @functools.cached_property
     def _first_half(self) -> Session:
         graph = self._folder / GRAPH_FILE
         try:
-            return Session(graph, self.device, cut(graph, _MIDDLE[self._config["num_hidden_layers"]]))
+            return Session(graph, self.device, cut(graph, SENTENCE_LAYERS[self._config["num_hidden_layers"]]))
         except Exception as error:  # The runtime's errors share no narrower base.
             raise DeviceError(self.device, f"its hidden states could not be opened ({error})") from error

@@ -1,5 +1,6 @@
-"""A verifier's graph edited so that it returns one layer's hidden states. Its weights stay in the file beside it."""
+"""A verifier's graph edited so that it returns hidden states. Its weights stay in the file beside it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import onnx
@@ -7,12 +8,14 @@ import onnx
 STATES = "states"
 
 
-def cut(graph_file: Path, layer: int) -> bytes:
-    """Cut the graph after the output of `layer`, counted from 1."""
+def cut(graph_file: Path, layers: Sequence[int]) -> bytes:
+    """Cut the graph after the last of these layers, counted from 1. It returns their outputs, one above the other."""
     model = onnx.load(graph_file, load_external_data=False)
-    graph, [last] = model.graph, _last_nodes(model.graph, layer)
-    del graph.node[last + 1 :]
-    graph.node[last].output[0] = STATES
+    graph = model.graph
+    ends = [_last_nodes(graph, layer)[0] for layer in layers]
+    outputs = [graph.node[end].output[0] for end in ends]
+    del graph.node[max(ends) + 1 :]
+    graph.node.append(onnx.helper.make_node("Concat", outputs, [STATES], axis=0))
     del graph.output[:]
     graph.output.append(onnx.helper.make_tensor_value_info(STATES, onnx.TensorProto.FLOAT, None))
     return bytes(model.SerializeToString())

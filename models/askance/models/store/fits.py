@@ -5,6 +5,7 @@ the reader fitted takes the place of either.
 """
 
 import functools
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -58,6 +59,13 @@ class VerifierThresholds(Struct, frozen=True):
 class LinearHead(Struct, frozen=True):
     bias: float
     weights: tuple[float, ...]
+    # For a sentence's head, which of the layers of its pass it reads.
+    layer: int = -1
+
+
+class Tagger(Struct, frozen=True):
+    # For each label of each group in turn, a weight for each dimension of the last layer and a bias, in half precision.
+    weights: bytes
 
 
 class SentenceHeads(Struct, frozen=True):
@@ -95,6 +103,9 @@ class VerifierFit(Struct, frozen=True):
     # Logistic weights for a claim that is held to a chatbot's other answers.
     samples: Annotated[tuple[float, ...], Meta(min_length=6, max_length=6)]
     heads: SentenceHeads
+    tagger: Tagger
+    # What each signal adds to the log-odds that a mention is the one that a pronoun stands for.
+    referents: tuple[float, ...]
     decision: Decision
 
 
@@ -131,9 +142,20 @@ def thresholds(model: Model) -> VerifierThresholds:
     return _shipped(_lender(model), VerifierFit).thresholds
 
 
-def heads(model: Model) -> SentenceHeads:
+def of_sentences(name: str) -> tuple[SentenceHeads, Tagger]:
     """Heads read a model's own hidden states, so they cannot be borrowed."""
-    return _shipped(model.name, VerifierFit).heads
+    fit = _shipped(name, VerifierFit)
+    return fit.heads, fit.tagger
+
+
+@functools.cache
+def digest(name: str) -> str:
+    """Tell one fit of a model's sentence heads from another."""
+    return hashlib.sha256(msgspec.json.encode(of_sentences(name))).hexdigest()
+
+
+def referents(model: Model) -> tuple[float, ...]:
+    return _shipped(_lender(model), VerifierFit).referents
 
 
 def decision(model: Model) -> Decision:
@@ -183,6 +205,7 @@ def save_shipped(model: Model, numbers: Mapping[str, object]) -> None:
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
     atomic.write(SHIPPED / f"{model.name}.json", f"{{\n{lines}\n}}\n".encode())
     _decoded.cache_clear()
+    digest.cache_clear()
 
 
 def _ships(model: Model) -> bool:

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from askance.check.context import clarify, names, referents, rewrite
+from askance.check.context import candidates, clarify, pointers, rewrite
 from askance.check.run import Run
 from askance.check.verification.verify import verify
 from askance.claims import SOURCED, Claim, Gap
-from askance.evidence.excerpts import as_read
+from askance.evidence.excerpts import heading, said
 from askance.evidence.retrieval import Retriever
 from askance.notes import Code
-from askance.text import words
 
 _PASSAGES, _TRIED = 4, 3
 
@@ -19,6 +18,7 @@ def settle(sentence: Claim, retriever: Retriever, run: Run) -> Claim:
     text = sentence.original or sentence.text
     # A date that the page or another claim supplied may be one that this claim never needed.
     waiting = [gap for gap in sentence.gaps if not gap.meant or (not gap.certain and gap.question.category == "date")]
+    waiting = [gap for gap in waiting if gap.asks]
     if len(waiting) != 1:
         return sentence
     [gap] = waiting
@@ -27,12 +27,16 @@ def settle(sentence: Claim, retriever: Retriever, run: Run) -> Claim:
         claim = clarify.restated(_with(sentence, gap, changed))
         return verify(retriever.retrieve(claim, rewrite.query_for(claim)), run).verdict
 
-    decisive = SOURCED if words.sure_names(words.subject(text)) else ("supported",)
+    subject = run.analysis(text).subject
+    decisive = SOURCED if subject and subject.is_named else ("supported",)
     if not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive:
         return _with(sentence, gap, None)
-    if gap.meant or gap.question.route != "search" or gap.question.category in ("date", "other"):
+    is_thing = pointers.family(gap.words) in ("thing", "many") and gap.is_open
+    if gap.meant or not (is_thing or gap.question.route == "search") or gap.question.category in ("date", "other"):
         return sentence
-    found = _named(gap, clarify.restated(sentence), retriever)
+    # Of two things on the page that "it" could be, the sources may know the claim of only one.
+    either = [replace(gap, meant=name, origin_code=Code.FROM_PAGE_AND_SOURCE()) for name in gap.question.candidates[:2]]
+    found = either if is_thing else _named(gap, clarify.restated(sentence), retriever, run)
     # A name that was picked for its likeness to the claim is no ground for a red mark.
     if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
         return _with(sentence, gap, fitting[0])
@@ -42,14 +46,18 @@ def settle(sentence: Claim, retriever: Retriever, run: Run) -> Claim:
 
 def reopened(gap: Gap) -> Gap:
     """What a source suggested holds only for the wording that it supported."""
-    return replace(gap, meant=None, origin_code=None) if Code.FROM_SOURCE.matches(gap.origin_code) else gap
+    is_found = Code.FROM_SOURCE.matches(gap.origin_code) or Code.FROM_PAGE_AND_SOURCE.matches(gap.origin_code)
+    return replace(gap, meant=None, origin_code=None) if is_found else gap
 
 
-def _named(gap: Gap, claim: Claim, retriever: Retriever) -> list[Gap]:
+def _named(gap: Gap, claim: Claim, retriever: Retriever, run: Run) -> list[Gap]:
     guesses: dict[str, Gap] = {}
     hits = [hit for hits in retriever.retrieve(claim, claim.text).documents for hit in hits if hit.relevance > 0]
     for excerpt in (hit.excerpt for hit in sorted(hits, key=lambda hit: -hit.score)[:_PASSAGES]):
-        for name in names.naming(referents.family(gap.words), as_read(excerpt.passages)):
+        noun, texts = pointers.family(gap.words), (heading(excerpt.core).rstrip(": "), *map(said, excerpt.passages))
+        for name in (
+            name for text in texts if noun in text.lower() for name in candidates.named(noun, run.analysis(text))
+        ):
             guess = replace(gap, meant=name, origin_code=Code.FROM_SOURCE(excerpt.origin.title or excerpt.origin.name))
             guesses.setdefault(name.lower().removeprefix("the "), guess)
     return list(guesses.values())[:_TRIED]

@@ -1,17 +1,21 @@
 """What the page around a text says: the sentences before it, its title, byline and date, and who is quoted."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askance.check.context.replies import date_in
 from askance.claims import Claim, Gap, Note, Request
+from askance.documents import sentences
+from askance.documents.document import Block
 from askance.notes import Code
 from askance.text import words
+from askance.text.citations import as_claim
 from askance.text.dates import with_year
-from askance.text.sentences import normalize, sentence_spans
+from askance.text.sentences import is_labelled, normalize, sentence_spans
 
-_BEFORE, _AFTER, _DETAIL, _LINE = 3000, 600, 200, 600
+_BEFORE, _AFTER, _DETAIL, _LINE = sentences.BEFORE, 600, 200, 600
 _LINES = 30
 _SITE = re.compile(r" (?:[-–—|·•]|::) [^-–—|·•]{1,40}$")
 _BYLINE = re.compile(rf"^(?:By|Written by) ({words.NAME})[ \t]*(?:$|[,|·•])", re.M)
@@ -83,18 +87,40 @@ class Page:
         after = (request.after or "")[:_AFTER]
         self._whole = self._before + request.text + after
         spans = sentence_spans(self._before)[-_LINES:]
-        self._above = [(end, normalize(self._before[start:end]), None) for start, end in spans]
+        self._above = [(end, as_claim(self._before[start:end]), None) for start, end in spans]
         self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
-        self.below = [
-            PageSentence(normalize(after[start:end]), Code.FROM_TEXT_AFTER())
-            for start, end in sentence_spans(after)[:2]
-        ]
-        # At most one line: the page's title, or else a chatbot's prompt.
+        # A chatbot's prompt and the page's title.
         self.title: list[PageSentence] = []
+        if request.prompt:
+            self.title.append(PageSentence(_detail(request.prompt), Code.FROM_PROMPT()))
         if title := _detail(request.title):
-            self.title = [PageSentence(_SITE.sub("", title), Code.FROM_TITLE())]
-        elif request.prompt:
-            self.title = [PageSentence(_detail(request.prompt), Code.FROM_PROMPT())]
+            self.title.append(PageSentence(_SITE.sub("", title), Code.FROM_TITLE()))
+        self._blocks = sentences.blocks(request)
+
+    def block(self, sentence: Claim) -> Block | None:
+        at = bisect_right(self._blocks, sentence.start, key=lambda each: each[0])
+        return self._blocks[at - 1][1] if at else None
+
+    def opens(self, sentence: Claim) -> bool:
+        """Say whether it is the first of its paragraph or item."""
+        at = bisect_right(self._blocks, sentence.start, key=lambda each: each[0])
+        return bool(at) and self._blocks[at - 1][0] == sentence.start
+
+    def has_field_beside(self, sentence: Claim) -> bool:
+        """Say whether the line before or after it is one such as "Born: Leeds"."""
+        at = bisect_right(self._blocks, sentence.start, key=lambda each: each[0])
+        return sum(is_labelled(block.text) for _, block in self._blocks[max(at - 2, 0) : at + 1]) > 1
+
+    def above(self, sentence: Claim) -> list[PageSentence]:
+        """Return the items and headings that it stands under, nearest first, and then the prompt and the title."""
+        block = self.block(sentence)
+        path = reversed((*block.headings, *block.parents)) if block else ()
+        return [*(PageSentence(as_claim(line), Code.FROM_HEADING()) for line in path if as_claim(line)), *self.title]
+
+    def question(self) -> str | None:
+        """Return the question that a chatbot's prompt ends on."""
+        prompt = normalize((self._request.prompt or "")[-_DETAIL:])
+        return next((prompt[start:end] for start, end in sentence_spans(prompt)[-1:] if prompt.endswith("?")), None)
 
     def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[PageSentence]:
         """Return the sentences before this one, nearest first."""

@@ -1,102 +1,15 @@
-"""Words that point outside their sentence: "he", "this city", "the bill", "this photo", "now"."""
+"""Words that may point outside their sentence: "he", "this city", "the singer", "this photo", "now"."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from askance.check.analysis import FINITE, VERBS, Analysis, Mention, TaggedWord
 from askance.claims import Category
-from askance.text import words
+from askance.text import english, words
 from askance.text.quantities import has_year
 
-MEDIA = (
-    r"(?:photo(?:graph)?|picture|image|video(?! ?games?\b)|clip|footage|screenshot|recording|audio|chart|graph|map"
-    r"|meme)s?"
-)
-PLACES = r"(?:city|town|village|state|country|nation|county|region|province|district|neighbou?rhood|island|area)"
-_OFFICES = r"(?:president|prime minister|governor|mayor|senator|minister|suspect|candidate|spokes(?:man|woman|person))"
-_PEOPLE = (
-    rf"(?:m[ae]n|wom[ae]n|boy|girl|guy|lady|person|child|teen(?:ager)?|someone|anyone|everyone|who|{_OFFICES}"
-    r"|doctor|nurse|teacher|student|employee|worker|officer|official|judge|politician|witness|victim|driver|author"
-    r"|actor|actress|singer|player|coach|owner|leader|scientist|soldier|reporter|journalist)"
-)
-_THINGS = r"(?:bill|law|act|tax|policy|plan|proposal|measure|study|report|company|firm|programme|program|deal|ban)"
-_TIMES = r"(?:year|month|week|weekend|quarter|night|morning|evening|season|summer|winter|spring|autumn|fall)"
-_FEW = r"(?:a few|a|\d\d?|two|three|four|five|six|ten)"
-# What follows a noun and says which one is meant.
-_UNQUALIFIED = r"\b(?! (?:of|that|which|who|where|to|for|on|in|by|from|with|named|called|(?-i:[A-Z]))\b|(?-i: [A-Z]))"
-
-_MEDIUM = re.compile(
-    rf"\b(?:this|these) (?:\w+ )?{MEDIA}\b|\b(?:pictured|seen|shown) (?:here|above|below)\b|^\W*pictured(?=:)"
-    rf"|^\W*(?:\w+ ){{0,2}}{MEDIA}(?= (?:show(?:s|ed)?|depicts?|proves?|reveals?|claims? to show)\b)"
-    rf"|\bthe {MEDIA} (?:above|below)\b|^\W*(?:this|here) is an? (?:\w+ )?{MEDIA}\b",
-    re.I,
-)
-_THIRD_PERSONS = re.compile(r"\b[Hh](?:e|im|is)\b"), re.compile(r"\b(?:[Ss]he|[Hh]er)\b")
-_RIVAL = re.compile(r"\b(?:[Mm]y|[Oo]ur) (?:opponent|predecessor|rival)\b")
-_FIRST_PERSON = re.compile(
-    r"\b(?:I(?![.-]| [A-Z][a-z]| (?:think|believe|heard|know|guess|suppose|read that)\b)"
-    r"|me|[Ww]e|(?:[Mm]y|[Oo]ur)(?! [A-Z]| solar| planet| galaxy| sun\b| bod))\b"
-)
-# A capital makes these look like names at the start of a sentence.
-_REPORTERS = re.compile(
-    r"^\W*(?:Says|Police|Officials|Officers|Prosecutors|Witnesses|Doctors|Critics|Neighbou?rs|Reports|Records|Sources"
-    r"|Friends|Investigators|Authorities|Experts|Lawyers|Voters|Colleagues|Documents|Supporters|Opponents)\b"
-)
-_OPENING = r"^\W*(?:[^,]{0,40}, |(?:and|but|so|yet|then|(?:in|by|since) (?:\w+ )?\d{4}) |(?:in|on) (?=it,))?"
-_AUXILIARY = "|".join(sorted(words.AUXILIARIES))
-_PAST = "|".join(words.IRREGULAR_PAST)
-_FUNCTION = "|".join([*sorted(words.FUNCTION_WORDS | words.ADVERBS), _PAST, "today|yesterday|last|next|again|right"])
-_VERB = r"(?!series|species|news)[a-z]+(?:(?<![sui])s\b|ed (?:an?|the|that|it|to|in)\b)"
-_THING = re.compile(
-    rf"{_OPENING}(it(?!(?-i: [A-Z][a-z]+ [A-Z]))|its|they|their|(?:this|these|that|those)(?= (?:{_AUXILIARY})\b)"
-    rf"|this(?= {_VERB}))\b",
-    re.I,
-)
-_ONE = re.compile(r"\bthis one\b(?!-)|^\W*that one\b(?!-)", re.I)
-_OBJECT = re.compile(r"\b(?:it|them)\b")
-_JUDGED = (
-    r"(?:(?:im)?possible|(?:il)?legal|(?:un)?(?:lawful|safe|common|usual|wise|healthy|necessary)|eas(?:y|ier)"
-    r"|hard(?:er)?|difficult|important|essential|dangerous|safer|cheaper|faster|better|best|good|bad|rare|normal"
-    r"|customary|forbidden|compulsory|mandatory|polite|rude|time|a (?:crime|felony|good idea|bad idea|tradition))"
-)
-# An "it" that stands for nothing, or for a clause that follows.
-_EMPTY_IT = re.compile(
-    r"it(?: (?:\w+ly|also|often|only|never|now|can|may|would|will|does not|does))*"
-    r"(?: (?:rain(?:s|ed)?|snow(?:s|ed)?|turn(?:s|ed) out)\b"
-    r"| (?:takes?|took|costs?) (?!place|its|the name|over|part)[^,.;]{1,70} to (?!the\b|an?\b|(?-i:[A-Z]))"
-    r"| (?:seems|appears|feels \w+\W*) (?:that|there|as if|like)\b"
-    r"|(?:['’]s| is| was| has (?:long )?been| be)(?: (?:not|never|also|often|very|more|less|still|now|\w+ly))*"
-    rf" (?:{_JUDGED}(?: (?:in|for|under) [^,.;]{{1,60}})? to\b|(?:cold|hot|warm|dark|wet|dry)(?:t?er)? (?:in|at|on)\b"
-    r"|(?:(?!an?\b|the\b|one\b)\w+|an? (?:fact|myth|sign|lie|misconception))"
-    r"(?: (?:in|of) \w+)? (?:that|whether|if|how|why)\b"
-    r"|(?:in|on|until) (?:\w+,? ){0,2}\d{4} that\b"
-    r"|(?-i:[A-Z]\w+(?: [A-Z]\w+){0,3}) who\b))",
-    re.I,
-)
-_POINTED = re.compile(
-    rf"\b(?:this|these) (?:{PLACES}|{_PEOPLE}|{_THINGS})\b(?! \w+ (?:{_AUXILIARY})\b)"
-    rf"|(?<!like )\b(?:this|these) (?!(?:{_TIMES}|coming|past|days?|way|means|one|time|point|lol|lmao|tho|tbh)\b)"
-    r"[a-z]+\b"
-    # Further words belong to the phrase only if its end can be seen, as in "this short story has".
-    rf"(?:(?: (?!(?:{_FUNCTION}|\w+ed|\w+ly|\w+ing|\w+s)\b)(?-i:[a-z]+)){{1,2}}"
-    rf"(?= (?:{_AUXILIARY}|{_PAST}|\w+ed|\w+s)\b|[.,]))?"
-    rf"|\b(?:our|my|your|that) {PLACES}\b(?! of\b)|^\W*those (?-i:[a-z]+s|people|men|women){_UNQUALIFIED}",
-    re.I,
-)
-_HERE = re.compile(
-    r"(?<=\w )(?<!pictured )(?<!seen )(?<!shown )here\b(?! (?:(?:in|at|on|is|are) (?:an?|the|[A-Z])|we|I|you))"
-)
-_UNNAMED = re.compile(rf"\bthe (?:new |proposed )?(?:{PLACES}|{_OFFICES}|{_THINGS}){_UNQUALIFIED}", re.I)
-_WHEN = re.compile(
-    r"\b(?:right now|(?<!what is )(?<!what's )(?<!, )now(?! (?:known|called|part))"
-    r"|currently|today|tonight|yesterday|recently"
-    rf"|(?<!the )(?<!his )(?<!her )(?<!its )(?<!their )(?:this|last) {_TIMES}|at the moment|at present|these days"
-    rf"|(?:in|over) the (?:last|past) (?:{_FEW} )?(?:hour|day|week|month|year)s?|{_FEW} (?:day|week|month|year)s? ago)"
-    r"\b(?! of\b)",
-    re.I,
-)
-_RECORD = re.compile(r"\b(?:is|are) (at (?:an?|its|their) (?:record|all-time|historic) (?:high|low))\b")
-_HUMAN = re.compile(rf"\b{_PEOPLE}\b", re.I)
+_CATEGORIES: dict[str, Category] = {"person": "person", "place": "location"}
+_QUOTED_WORDS = 9
 
 
 @dataclass(frozen=True)
@@ -106,141 +19,204 @@ class Pointer:
     start: int
     # Whether the sentence surely cannot be judged without it.
     certain: bool = True
+    # Its role in the sentence, and for a description the phrase itself.
+    role: str = "other"
+    mention: Mention | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.words)
 
     @property
     def noun(self) -> str:
         return self.words.split()[-1].lower()
 
     @property
+    def family(self) -> str:
+        return family(self.words)
+
+    @property
     def is_speaker(self) -> bool:
-        return self.words.lower() in ("i", "me", "my", "we", "our")
+        return self.family in ("speaker", "speakers")
 
 
-def pointers(text: str) -> list[Pointer]:
-    """Return what a reader of this sentence alone could not know, the most important first."""
+def family(unclear: str) -> str:
+    """Return what words that may stand for the same have in common: "he" and "his", or "this city" and "the city"."""
+    return english.FAMILIES.get(unclear.lower()) or unclear.split()[-1].lower()
+
+
+def pointers(sentence: Analysis) -> list[Pointer]:
+    """Return them with the most important first. A pronoun that the sentence itself may explain is not certain."""
     found: list[Pointer] = []
-    for category, match in _find(text):
-        if match:
-            start, end = match.span(match.lastindex or 0)
-            start += len(text[start:end]) - len(re.sub(r"^\W+", "", text[start:end]))
-            if not any(start < other.start + len(other.words) and other.start < end for other in found):
-                found.append(Pointer(category, text[start:end], start, _is_certain(match, found)))
+    for new in (*_media(sentence), *_pronouns(sentence), *_demonstratives(sentence), *_now(sentence)):
+        if not any(new.start < other.end and other.start < new.end for other in found):
+            found.append(new)
     return found
 
 
-def category_of(phrase: str) -> Category:
-    """Return what kind of thing a noun phrase stands for."""
-    if re.search(rf"\b{PLACES}$", phrase, re.I):
-        return "location"
-    return "person" if re.search(rf"\b{_PEOPLE}s?$", phrase, re.I) else "subject"
+def is_pointing(sentence: Analysis) -> bool:
+    return any(each.certain for each in pointers(sentence))
 
 
-def _find(text: str) -> Iterator[tuple[Category, re.Match[str] | None]]:
-    yield "media", _MEDIUM.search(text)
-    thing = _THING.match(text)
-    pronouns: list[tuple[Category, re.Match[str] | None]] = [
-        *(("person", _third_person(pattern, text)) for pattern in _THIRD_PERSONS),
-        ("person", _RIVAL.search(text)),
-        ("person", _speaker(text)),
-        ("subject", _ONE.search(text)),
-        ("subject", (None if _EMPTY_IT.match(text, thing.start(1)) else thing) if thing else _object(text)),
-    ]
-    yield from sorted(pronouns, key=lambda found: found[1].start(found[1].lastindex or 0) if found[1] else 0)
-    for match in _POINTED.finditer(text):
-        first, noun = match[0].split()[1], match[0].split()[-1]
-        stated = words.stem(noun) in words.stems(text[: match.start()])
-        if noun.islower() and not (stated or first in words.FUNCTION_WORDS or (first == noun and _is_verb(noun))):
-            yield category_of(noun), match
-    if (unnamed := _UNNAMED.search(text)) and (not words.names(text) or unnamed[0] == words.subject(text)):
-        yield category_of(unnamed[0]), unnamed
-    if not words.names(text)[1:]:
-        yield "location", _HERE.search(text)
-    if not has_year(text):
-        yield "date", _first_ordinary(_WHEN, text) or _RECORD.search(text)
+def described(sentence: Analysis) -> Pointer | None:
+    """Return a subject such as "The dam", which may be a particular one or, like "The gorilla", a kind."""
+    subject = sentence.subject
+    if not subject or subject.opening != english.DEFINITE or subject.is_named or subject.kind == "time":
+        return None
+    following = sentence.after(subject.words[-1])
+    is_qualified = following and following.subject == "yes" and following.text.isalnum()
+    return None if is_qualified else _of(subject, certain=False)
 
 
-def _is_certain(match: re.Match[str], earlier: Sequence[Pointer]) -> bool:
-    if match.re in _THIRD_PERSONS:
-        # In "This one sold his mill", whoever comes first may be the owner too.
-        bound = any(other.words.lower() in ("he", "she", "it", "this one") for other in earlier)
-        return (
-            not bound
-            or re.match(rf"(?:him|her)(?:\W*$|[,;]| (?:{_FUNCTION})\b)", match.string[match.start() :]) is not None
+def picture(sentence: Analysis) -> Pointer | None:
+    """Return where the sentence speaks of a photo or a video, whether or not it points at one."""
+    seen = (each for each in sentence.mentions if english.is_medium(each.noun) and not each.is_named)
+    return next((Pointer("media", each.text, each.start, certain=False) for each in seen), None)
+
+
+def likeliest(sentence: Analysis) -> Pointer:
+    """Return which piece of context matters most, in a sentence that lacks some and has no word that says so."""
+    if found := picture(sentence) or described(sentence):
+        return found
+    subject = sentence.subject
+    if (
+        subject
+        and subject.kind == "person"
+        and not subject.is_plural
+        and (not subject.is_named or " " not in subject.text)
+    ):
+        return _of(subject, certain=False)
+    quoted = _opening(sentence)
+    text, start = (sentence.text[quoted[0].start : quoted[-1].end], quoted[0].start) if quoted else (sentence.text, 0)
+    verb = next((word.part for word in sentence.words if word.part in FINITE), None)
+    if verb in ("present", "modal") and not has_year(sentence.text):
+        return Pointer("date", text, start, certain=False)
+    return Pointer("other" if sentence.names else "location", text, start, certain=False)
+
+
+def _opening(sentence: Analysis) -> list[TaggedWord]:
+    """Return the first few words from its subject on, up to a mark, and ending on a word that says something."""
+    start = next((word.start for word in sentence.words if word.subject == "yes" and word.text[0].isalnum()), 0)
+    kept: list[TaggedWord] = []
+    for word in (word for word in sentence.words if word.start >= start):
+        if (kept and word.text in ',;:.!“”"') or len(kept) == _QUOTED_WORDS:
+            break
+        kept += [word] * bool(kept or word.text[0].isalnum())
+    while len(kept) > 2 and kept[-1].part in ("preposition", "determiner", "conjunction"):
+        del kept[-1]
+    return kept
+
+
+def _of(mention: Mention, *, certain: bool = True) -> Pointer:
+    return Pointer(
+        _CATEGORIES.get(mention.kind, "subject"), mention.text, mention.start, certain, mention.role, mention
+    )
+
+
+def _media(sentence: Analysis) -> Iterator[Pointer]:
+    for mention in (each for each in sentence.mentions if english.is_medium(each.noun)):
+        verb = sentence.after(mention.words[-1])
+        is_presented = mention.role == "complement" and sentence.words[0].lower in (*english.NEAR, english.HERE)
+        if is_presented:
+            yield Pointer("media", sentence.text[: mention.end], 0)
+        elif mention.opening in english.NEAR or (verb and verb.lower in english.SHOWING):
+            yield Pointer("media", mention.text, mention.start)
+    if match := english.PICTURED.search(sentence.text):
+        yield Pointer("media", match[0], match.start())
+
+
+def _pronouns(sentence: Analysis) -> Iterator[Pointer]:
+    speakers: set[str] = set()
+    for word in sentence.words:
+        kind, following = english.FAMILIES.get(word.lower), sentence.after(word)
+        is_in_title = (
+            word.name != "none" and word.text[0].isupper() and (word.start or (following and following.name != "none"))
         )
-    # Its names may tell a source which "the bill" is.
-    return not (match.re is _UNNAMED and words.names(match.string))
+        if is_in_title or word.role == "empty":
+            continue
+        if word.lower in english.NEAR | english.FAR:
+            if following and following.lower == english.ONE:
+                yield Pointer("subject", sentence.text[word.start : following.end], word.start, role=following.role)
+            elif word is sentence.subject_word and word.part != "asking" and following and following.subject == "no":
+                yield Pointer("subject", word.text, word.start, role=word.role)
+        elif kind in ("man", "woman"):
+            yield Pointer("person", word.text, word.start, not _may_be_bound(word, kind, sentence), word.role)
+        elif kind in ("thing", "many") and not _may_be_bound(word, kind, sentence):
+            yield Pointer("subject", word.text, word.start, role=word.role)
+        elif kind and kind not in ("thing", "many", *speakers) and following:
+            speakers.add(kind)
+            yield from _speaker(word, following, sentence)
 
 
-def _third_person(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    match = _first_ordinary(pattern, text)
-    if not match:
-        return None
-    if match[0] == "him" and _is_direct_object(match):
-        return match
-    if _follows_name(match) or _HUMAN.search(text, 0, match.start()):
-        return None
-    if match[0].lower() not in ("he", "she") and words.subject(text[: match.end()]):
-        # "A wizard lost his wand" has its own person; "They sold his wand" has none.
-        return None if words.content_words(_REPORTERS.sub("", words.subject(text))) else match
-    # "In his youth, Ben Quill…" names its person after the pronoun.
-    named_later = match[0].lower() in ("his", "her") or text.startswith(("When ", "After ", "Before ", "Although "))
-    return None if named_later and words.names(words.subject(text)) and match.start() else match
+def _may_be_bound(pronoun: TaggedWord, kind: str, sentence: Analysis) -> bool:
+    """Say whether somebody or something in its own sentence could be meant. An object is never its own subject."""
+    earlier = [
+        word for word in sentence.words if word.start < pronoun.start and english.FAMILIES.get(word.lower) == kind
+    ]
+    is_loose = kind in ("thing", "many")
+    is_fronted = pronoun is not sentence.subject_word and pronoun.role != "object"
+    mentions = [
+        each
+        for each in sentence.mentions
+        if (each.end <= pronoun.start or (is_fronted and each is sentence.subject and pronoun.subject == "no"))
+        # Inside one sentence, "they" and "its" often take up a subject of another number or kind.
+        and (
+            fits(each, kind)
+            or (each is sentence.subject and is_loose and (pronoun.role == "owner" or not each.is_named))
+        )
+        and not (pronoun is sentence.subject_word and each.role == "oblique" and kind not in ("man", "woman"))
+    ]
+    if is_object_of_subject(pronoun.start, pronoun.role, sentence):
+        return any(each is not sentence.subject for each in mentions)
+    return bool(earlier or mentions)
 
 
-def _speaker(text: str) -> re.Match[str] | None:
-    match = _first_ordinary(_FIRST_PERSON, text)
-    if not match or _POINTED.match(text, match.start()) or _is_quoted(text, match.start()):
-        return None
-    # "We breathe oxygen" may be said of everyone.
-    timeless = re.match(rf"[Ww]e (?:\w+ly |all |now )?(?!(?:{_FUNCTION}|\w+ed|\w+ly)\b)[a-z]", text[match.start() :])
-    if _follows_name(match) or timeless:
-        return None
-    return None if match[0].lower() == "our" and words.WORD.search(text[: match.start()]) else match
+def is_object_of_subject(start: int, role: str, sentence: Analysis) -> bool:
+    """Say whether the word at this place is the object of the first clause."""
+    before = [word for word in sentence.words if word.start < start]
+    verbs = [word for word in before if word.part in VERBS and word.lower not in words.AUXILIARIES]
+    return role == "object" and len(verbs) == 1 and sum(word.role == "subject" for word in before) == 1
 
 
-def _is_verb(word: str) -> bool:
-    return words.is_past_verb(word) and word not in ("cut", "shot", "hit", "set", "cost")
+def fits(mention: Mention, kind: str) -> bool:
+    """Say whether a pronoun of this family could stand for it."""
+    if kind in ("man", "woman"):
+        return mention.kind == "person" and (mention.is_named or not mention.is_plural)
+    if kind == "many":
+        return mention.is_plural or mention.kind == "organisation" or mention.role == "joined"
+    return mention.kind not in ("person", "time") and (mention.is_named or not mention.is_plural)
 
 
-def _object(text: str) -> re.Match[str] | None:
-    """Return the "it" of "Norvel sold it", which cannot be Norvel."""
-    match = _OBJECT.search(text)
-    idiom = match and re.search(r"\b(?:ma[dk]e\w?|making|f(?:ou|i)nds?|calls?|called) $", text[: match.start()])
-    return match if match and not idiom and _is_direct_object(match) else None
+def _speaker(word: TaggedWord, following: TaggedWord, sentence: Analysis) -> Iterator[Pointer]:
+    owned = next((each for each in sentence.mentions if each.start == word.start), None)
+    if owned and (owned.noun in english.RIVALS or owned.kind == "place"):
+        yield _of(owned)
+        return
+    if word.text == "i" or following.lower in english.HEDGES or any(each.end <= word.start for each in sentence.names):
+        return
+    # "We breathe oxygen" and "our bodies" may be said of everyone.
+    is_general = following.part == "present" and following.lower not in words.AUXILIARIES and following.text.isalpha()
+    if english.FAMILIES[word.lower] == "speaker" or (word.role == "subject" and not is_general):
+        yield Pointer("person", word.text, word.start, role=word.role)
 
 
-def _is_direct_object(match: re.Match[str]) -> bool:
-    """Say whether only a short subject and its verb come before the pronoun."""
-    subject = words.subject(match.string)
-    opening, _, between = match.string[: match.start()].partition(subject or "\0")
-    simple = not words.content_words(opening) and not words.PREPOSITIONS & set(subject.split())
-    takes_clause = re.match(rf" (?:{_AUXILIARY}|{_VERB}|\w+ed)\b", match.string[match.end() :])
-    return simple and not takes_clause and len(words.content_words(between)) == 1 and "," not in between
+def _demonstratives(sentence: Analysis) -> Iterator[Pointer]:
+    for mention in sentence.mentions:
+        is_pointed = mention.opening in english.NEAR or (mention.opening in english.FAR and mention is sentence.subject)
+        following = sentence.after(mention.words[-1])
+        is_qualified = mention.opening in english.FAR and following and following.subject == "yes"
+        is_stated = words.stem(mention.noun) in words.stems(sentence.text[: mention.start])
+        if is_pointed and not (is_stated or is_qualified or mention.is_named or mention.kind == "time"):
+            yield _of(mention)
+    if not any(each.kind == "place" for each in sentence.names):
+        for word in sentence.words[1:]:
+            following = sentence.after(word)
+            if word.text == english.HERE and not (following and following.part in ("preposition", "pronoun")):
+                yield Pointer("location", word.text, word.start)
 
 
-def _first_ordinary(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """A capital in mid-sentence makes a word part of a title, as in "USA Today"."""
-    for match in pattern.finditer(text):
-        if match[0].islower() or match[0] == "I" or not re.search(r"\w $", text[: match.start()]):
-            return match
-    return None
-
-
-def _follows_name(match: re.Match[str]) -> bool:
-    before = _REPORTERS.sub("", match.string[: match.start()])
-    return bool(words.names(before)) and not _only_opening_phrase(before)
-
-
-def _only_opening_phrase(before: str) -> bool:
-    """Say whether this is no more than "In Oslo, ", whose names say where or when and not who."""
-    first = next(iter(words.WORD.findall(before)), "").lower()
-    rest = before.partition(", ")[2]
-    return first in words.PREPOSITIONS and not words.subject(before) and not words.content_words(rest)
-
-
-def _is_quoted(text: str, position: int) -> bool:
-    """Say whether a speaker is named outside the quotation that holds this position."""
-    quoted = re.compile(r"[“\"][^”\"]*[”\"]")
-    inside = any(match.start() < position < match.end() for match in quoted.finditer(text))
-    outside = quoted.sub("", text)
-    return inside and bool(words.names(outside) or re.search(r"\b(?:said|says|told|wrote|added)\b", outside))
+def _now(sentence: Analysis) -> Iterator[Pointer]:
+    for match in () if has_year(sentence.text) else english.NOW.finditer(sentence.text):
+        if not any(name.start <= match.start() < name.end and name.start < match.start() for name in sentence.names):
+            yield Pointer("date", match[0], match.start())
+            return

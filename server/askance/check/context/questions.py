@@ -1,12 +1,11 @@
 """One short question that quotes the unclear words, and whether a search should come before it."""
 
-import re
 from collections.abc import Sequence
 
 from askance.check.context import rewrite
-from askance.check.context.pointers import MEDIA, Pointer
+from askance.check.context.pointers import Pointer
 from askance.claims import Question
-from askance.text import words
+from askance.text import english, words
 
 # With fewer words than this to search for, any passage could be the one that is meant.
 _DISTINCTIVE = 2
@@ -39,11 +38,13 @@ def _wording(pointer: Pointer, text: str) -> str:
     cut = words.WORD.search(text, pointer.start + len(pointer.words))
     excerpt = f"“{pointer.words}{'…' if cut else ''}”"
     plural = noun == "they" or (noun.endswith("s") and not noun.endswith(("ss", "is", "us")))
+    if pointer.words == english.NOBODY:
+        return "Whom or what is this about?"
     match pointer.category:
         case "date":
             return f"It says {quoted}: when was it written?" if pointer.certain else f"When was {excerpt} written?"
         case "media":
-            named = re.fullmatch(MEDIA, noun) and " is " not in pointer.words
+            named = english.is_medium(noun) and " is " not in pointer.words
             return f"Where did {quoted} come from?" if named else f"Which picture does {quoted} refer to?"
         case "other":
             return f"Which time and place is {excerpt} about?"

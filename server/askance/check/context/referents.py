@@ -1,197 +1,174 @@
-"""Settling "she" or "the dam" from the page where only one reading is possible, and listing the readings otherwise."""
+"""Choosing what "she" or "the singer" stands for.
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+Each candidate takes the word's place, and the verifier says how well the passage bears that sentence out. Fitted
+weights add what grammar says: how near the candidate is, and whether it is a subject.
+"""
 
-from askance.check.context import hints, names
-from askance.check.context.names import Names
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from askance.check.analysis import Analysis
+from askance.check.context import candidates, rewrite
+from askance.check.context.candidates import Candidate
 from askance.check.context.page import Meaning, PageSentence
-from askance.check.context.pointers import PLACES, Pointer, pointers
+from askance.check.context.pointers import Pointer, family
+from askance.check.run import Run
 from askance.claims import Gap
-from askance.text import words
+from askance.models.store import fits
+from askance.notes import Code
+from askance.text import english
 
-_LOOK_BACK = 4
-_CANDIDATES = 4
-_TITLE_WORDS, _SUBJECT_WORDS = 6, 4
-_FAMILIES = {
-    word: family
-    for family, members in {
-        "man": ("he", "him", "his"),
-        "woman": ("she", "her"),
-        "thing": ("it", "its", "this one", "that one"),
-        "many": ("they", "them", "their", "these", "those"),
-        "speaker": ("i", "me", "my"),
-        "speakers": ("we", "our"),
-    }.items()
-    for word in members
-}
-_ITSELF = ("this post", "this article", "this page", "this story", "this blog")
-# The model cannot know whether an unfamiliar place is one of these, so any place will do that is not known to be none.
-_SETTLEMENTS = ("city", "town", "village")
-_ELSEWHERE = r"(?i:\b(?:from|left|leav\w+|fled|near|outside|beyond|unlike|like|than|(?:north|south|east|west|out) of))"
-_COPULA = re.compile(r" (?:is|was|are|were|has|had)\b")
-# A writer's own country is seldom the one that the page has just named.
-_HOME = re.compile(r"(?:this|our|my|your) (?:country|nation|state)|(?:our|my|your) \w+|here", re.I)
-
-# A gap of an earlier sentence that stands for the same, or what the page says.
-Referent = Gap | Meaning | None
+MAX_READ = 4
+# The chance from which a candidate is assumed, and that from which the assumption can carry a red mark.
+ASSUMED, _SURE = 0.8, 0.9
+# A candidate whose log-odds are this far behind the best before the verifier reads it is not read.
+_HOPELESS = 3.5
+# What these add to the log-odds. The fitting passages have no title, and no earlier word that was settled.
+_OF_TITLE, _OF_CHAIN = 1.5, 1.5
+# The passage must entail a thing in the place of "it" this well, and a name in the place of a description.
+_FITS, _DESCRIBES = 0.5, 0.8
+_PASSAGE = 700
+_LEAST = 1e-4
 
 
-def family(unclear: str) -> str:
-    """Return what words that may stand for the same have in common: "he" and "his", or "this city" and "the city"."""
-    return _FAMILIES.get(unclear.lower()) or unclear.split()[-1].lower()
+@dataclass(frozen=True)
+class Referent:
+    """The likeliest candidate is `meant` if its margin is clear. `gap` is an earlier one that stands for the same."""
+
+    meant: Meaning | None = None
+    is_sure: bool = True
+    gap: Gap | None = None
+    # The names that could be meant, the likeliest first.
+    offered: tuple[str, ...] = ()
+    # Whether one of the likely ones is in the sentence itself.
+    is_bound: bool = False
 
 
-def find(pointer: Pointer, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
-    kind = family(pointer.words)
-    if kind in ("man", "woman"):
-        return _person(kind, lines, title, known)
-    if kind in ("thing", "many"):
-        return _topic(kind, lines, title, known)
-    if kind in ("this", "that"):
+@dataclass(frozen=True)
+class Setting:
+    """A sentence in its place. Earlier sentences, and the headings and title, come nearest first."""
+
+    own: Analysis
+    lines: Sequence[PageSentence]
+    above: Sequence[PageSentence]
+    # The gaps that the sentence has so far.
+    gaps: Sequence[Gap] = ()
+
+
+def choose(pointer: Pointer, setting: Setting, run: Run) -> Referent:
+    earlier, distance = _earlier_gap(pointer, setting)
+    if pointer.family in (*english.NEAR, *english.FAR):
         # A bare "this" takes up all that was just said.
-        return Meaning(f"“{lines[0].text.rstrip('.')}”", lines[0].origin) if lines else None
-    if title and pointer.words.lower() in _ITSELF:
-        return Meaning(f"the page “{title[0].text}”", title[0].origin)
-    if hints.is_counted(pointer.words):
-        return None
-    return _noun(pointer, lines, title, known)
+        return Referent(next((Meaning(f"“{line.text.rstrip('.')}”", line.origin) for line in setting.lines), None))
+    if pointer.mention and (direct := _by_noun(pointer, setting, earlier, run)):
+        return direct
+    found = candidates.gather(pointer, setting.own, setting.lines, setting.above, run)
+    newer = [
+        each
+        for each in found
+        if any(
+            at.is_subject and each.is_named and (at.distance or 0) <= distance and at.distance is not None
+            for at in each.sightings
+        )
+    ]
+    if earlier and not earlier.origin_code and (earlier.asks or earlier.certain) and not newer:
+        return Referent(gap=earlier)
+    if earlier and earlier.meant:
+        chained = next((each for each in found if candidates.is_same(each.name, earlier.meant)), None)
+        if chained is None:
+            found.append(chained := Candidate(earlier.meant, is_named=True))
+        chained.gap = earlier
+    return _chosen(pointer, setting, found, run) if found else Referent()
 
 
-def named(pointer: Pointer, lines: Sequence[PageSentence]) -> Referent:
-    """Return, for "the dam", the nearest line's one phrase such as "the Orne dam"."""
-    for line in lines:
-        if shared := _shared(line, pointer.noun):
-            return shared
-        if not _HOME.fullmatch(pointer.words) and (found := names.naming(pointer.noun, line.text)):
-            return Meaning(found[0], line.origin) if len(found) == 1 else None
-    return None
+def hypotheses(pointer: Pointer, setting: Setting, found: Sequence[Candidate]) -> list[tuple[str, str]]:
+    """Pair the passage with the sentence as each candidate would make it."""
+    wanted = {1, 2, *(each.sightings[0].distance for each in found if each.sightings)}
+    lines = [line.text for distance, line in enumerate(setting.lines, 1) if distance in wanted or distance == 3]
+    while len(lines) > 2 and sum(map(len, lines)) > _PASSAGE:
+        del lines[len(lines) // 2]
+    headings = [f"{line.text.rstrip('.')}." for line in setting.above[:2]]
+    text = setting.own.text
+    passage = " ".join([*reversed(headings), *reversed(lines)])[-_PASSAGE - 200 :]
+    before, after = text[: pointer.start][-300:], text[pointer.end :][:200]
+    return [
+        (f"{passage} {before}{pointer.words}{after}".lstrip(), rewrite.filled(before, pointer.words, after, each.name))
+        for each in found
+    ]
 
 
-def candidates(
-    pointer: Pointer, lines: Sequence[PageSentence], others: Sequence[PageSentence], known: Names
-) -> list[str]:
-    """Likely answers, from the nearest lines first."""
-    near, kind = [*lines[:_LOOK_BACK], *others], family(pointer.words)
-
-    def offered(text: str) -> list[str]:
-        if pointer.category == "person":
-            return known.people(text, kind if kind in ("man", "woman") else None)
-        if pointer.category in ("location", "other"):
-            return known.places(text, kind if re.fullmatch(PLACES, kind) else None)
-        if pointer.words.lower() not in _FAMILIES and " " in pointer.words:
-            return names.naming(kind, text) or known.of_kind(text, kind)
-        return [thing for thing in _things(text) if kind != "thing" or not known.is_person(thing, text)]
-
-    found = list(islice(_distinct(near, offered), _CANDIDATES))
-    return names.in_full(found, [*lines, *near]) if pointer.category == "person" else found
+def log_odds(chance: float) -> float:
+    return math.log(max(chance, _LEAST) / max(1 - chance, _LEAST))
 
 
-def _person(kind: str, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
-    """A run of "she" keeps to one person, whoever else is named on the way."""
-    whole = [*lines, *title]
-    unlinked = [line for line in lines if line.gaps is not None or not _points(line, kind)]
-    for line in [*unlinked[:_LOOK_BACK], *title]:
-        if shared := _shared(line, kind):
-            return shared
-        if known.has_unnamed(line.text, "person"):
-            return None
-        if people := names.in_full(known.people(line.text, kind), whole):
-            return Meaning(people[0], line.origin) if len(people) == 1 else None
-    return None
+def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run: Run) -> Referent:
+    of_verifier, *weights = fits.referents(run.models.chosen[run.models.embedder_role])
 
+    def prior(each: Candidate) -> float:
+        is_titled = any(at.distance is None for at in each.sightings)
+        known = float(np.dot(weights, candidates.signals(each)))
+        return known + _OF_TITLE * is_titled + _OF_CHAIN * (each.gap is not None)
 
-def _topic(kind: str, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
-    """Return the subject of the sentence before, unless it has an object that "it" could mean as well."""
-    line = next((line for line in lines if line.gaps is not None or not _points(line, kind)), None)
-    if line is None:
-        return next((Meaning(each.text, each.origin) for each in title if _is_topic(each.text, kind, known)), None)
-    if shared := _shared(line, kind):
-        return shared
-    topic = _subject(line.text) or line.text
-    if topic not in line.text:
-        return None
-    if inner := [pointer for pointer in pointers(line.text) if pointer.words in topic]:
-        settled = next((gap for gap in line.gaps or () if gap.words == topic), None)
-        return settled if kind == "thing" and inner[0].category in ("subject", "location") else None
-    rest = line.text.partition(topic)[2]
-    following = words.WORD.findall(rest)[1:2]
-    has_object = not _COPULA.match(rest) and following and following[0] not in words.PREPOSITIONS
-    # "The tallest dam is the Orne" introduces its topic last.
-    names_it_later = not words.names(topic) and following == ["the"]
-    if has_object or names_it_later or not (rest or _is_topic(topic, kind, known)):
-        return None
-    return (
-        Meaning(topic, line.origin) if words.content_words(topic) and _agrees(topic, kind, line.text, known) else None
+    ranked = sorted(((prior(each), each) for each in found), key=lambda pair: -pair[0])[:MAX_READ]
+    priors, found = zip(*(pair for pair in ranked if pair[0] > ranked[0][0] - _HOPELESS), strict=True)
+    is_personal = pointer.family in ("man", "woman")
+    entails = [1.0]
+    if len(found) > 1 or not is_personal:
+        entails = [each.entails for each in run.compare(*hypotheses(pointer, setting, found))]
+    odds = np.exp(np.array(priors) + of_verifier * np.array(list(map(log_odds, entails))))
+    order = sorted(zip(odds / odds.sum(), entails, found, strict=True), key=lambda each: -each[0])
+    chance, entailed, best = order[0]
+    offered = tuple(each.name for _, _, each in order if each.is_named)
+    choice = Referent(
+        offered=offered,
+        is_bound=any(each.is_in_sentence() for share, _, each in order if share > 1 - ASSUMED or each is best),
+    )
+    needed = 0 if is_personal else _DESCRIBES if pointer.mention else _FITS
+    if pointer.mention and not pointer.certain and max(entails) < _FITS:
+        return Referent()
+    if chance < ASSUMED or entailed < needed or (not best.is_named and (is_personal or pointer.mention)):
+        return choice
+    gap = best.gap or _gap_of(best)
+    if gap and not best.is_in_sentence() and not gap.meant:
+        return replace(choice, gap=gap)
+    name = gap.meant if gap and gap.meant else best.name
+    origin = best.origin if best.sightings else (gap and gap.origin_code) or Code.FROM_EARLIER_SENTENCE()
+    return replace(
+        choice, meant=Meaning(name, origin), is_sure=bool(chance >= _SURE) and (not gap or gap.sure), gap=gap
     )
 
 
-def _noun(pointer: Pointer, lines: Sequence[PageSentence], title: Sequence[PageSentence], known: Names) -> Referent:
-    noun = pointer.noun
-    if found := named(pointer, [*lines, *title]):
-        return found
-    near = [*lines[:_LOOK_BACK], *title]
-    if _HOME.fullmatch(pointer.words) or not (pointer.category == "location" or noun in ("company", "firm")):
-        return None
-    if any(names.naming(noun, line.text) or known.has_unnamed(line.text, noun) for line in near):
-        return None
-    fitting = known.places if noun in _SETTLEMENTS else known.of_kind
-    fits = {name: line for line in reversed(near) for name in fitting(line.text, noun)}
-    if len(fits) != 1:
-        return None
-    name, line = fits.popitem()
-    return None if re.search(rf"{_ELSEWHERE} {re.escape(name)}", line.text) else Meaning(name, line.origin)
+def _earlier_gap(pointer: Pointer, setting: Setting) -> tuple[Gap | None, int]:
+    """Return the latest gap of the same family, and how many sentences back it is. A thing is soon forgotten."""
+    reach = None if pointer.category == "person" or pointer.mention else 2
+    for distance, gaps in enumerate([setting.gaps, *(line.gaps or () for line in setting.lines)][:reach]):
+        for gap in reversed(gaps):
+            if gap.question.category not in ("date", "other") and family(gap.words) == pointer.family:
+                return gap, distance
+    return None, 0
 
 
-def _shared(line: PageSentence, kind: str) -> Gap | None:
-    named = (gap for gap in line.gaps or () if gap.question.category not in ("date", "other"))
-    return next((gap for gap in named if family(gap.words) == kind), None)
+def _gap_of(candidate: Candidate) -> Gap | None:
+    """A phrase such as "this dam" may itself stand for something."""
+    for sighting in candidate.sightings[:1]:
+        return next((gap for gap in sighting.line.gaps or () if gap.offset == sighting.mention.start), None)
+    return None
 
 
-def _points(line: PageSentence, kind: str) -> bool:
-    return any(family(pointer.words) == kind for pointer in pointers(line.text))
-
-
-def _is_topic(heading: str, kind: str, known: Names) -> bool:
-    """Say whether a title only names its subject, as an encyclopedia's does."""
-    parts = heading.split()
-    worded = {part.lower() for part in parts} & words.FUNCTION_WORDS - {"the", "of"}
-    plain = (
-        len(parts) <= _TITLE_WORDS and not worded and not words.subject(heading) and not re.search(r"[:?!]", heading)
-    )
-    return plain and bool(words.names(heading)) and _agrees(heading, kind, heading, known)
-
-
-def _agrees(topic: str, kind: str, text: str, known: Names) -> bool:
-    head = re.split(rf" (?:{'|'.join(sorted(words.PREPOSITIONS))}) ", topic)[0]
-    plural = " and " in head or re.search(r"(?:[^siu]s|people|men|children)$", head) is not None
-    if kind == "many":
-        return plural
-    return not (plural and head.split()[-1].islower()) and not known.is_person(topic, text)
-
-
-def _subject(text: str) -> str:
-    return re.sub(r"^\W+", "", words.subject(text))
-
-
-def _things(text: str) -> list[str]:
-    """Return the sentence's subject, and its names with the nouns that they go with."""
-    subject = _subject(text)
-    plain = re.search(r"[a-z]{3}|[A-Z]", subject) and len(subject.split()) <= _SUBJECT_WORDS and ":" not in subject
-    found = [subject] if plain and words.content_words(subject) else []
-    for name in (name for name in names.listed(text) if name in words.sure_names(text)):
-        phrase = re.search(rf"\b[Tt]he {re.escape(name)}(?: ([a-z]+))?", text)
-        noun = phrase and phrase[1]
-        is_noun = noun and names.is_noun_like(noun)
-        found += [] if found and name in found[0] else [phrase[0] if phrase and is_noun else name]
-    return [thing for thing in found if not pointers(thing)]
-
-
-def _distinct(lines: Sequence[PageSentence], offered: Callable[[str], list[str]]) -> Iterator[str]:
-    seen = set()
-    for line in lines:
-        for name in offered(line.text):
-            if (key := name.lower().removeprefix("the ")) not in seen:
-                seen.add(key)
-                yield name
+def _by_noun(pointer: Pointer, setting: Setting, earlier: Gap | None, run: Run) -> Referent | None:
+    """Settle "the dam" by the nearest phrase such as "the Orne dam", or say that nothing on the page could."""
+    opening = pointer.words.split()[0].lower()
+    if opening in english.POSSESSIVES or (pointer.noun in english.HOMELANDS and opening in english.NEAR):
+        return Referent(gap=earlier)
+    if opening in english.NEAR and pointer.noun in english.PAGES and run.page.title:
+        return Referent(Meaning(f"the page “{run.page.title[0].text}”", run.page.title[0].origin))
+    for line in (*setting.lines, *setting.above):
+        if earlier and earlier in (line.gaps or ()):
+            return Referent(gap=earlier)
+        if pointer.noun in line.text.lower() and (names := candidates.named(pointer.noun, run.analysis(line.text))):
+            return Referent(Meaning(names[0], line.origin)) if len(names) == 1 else Referent(offered=tuple(names))
+    is_nameable = pointer.mention and pointer.mention.kind != "thing" and not pointer.mention.is_plural
+    return None if is_nameable else Referent()

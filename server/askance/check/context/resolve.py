@@ -5,20 +5,21 @@ from dataclasses import replace
 
 from askance.check.context import clarify, lookup
 from askance.check.run import Run
-from askance.check.selection import heads, screening
+from askance.check.selection import screening
 from askance.check.selection.priority import check_worthiness
 from askance.check.selection.select import Selection
 from askance.claims import Claim
 from askance.errors import BadInput
 from askance.evidence.retrieval import Retriever
+from askance.notes import Code
 
 
 class Resolver:
     """Resolves the sentences of one text. Each may lean on those before it, so they are first read in order."""
 
-    def __init__(self, run: Run, retriever: Retriever, saved: Sequence[Claim]) -> None:
+    def __init__(self, run: Run, retriever: Retriever, saved: Sequence[Claim], remembered: clarify.Remembered) -> None:
         self._run, self._retriever = run, retriever
-        self._clarifier = clarify.Clarifier(run.request, run.models, run.cancel)
+        self._clarifier = clarify.Clarifier(run, remembered)
         # By number, the sentences read so far, with their gaps.
         self._sentences = _rejoined(saved)
 
@@ -38,7 +39,7 @@ class Resolver:
         """Higher goes first. What waits for an answer comes after all that can be judged at once."""
         sentence = self._read(selection)
         asks = clarify.to_ask(sentence.gaps, self._run.request) is not None
-        return not sentence.verdict, not asks, check_worthiness(sentence.text, selection.factual)
+        return not sentence.verdict, not asks, check_worthiness(sentence, selection.factual, self._run)
 
     def answer(self, claim: Claim, answer: str, gap_id: str | None) -> list[Claim]:
         """Record the reader's answer, and return the sentences that must be checked again."""
@@ -67,12 +68,12 @@ class Resolver:
     def _with_gaps(self, selection: Selection) -> Claim:
         number = selection.claim.sentence
         earlier = [self._sentences[each] for each in range(1, number) if each in self._sentences]
-        sentence = self._clarifier.read(selection.claim, earlier, selection.lacking)
+        sentence = self._clarifier.read(selection.claim, earlier, selection.subject)
         if not selection.doubt:
             return sentence
         # "He disliked the press" can pass for a remark until it is known who he is.
         named = any(gap.certain and gap.meant for gap in sentence.gaps)
-        if named and heads.margins(clarify.restated(sentence).text, self._run).factual > 0:
+        if named and self._run.analysis(clarify.restated(sentence).text).factual > 0:
             return sentence
         return screening.set_aside(selection.claim, selection.doubt)
 
@@ -90,5 +91,8 @@ def _rejoined(claims: Sequence[Claim]) -> dict[int, Claim]:
     for claim in claims:
         number, first = claim.sentence, found.get(claim.sentence, claim)
         text, span = claim.original or claim.text, (min(first.start, claim.start), max(first.end, claim.end))
-        found[number] = Claim(str(number), text, *span, gaps=claim.gaps, original=claim.original, sentence=number)
+        pictured = filter(Code.MEDIA_NOT_EXAMINED.matches, claim.note_codes)
+        found[number] = Claim(
+            str(number), text, *span, gaps=claim.gaps, original=claim.original, sentence=number
+        ).noted(*pictured)
     return found

@@ -4,14 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from askance.check.context import hints
-from askance.check.context.pointers import PLACES
 from askance.claims import Claim, Gap
-from askance.text import words
+from askance.notes import Code
+from askance.text import english, words
 
 # Anything longer is a description, which cannot stand where a name would.
-_NAME_WORDS = 14
-_POSSESSIVES = ("his", "its", "their", "my", "our")
+_NAME_WORDS, _PLACE_WORDS = 14, 4
 _YEARS_BACK = {"this year": 0, "last year": 1}
 _SPEAKER = re.compile(r"\b(?:I(?![.-])|me|[Mm]y)\b")
 _CONTRACTED = {"ve": "has", "m": "is", "ll": "will", "d": "would"}
@@ -20,42 +18,50 @@ _AGREEING = {"have": "has", "am": "is", "do": "does", "don": "doesn", "haven": "
 
 def rewritten(original: str, gaps: Sequence[Gap]) -> str:
     """A name takes the place of its gap's words. A date or a description follows the sentence in brackets."""
-    text = _filled(original, gaps)
+    text = _with_names(original, gaps)
     body = text.rstrip(".!")
     return body + remarks(gaps) + text[len(body) :]
 
 
-def _filled(original: str, gaps: Sequence[Gap]) -> str:
+def _with_names(original: str, gaps: Sequence[Gap]) -> str:
     text = original
     for gap in sorted(gaps, key=lambda gap: -gap.offset):
-        if gap.meant and not _is_remark(gap):
+        if gap.meant and not is_remark(gap) and not stays(gap, gaps):
             after = text[gap.offset + len(gap.words) :]
             if _SPEAKER.fullmatch(gap.words):
                 for match in reversed(list(_SPEAKER.finditer(after))):
-                    after = _fill(after[: match.start()], match[0], after[match.end() :], gap.meant)
-            text = _fill(text[: gap.offset], gap.words, after, _named_year(gap) or gap.meant)
+                    after = filled(after[: match.start()], match[0], after[match.end() :], gap.meant)
+            text = filled(text[: gap.offset], gap.words, after, _named_year(gap) or gap.meant)
     return text
+
+
+def stays(gap: Gap, gaps: Sequence[Gap]) -> bool:
+    """A pronoun is left as it is where its sentence has the name already, or gets it in an earlier place."""
+    if gap.words.lower() not in english.FAMILIES:
+        return False
+    earlier = (other for other in gaps if other.offset < gap.offset and other.meant == gap.meant)
+    return Code.FROM_SAME_SENTENCE.matches(gap.origin_code) or any(earlier)
 
 
 def remarks(gaps: Sequence[Gap], *, dated: bool = True) -> str:
     said = [
         f"as of {gap.meant}" if _year(gap) else gap.meant
         for gap in gaps
-        if gap.meant and _is_remark(gap) and (dated or not _year(gap))
+        if gap.meant and is_remark(gap) and (dated or not _year(gap))
     ]
     return f" ({'; '.join(said)})" if said else ""
 
 
 def without_remarks(claim: Claim) -> str:
     """A date alone stays, since it is part of what is claimed."""
-    return _filled(claim.original or claim.text, claim.gaps) if remarks(claim.gaps, dated=False) else claim.text
+    return _with_names(claim.original or claim.text, claim.gaps) if remarks(claim.gaps, dated=False) else claim.text
 
 
 def names_a_place(unclear: str) -> bool:
     """Say whether the words stand for a place, and are not merely those of a claim that leaves its place unsaid."""
-    return re.fullmatch(rf"\w+ (?:[\w-]+ ){{0,3}}{PLACES}|here", unclear, re.I) is not None and not words.subject(
-        unclear
-    )
+    first, *others = unclear.lower().split()
+    opens = first in {english.DEFINITE, *english.NEAR, *english.FAR, *english.POSSESSIVES}
+    return first == english.HERE or (opens and len(others) <= _PLACE_WORDS and not words.subject(unclear))
 
 
 def query_for(claim: Claim) -> str:
@@ -68,7 +74,7 @@ def query_for(claim: Claim) -> str:
 
 def year_of_writing(claim: Claim) -> str | None:
     """Return the year of the claim's "as of", if it has one."""
-    return next((year for gap in claim.gaps if (year := _year(gap)) and _is_remark(gap)), None)
+    return next((year for gap in claim.gaps if (year := _year(gap)) and is_remark(gap)), None)
 
 
 def _year(gap: Gap) -> str | None:
@@ -81,7 +87,7 @@ def _named_year(gap: Gap) -> str | None:
     return str(int(year) - back) if year and back is not None else None
 
 
-def _is_remark(gap: Gap) -> bool:
+def is_remark(gap: Gap) -> bool:
     if _named_year(gap):
         return False
     category, meant = gap.question.category, (gap.meant or "").split()
@@ -92,9 +98,9 @@ def _is_remark(gap: Gap) -> bool:
     return category in ("date", "media", "other") or len(meant) > _NAME_WORDS or placed or recalled
 
 
-def _fill(before: str, unclear: str, after: str, meant: str) -> str:
+def filled(before: str, unclear: str, after: str, meant: str) -> str:
     word, following = unclear.lower(), next(iter(words.WORD.findall(after)), "")
-    if word in _POSSESSIVES or (word == "her" and after[:1] == " " and following not in words.FUNCTION_WORDS):
+    if word in english.POSSESSIVES or (word == "her" and after[:1] == " " and following not in words.FUNCTION_WORDS):
         meant += "'" if meant.endswith(" others") else "'s"
     elif word == "here" or word in _YEARS_BACK:
         governed = after.startswith(("'s", "’s")) or re.search(
@@ -107,7 +113,7 @@ def _fill(before: str, unclear: str, after: str, meant: str) -> str:
         after = (" has" if after[3:].startswith(("been ", "had ", "got ")) else " is") + after[2:]
     elif word in ("we", "they"):
         after = re.sub(r"^['’](ve|re)\b", lambda short: " have" if short[1] == "ve" else " are", after)
-    elif hints.is_counted(unclear):
+    elif word.startswith(("a ", "an ")):
         meant = f"{meant}, {unclear[0].lower()}{unclear[1:]},"
     if after.startswith("."):
         meant = meant.removesuffix(".")

@@ -8,7 +8,7 @@ from askance.check import prompts
 from askance.check.context.pointers import pointers
 from askance.check.context.rewrite import remarks
 from askance.check.run import Run
-from askance.claims import Claim, Request
+from askance.claims import Claim
 from askance.errors import ModelError
 from askance.models.protocols import Reply, Sampling
 from askance.models.store import fits
@@ -16,9 +16,6 @@ from askance.text import words
 from askance.text.quantities import quantities
 from askance.text.sentences import normalize
 
-_JOINT = re.compile(r"; |,? (?:and|but|while|whereas) (\w+)|, (?:which|who|where|an?|the) ")
-# What someone or something is said to be, in a list or with a clause: each part holds by itself.
-_DESCRIPTION = re.compile(r"\b(?:is|was) (?:an?|the) (?:[\w-]+,? ){1,6}(?:and|who|that|born|known|located) ")
 # Parts of a quotation, a report or a condition are not asserted by the sentence, so it stays whole.
 _KEEP_WHOLE = re.compile(
     r"[“”\"]|\b(?:said|says?|told|claim(?:s|ed)?|believ\w+|suggest\w*|alleg\w+|according|if|unless|whether"
@@ -44,32 +41,12 @@ def decompose(sentences: Sequence[Claim], run: Run) -> list[list[Claim]]:
     return [_parts(sentence, reply, run) for sentence, [reply] in zip(sentences, replies, strict=True)]
 
 
-def needs_splitting(sentence: Claim, request: Request) -> bool:
+def needs_splitting(sentence: Claim, run: Run) -> bool:
     # Context in brackets holds for the whole sentence, and a part would lose it.
-    allowed = request.depth != "quick" and request.split and not (sentence.verdict or remarks(sentence.gaps))
-    return allowed and is_compound(sentence.text)
-
-
-def is_compound(sentence: str) -> bool:
-    """Say whether the sentence may join several statements. "Salt and pepper" joins only nouns."""
-    if not _MIN_WORDS <= len(sentence.split()) <= _MAX_WORDS or _KEEP_WHOLE.search(sentence):
+    allowed = run.request.depth != "quick" and run.request.split and not (sentence.verdict or remarks(sentence.gaps))
+    if not allowed or not _MIN_WORDS <= len(sentence.text.split()) <= _MAX_WORDS or _KEEP_WHOLE.search(sentence.text):
         return False
-    if (described := _DESCRIPTION.search(sentence)) and not re.search(r"\b(?:between|first|only|last)\b", described[0]):
-        return True
-    for joint in _JOINT.finditer(sentence):
-        word = joint[1]
-        if word is None:
-            opening = not words.subject(sentence[: joint.start()]) and sentence.split()[0].lower() in words.PREPOSITIONS
-            if not opening:
-                return True
-        elif (
-            word in words.AUXILIARIES | words.PRONOUNS
-            or words.is_past_verb(word)
-            or re.match(r"[a-z]+s (?:an?|the|in|into|to|on|from|\d|[A-Z])", sentence[joint.start(1) :])
-            or (words.subject(sentence[: joint.start()]) and words.subject(sentence[joint.start(1) :]))
-        ):
-            return True
-    return False
+    return run.analysis(sentence.original or sentence.text).is_compound
 
 
 def _room(sentence: Claim) -> int:
@@ -82,6 +59,8 @@ def _parts(sentence: Claim, reply: Reply, run: Run) -> list[Claim]:
     if not (reply.complete and len(reply.log_probabilities) <= _room(sentence) and is_faithful(sentence.text, parts)):
         return [sentence]
     try:
+        if any(_pointing(part, run) > _pointing(sentence.text, run) for part in parts):
+            return [sentence]
         judged = run.models.nli.judge([(sentence.text, part) for part in parts], run.cancel)
     except ModelError:
         return [sentence]
@@ -96,8 +75,12 @@ def _parts(sentence: Claim, reply: Reply, run: Run) -> list[Claim]:
     return claims
 
 
+def _pointing(text: str, run: Run) -> int:
+    return sum(each.certain for each in pointers(run.analysis(text)))
+
+
 def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
-    """The parts must cover the sentence, add nothing, stand alone, and keep its numbers, negations and hedges."""
+    """The parts must cover the sentence, add nothing, and keep its numbers, negations and hedges."""
     if not 2 <= len(parts) <= _MAX_PARTS:
         return False
     whole, joined = words.stems(sentence), " ".join(parts)
@@ -108,7 +91,6 @@ def is_faithful(sentence: str, parts: Sequence[str]) -> bool:
         len(whole & words.stems(joined)) >= _COVERED * len(whole)
         and all(len(words.stems(part) - whole) <= 1 and len(words.stems(part)) > 1 for part in parts)
         and not any(whole <= words.stems(part) for part in parts)
-        and all(len(pointers(part)) <= len(pointers(sentence)) for part in parts)
         and {quantity.words for quantity in quantities(sentence)} == {quantity.words for quantity in quantities(joined)}
         and set(_MUST_KEEP.findall(sentence.lower())) == set(_MUST_KEEP.findall(joined.lower()))
         and all(_keeps_qualifiers(sentence, part) for part in parts)

@@ -60,6 +60,8 @@ _LIKELY_REASONS = {
     ),
     Code.NORMATIVE: re.compile(r"\b(?:should|ought|must|needs? to|ha(?:ve|s) to)\b"),
 }
+# An opening "I think" or a closing "wake up!" comes with most opinions, and now and then with a plain fact.
+_TONE = re.compile(r"^I (?:think|believe|heard|read|know|guess) (?:that )?(?!I )(?=\w)|(?<=\w)[,–—] [^,!]{1,30}!+$")
 _TELLING = re.compile(r"Did you know,? (?:that )?(?!who|what|when|where|why|how|about|this|that\b)(\w)(.* .* .*?)[?!]+")
 
 
@@ -80,6 +82,10 @@ def screen(sentence: Claim, text: str = "", *, cites: bool = False) -> Claim:
     if len(WORD.findall(sentence.text)) < 2 or not any(map(str.isalpha, sentence.text)):
         reason = Code.TOO_SHORT
     return set_aside(sentence, reason()) if reason else sentence
+
+
+def without_tone(sentence: str) -> str:
+    return _TONE.sub("", sentence)
 
 
 def why_not_factual(sentence: str, factual: float) -> Note | None:

@@ -1,40 +1,86 @@
 """The second step of a check decides whether a sentence states a fact."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from askance.check.analysis import Analysis
+from askance.check.context.page import Meaning
+from askance.check.context.statements import as_statement
 from askance.check.run import Run
-from askance.check.selection import heads, screening
+from askance.check.selection import screening
 from askance.claims import Claim, Note
-from askance.text import citations, quotations
+from askance.notes import Code
+from askance.text import citations, english, quotations
+from askance.text.sentences import has_ended
 
 # Down to this margin, a sentence is read again with its gaps filled before it is set aside.
 _DOUBTFUL = -0.2
+# Without an opening "I think" or a closing "wake up!", the rest must read this plainly as a fact.
+_PLAINLY = 0.3
+_MAX_LABEL = 200
+_REFUSES = 0.7
 
 
 @dataclass(frozen=True)
 class Selection:
     # It has a verdict already if it cannot be checked.
     claim: Claim
-    # The heads' margins, which are above 0 for "states a fact" and for "lacks context".
+    # The heads' margin, which is above 0 for "states a fact".
     factual: float = 0.0
-    lacking: float = 0.0
     # Why it will be set aside, unless it reads as a fact once it is known whom it is about.
     doubt: Note | None = None
+    # The subject that a heading or a parent gave it.
+    subject: Meaning | None = None
 
 
 def select(sentence: Claim, run: Run) -> Selection:
     if sentence.gaps:
         # It was selected before its question was asked.
         return Selection(sentence)
-    cites = citations.cites(run.request.text, sentence.start, sentence.end) or bool(
-        quotations.attributed(sentence.text)
-    )
-    sentence = screening.screen(sentence, run.request.text, cites=cites)
+    text, block = run.request.text, run.page.block(sentence)
+    if block and citations.is_reference(block.text):
+        return Selection(screening.set_aside(sentence, Code.REFERENCE()))
+    cites = citations.cites(text, sentence.start, sentence.end) or bool(quotations.attributed(sentence.text))
+    screened = screening.screen(sentence, text, cites=cites)
+    may_be_fragment = not screened.verdict or Code.TOO_SHORT() in screened.note_codes
+    if may_be_fragment and not run.request.own and (made := as_statement(sentence, run)):
+        return Selection(
+            screening.screen(replace(sentence, text=made.text)), run.analysis(made.text).factual, subject=made.subject
+        )
     # The interrogation paper scores all that a model says, however vague.
-    if sentence.verdict or run.request.own:
-        return Selection(sentence)
-    margins = heads.margins(sentence.text, run)
-    reason = None if cites else screening.why_not_factual(sentence.text, margins.factual)
-    if reason and margins.factual < _DOUBTFUL:
-        return Selection(screening.set_aside(sentence, reason), margins.factual)
-    return Selection(sentence, margins.factual, margins.lacking, reason)
+    if screened.verdict or run.request.own:
+        return Selection(screened)
+    own = run.analysis(screened.text)
+    if reason := _why_no_statement(own, run):
+        return Selection(screening.set_aside(screened, reason))
+    factual = own.factual
+    if factual <= 0 and (rest := run.analysis(screening.without_tone(own.text)).factual) > _PLAINLY:
+        factual = rest
+    reason = None if cites else screening.why_not_factual(own.text, factual)
+    if reason and factual < _DOUBTFUL:
+        return Selection(screening.set_aside(screened, reason), factual)
+    return Selection(screened, factual, reason)
+
+
+def _why_no_statement(own: Analysis, run: Run) -> Note | None:
+    """A full stop speaks for a verb that the tagger missed, unless nearly all before it is names and numbers."""
+    plain = sum(word.text.islower() for word in own.words)
+    is_ended = has_ended(own.text)
+    is_long = len(own.text) > _MAX_LABEL
+    if (
+        not is_long
+        and not own.is_clause
+        and not (own.has_verb and is_ended)
+        and not (is_ended and plain > 1)
+        and not _is_headline(own)
+    ):
+        return Code.NO_STATEMENT()
+    if run.request.prompt and any(word.lower in english.NEGATIONS for word in own.words):
+        given = {"question": run.page.title[0].text, "reply": own.text}
+        judged = run.compare(*((premise.format(**given), hypothesis) for premise, hypothesis in english.REFUSALS))
+        return Code.REFUSAL() if any(each.entails > _REFUSES for each in judged) else None
+    return None
+
+
+def _is_headline(own: Analysis) -> bool:
+    """Such as "Rents up 4% in Oslo"."""
+    return own.factual > _PLAINLY and len(own.words) > 4 and sum(word.text.islower() for word in own.words) > 1

@@ -58,7 +58,7 @@ _DISOWNS = _any_of(
 _OF_FALSEHOODS = _any_of(
     r"myths|hoaxes|misconceptions|rumou?rs|false (?:claims|statements)|are (?:false|untrue|not true)"
 )
-_MAX_LEAD, _HEADLINE_WORDS = 200, 3
+_MAX_LEAD, _HEADLINE_WORDS, _REPORT_WORDS = 200, 3, 4
 _LABELLED = re.compile(r"\W*(?:claim|fiction|allegation)s?(?: #?\d+)?\s*:", re.IGNORECASE)
 _FACT = re.compile(
     r"\W*(?:(?:the )?(?:facts?(?! or| vs| and|[ -]check)|truth|reality)|in fact|in reality|actually)\b", re.IGNORECASE
@@ -93,7 +93,13 @@ def _said(claim: str, excerpts: Sequence[Excerpt]) -> set[str]:
 
 def _frames(claim: str, excerpt: Excerpt) -> Iterator[str]:
     text = excerpt.text
-    yield from (name for name, (frame, alike) in _FRAMES.items() if frame.search(text) and not alike.search(claim))
+    for name, (frame, alike) in _FRAMES.items():
+        if (
+            (found := frame.search(text))
+            and not alike.search(claim)
+            and not (name == "reported" and _precedes(claim, found))
+        ):
+            yield name
     if text.rstrip("\"'”’)").endswith("?") and not _ASKING.search(claim):
         yield "question"
     if not _REPORTS.search(claim) and (_LABELLED.match(text) or _is_hearsay(text)):
@@ -107,6 +113,16 @@ def _frames(claim: str, excerpt: Excerpt) -> Iterator[str]:
             for name, (frame, alike) in _FRAMES.items()
             if frame.search(lead.replace(":", "")) and not alike.search(claim)
         )
+
+
+def _precedes(claim: str, speech: re.Match[str]) -> bool:
+    """Say whether all that the passage has of the claim stands before "said", while what was said follows that."""
+    before, after = speech.string[: speech.start()], speech.string[speech.end() :]
+    is_tag = len(after.split()) < _REPORT_WORDS or after.startswith(",") or before.rstrip().endswith(",")
+    clause = before.rpartition(", ")[2]
+    is_trailing = ", " in before and not clause.startswith(("but ", "and ", "while "))
+    is_quoted = bool({*before} & {*'“”"'})
+    return not (is_tag or is_trailing or is_quoted) and words.stems(claim) & words.stems(after) <= words.stems(before)
 
 
 def governing(claim: str, excerpt: Excerpt) -> list[str]:

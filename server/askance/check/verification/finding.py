@@ -63,11 +63,19 @@ def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Te
     """Add the objections that come of the claim's missing or assumed context."""
     unknown = {gap.question.category for gap in claim.gaps if gap.certain and not gap.meant and gap.words in claim.text}
     quote, source, objections = heard.quote, reading.case.hits[0].source, []
+    assumed = [
+        gap
+        for gap in claim.gaps
+        if gap.origin_code and not rewrite.stays(gap, claim.gaps) and not rewrite.is_remark(gap)
+    ]
+    if any(_is_unmentioned(gap.meant or "", quote) for gap in assumed if gap.question.category != "date"):
+        objections.append("subject_unnamed")
     if heard.stance != "contradicts":
         # No search can be known to have found an unnamed "he". A source that was cited for him is another matter.
         objections += ["missing_context"] * (not unknown <= {"date"} and not (source in _CITED and reading.is_tied))
     else:
         objections += ["missing_context"] * (bool(unknown) and not (source in _CITED and reading.is_plain_clash))
+        objections += ["unsure_assumption"] * any(not gap.sure for gap in assumed)
         # A source from another year cannot refute "now".
         if (year := rewrite.year_of_writing(claim)) and not any(year in part.text for part in quote.excerpts):
             objections.append("another_year")
@@ -78,6 +86,12 @@ def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Te
     if not heard.objections and not objections and headings.is_disowned(quote, run):
         objections.append("debunked")
     return replace(heard, objections=tuple(dict.fromkeys([*heard.objections, *objections])))
+
+
+def _is_unmentioned(meant: str, quote: Premise) -> bool:
+    """A mark that rests on an assumed name needs a quote that has a word of that name."""
+    capitalised = [word for word in words.content_words(meant) if not word.islower()]
+    return not words.stems(" ".join(capitalised) or meant) & words.stems(quote.written)
 
 
 def _partly(found: DocumentFinding, reading: Reading, claim: Claim, run: Run) -> DocumentFinding:

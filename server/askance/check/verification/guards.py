@@ -79,7 +79,7 @@ def against_contradiction(quote: Premise) -> list[str]:
         another_occupation=_another_calling(claim, text),
         only_tried=_only_tried(claim, text),
         only_a_part=_only_a_part(claim, read),
-        figure_may_agree=_agree_in_all_but_spelling(claim, read),
+        figure_may_agree=_agree_in_all_but_spelling(claim, read) or _has_its_figures_too(quote),
         figures_add_up=figures.adds_up(claim, read),
         stray_date=all(_is_only_a_date(claim, part) for part in quote.excerpts),
         another_row=_another_row(quote),
@@ -172,6 +172,13 @@ def _only_a_part(claim: str, read: str) -> bool:
         for ours in figures.unmatched(claim, read)
         for theirs in figures.rivals(ours, read)
     )
+
+
+def _has_its_figures_too(quote: Premise) -> bool:
+    """Where one of several passages has the claim's figures, another's may be of something else."""
+    ours = figures.figures(quote.claim)
+    is_backed = bool(ours) and not figures.unbacked(quote.claim, quote.bare)
+    return len(quote.excerpts) > 1 and is_backed and len(figures.figures(quote.bare)) > len(ours)
 
 
 def _agree_in_all_but_spelling(claim: str, read: str) -> bool:

@@ -15,6 +15,8 @@ from askance.errors import BadInput
 
 # A page with less text than this has no clutter worth the risk of losing a sentence.
 _SHORT = 1000
+# A page with more markup than this is a book or a table, and the search for its article would take gigabytes.
+_LONG = 3_000_000
 
 
 def tree(text: str, called: str) -> Element:
@@ -40,7 +42,8 @@ def parse(text: str, origin: Origin, called: str = "The page") -> Document:
     body.read(root if wiki is None else wiki, outline)
     document = outline.document(replace(origin, title=origin.title or heading or None, url=url, date=date))
     document = replace(document, origin=replace(document.origin, title=document.origin.title or named))
-    if wiki is not None or sum(len(block.text) for block in document.blocks) <= _SHORT:
+    prose = sum(len(block.text) for block in document.blocks if not block.reading)
+    if wiki is not None or prose <= _SHORT or len(text) > _LONG:
         return document
     kept = _letters(marked + _article(text))
     blocks = [

@@ -36,6 +36,7 @@ _CLASSES = {
 }
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _THROUGH = re.compile(r"text-decoration(?:-line)?\s*:[^;]{0,80}line-through", re.IGNORECASE)
+_RAISED = re.compile(r"(?:vertical-align|text-position)\s*:\s*(?:super|[1-9]\d%)", re.IGNORECASE)
 _NOTE = re.compile(r"(?:foot|end|rear|side)note")
 _MAX_SELECTORS = 200
 # An emptied cell must stay, or those after it would move to other columns.
@@ -45,12 +46,17 @@ _PLACED = ("td", "th", "tr")
 def prune(root: Element, outline: Outline, sheets: Iterable[str] = ()) -> None:
     """`sheets` are the style sheets that the page links to."""
     styles = [*sheets, *root.xpath("//style/text()")]
-    struck = {each for selector in islice(_striking(styles), _MAX_SELECTORS) for each in _selected(root, selector)}
+    struck, raised = (
+        {each for selector in islice(_selectors(styles, look), _MAX_SELECTORS) for each in _selected(root, selector)}
+        for look in (_THROUGH, _RAISED)
+    )
     waiting = list(root)
     while waiting:
         element = waiting.pop()
         cause = STRUCK if element in struck else _cause(element)
         if cause is None:
+            if element.tag == "span" and (element in raised or _RAISED.search(element.get("style", ""))):
+                element.tag = "sup"
             waiting += element
             continue
         if cause and (element.tag == "img" or element.text_content().strip()):
@@ -85,16 +91,14 @@ def _cause(element: Element) -> str | None:
     return STRUCK if _THROUGH.search(style) or element.get("role") == "deletion" else None
 
 
-def _striking(sheets: Iterable[str]) -> Iterator[str]:
-    rules = [
-        rule for sheet in sheets if _THROUGH.search(sheet) for rule in tinycss2.parse_stylesheet(sheet, True, True)
-    ]
+def _selectors(sheets: Iterable[str], look: re.Pattern[str]) -> Iterator[str]:
+    rules = [rule for sheet in sheets if look.search(sheet) for rule in tinycss2.parse_stylesheet(sheet, True, True)]
     for rule in rules:
         if rule.type == "at-rule" and rule.content and "print" not in tinycss2.serialize(rule.prelude):
             rules += tinycss2.parse_rule_list(rule.content, True, True)
         elif rule.type == "qualified-rule":
             with suppress(RecursionError):
-                if _THROUGH.search(tinycss2.serialize(rule.content)):
+                if look.search(tinycss2.serialize(rule.content)):
                     yield tinycss2.serialize(rule.prelude)
 
 

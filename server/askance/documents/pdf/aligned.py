@@ -90,6 +90,9 @@ def _table(rows: Sequence[list[Cell]]) -> Table | None:
     several = [row for row in rows if len(row) > 1]
     if len(several) < 2 or min(words) > _PROSE_WORDS or any(a[1] > b[0] for a, b in pairwise(columns)):
         return None
+    # Beside a picture or a box, a line of running text can have a gap in it.
+    if all(row[0][0].text[:1].islower() and len(row[0][0].text.split()) > 2 for row in several[1:]):
+        return None
     table = Table()
     for number, row in enumerate(rows):
         cells = [""] * width

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from askance.text import units
+from askance.text import units, words
 
 Row = Sequence[str]
 Shape = Literal["year", "figure", "amount", "date", "name", "word", "phrase"]
@@ -23,7 +23,7 @@ _SHAPES: dict[Shape, re.Pattern[str]] = {
 }
 _NUMBERS: tuple[Shape, ...] = ("year", "figure", "amount", "date")
 _NO_VALUE = re.compile(r"[-–—.?*x]*|n/?a|n\.a\.|nil|none|null|unknown|tb[acd]", re.IGNORECASE)
-_USUAL = 0.7
+_USUAL, _STATEMENT_WORDS = 0.7, 5
 
 
 def shape(cell: str) -> Shape | None:
@@ -34,6 +34,10 @@ def shape(cell: str) -> Shape | None:
 
 def is_number(cell: str) -> bool:
     return shape(cell) in _NUMBERS
+
+
+def is_statement(cell: str) -> bool:
+    return cell.count(" ") >= _STATEMENT_WORDS - 1 and bool(cell.endswith(".") or words.subject(cell[:200]))
 
 
 def heads(rows: Sequence[Row], *, seems_headed: bool) -> int:
@@ -59,6 +63,8 @@ def is_header(row: Row, body: Sequence[Row]) -> bool:
 def _opens_with_header(rows: Sequence[Row], seems_headed: bool) -> bool:
     first, body = rows[0], rows[1:]
     votes = [_vote(first, column, body) for column in range(len(first))]
+    if all(len(cell.split()) <= 3 for cell in first) and all(is_statement(row[0]) for row in body):
+        return True
     if len(first) > 2:
         return sum(votes) + seems_headed >= 0 or (not first[0] and min(votes) >= 0)
     # Two columns are labels and values, unless one holds a single kind of figure under something else.

@@ -1,23 +1,46 @@
 """Each row of a table as a block: quoted as its cells stand, and read with its labels, caption, units and scale."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from askance.documents.document import NOWHERE, Block, Table
 from askance.documents.tables import header
-from askance.text import measures
+from askance.text import measures, words
 from askance.text.measures import Measure
 
 _MAX_LABEL, _MAX_CAPTION = 80, 150
 # A wider row is read in parts, and a longer cell as running text.
 _MAX_READING, _MAX_CELL = 480, 400
 _SAMPLE = 30
+_CROSSES = ("✗", "✘", "❌")
+_TICKS = ("☑", "☒", "✓", "✔", "✅", "[x]", "[X]")
 
 
 def blocks(table: Table, remarks: Sequence[str] = (), within: str = "") -> Iterator[Block]:
     """`remarks` are the lines around the table, nearest first, which may give its scale."""
-    return _RowReader(table, remarks, within).blocks()
+    for each in _side_by_side(table):
+        yield from _RowReader(each, remarks, within).blocks()
+
+
+def _side_by_side(table: Table) -> list[Table]:
+    """An empty column parts two tables, unless only figures follow it, as they do in accounts."""
+    used = sorted({at for row in table.rows for at, cell in enumerate(row) if cell})
+    starts = [0]
+    for before, column in pairwise(used[1:-1] if not (table.inner or table.lines) else ()):
+        cells = [row[column] for row in table.rows[:_SAMPLE] if column < len(row) and row[column]]
+        is_labels = len(cells) > 1 and all(any(map(str.isalpha, cell)) and not header.is_number(cell) for cell in cells)
+        starts += [column] * (column > before + 1 and is_labels and before > starts[-1] and column + 1 in used)
+    if len(starts) == 1:
+        return [table]
+    return [
+        replace(
+            table,
+            rows=[row[start:end] for row in table.rows],
+            spills={(row, column - start) for row, column in table.spills if start < column < end},
+        )
+        for start, end in pairwise([*starts, used[-1] + 1])
+    ]
 
 
 @dataclass
@@ -35,6 +58,8 @@ class _Part:
     measure: Measure
     columns: list[_Column] = field(default_factory=list)
     heads: list[list[str]] = field(default_factory=list)
+    # The stems of what the scale's remark makes an exception of.
+    excepted: set[str] = field(default_factory=set)
     group: str = ""
 
 
@@ -57,7 +82,7 @@ class _RowReader:
             if at < body:
                 pass
             elif not filled:
-                after_blank = True
+                titles, after_blank = titles if after_blank or not part else [], True
             elif len(filled) == 1 and not self._is_value(at, filled[0], part):
                 text = self._table.rows[at][filled[0]]
                 yield self._block(at, text)
@@ -118,15 +143,23 @@ class _RowReader:
         heads = [self._cells(row) for row in range(at, at + count)]
         labels = _labels(heads, len(self._used))
         remarks = (labels[0], *titles, *self._caption, *self._remarks)
-        measure = next(filter(None, map(measures.of_table, remarks)), measures.NONE)
-        columns = [
-            _Column(*measures.of_label(label), measures.is_unscaled(label) or _holds_years(sample[count:], column))
-            for column, label in enumerate(labels)
-        ]
+        remark = next(filter(measures.of_table, remarks), "")
+        measure, columns = measures.of_table(remark), []
+        # "Visitors (thousands)" above a table is about the column of visitors, if there is one.
+        named = [bool(words.stems(label) & words.stems(measures.without_scale(remark))) for label in labels]
+        is_narrow = any(named[1:]) and measures.without_scale(remark) != remark
+        excepted = words.stems(remark.lower().partition("except")[2])
+        for column, label in enumerate(labels):
+            is_unscaled = (
+                measures.is_unscaled(label, measure)
+                or bool(excepted & words.stems(label))
+                or _holds_years(sample[count:], column)
+            )
+            columns.append(_Column(*measures.of_label(label), is_unscaled or (is_narrow and not named[column])))
         caption = [
             measures.without_scale(each) for each in (*self._caption, *titles) if not measures.is_only_a_measure(each)
         ]
-        return _Part(caption, measure, columns, heads)
+        return _Part(caption, measure, columns, heads, excepted)
 
     def _row(self, at: int, part: _Part) -> Iterator[Block]:
         spills, cells = self._table.spills, self._cells(at)
@@ -135,10 +168,16 @@ class _RowReader:
             for column, place, cell in zip(part.columns, self._used, cells, strict=True)
             if cell and (at, place) not in spills
         ]
+        if part.heads and header.is_statement(shown[0][2]):
+            # Each cell says something by itself, which its column may disown, as "Myth" beside "Fact" does.
+            for column, cell, _ in shown:
+                yield replace(self._block(at, cell, section=column.label), parents=(f"{column.label}:",))
+            return
         first, key, name = shown[0]
         name, measure = measures.of_label(name) if len(shown) > 1 else (name, measures.NONE)
         group, of_group = measures.of_label(part.group)
-        wider = measures.NONE if measures.is_unscaled(f"{name} {group}") else part.measure
+        is_excepted = part.excepted and part.excepted & words.stems(name)
+        wider = measures.NONE if is_excepted or measures.is_unscaled(f"{name} {group}", part.measure) else part.measure
         measure = measure.over(of_group.over(wider))
         lead = ", ".join(filter(None, (*part.caption, group.rstrip(":"))))[-_MAX_CAPTION:]
         subject = _pair(first.label, self._value(name, first, measures.NONE))
@@ -151,6 +190,10 @@ class _RowReader:
                 yield self._block(at, cell, section=", ".join(filter(None, (lead, subject, column.label))))
                 continue
             pair = _pair(column.label, self._value(value, column, measure))
+            if value in _CROSSES:
+                pair = _pair(column.label, "no")
+            elif value in _TICKS:
+                pair = column.label if column.label.lower() in ("yes", "no") else _pair(column.label, "yes")
             if parts[-1] and len(lead) + len(subject) + size + len(pair) > _MAX_READING:
                 parts, size = [*parts, []], 0
             parts[-1].append((cell, pair))
@@ -159,7 +202,11 @@ class _RowReader:
             values = [pair for _, pair in pairs]
             reading = "; ".join([subject, *values]) if part.heads else f"{subject.rstrip(':')}: {', '.join(values)}"
             written = self._table.lines[at] if self._table.lines else "\t".join([key, *(cell for cell, _ in pairs)])
-            yield self._block(at, written.strip(), reading=f"{_pair(lead, reading.strip(':; ')).rstrip('.')}.")
+            block = self._block(at, written.strip(), reading=f"{_pair(lead, reading.strip(':; ')).rstrip('.')}.")
+            if self._table.lines:
+                told = ((column.label, self._value(value, column, measure)) for column, _, value in shown[1:])
+                block = replace(block, cells=((first.label, name), *told))
+            yield block
 
     def _value(self, cell: str, column: _Column, of_row: Measure) -> str:
         cell = measures.with_decimal_point(cell) if self._has_commas else cell

@@ -1,0 +1,106 @@
+"""Whom "he" and "the singer" are taken for, and what a mark that rests on that may be."""
+
+from dataclasses import replace
+
+import pytest
+
+from askance.check.context import referents
+from askance.check.run import Run
+from askance.claims import Request
+from askance.service import Service
+from askance.settings import load_settings
+from tests.support import outcome
+
+
+def test_the_tagger_finds_names_subjects_and_an_empty_it(any_models):
+    run = Run(Request("It."), any_models)
+    spoken = run.analysis("Speaking at the harbour, Teo Marsh praised Norvel.")
+    assert ([name.text for name in spoken.names], spoken.subject.kind) == (["Teo Marsh", "Norvel"], "person")
+    assert run.analysis("Vaccines cause autism.").subject.text == "Vaccines"
+    assert run.analysis("It is illegal to light a fire here.").words[0].role == "empty"
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "expected"),
+    [
+        ("Teo Marsh admitted the failure. Speaking at the harbour, he was calm. ", "He vowed to stay.", "Teo Marsh"),
+        (
+            "Ilo Brandt was born in 1930. His biggest hit was written by Don Ferris. ",
+            "In 1964 he was jailed.",
+            "Ilo Brandt",
+        ),
+        (
+            "Edda Lorne and Piet Havel left the camp at dawn. ",
+            "They reached the summit in 1954.",
+            "Edda Lorne and Piet Havel",
+        ),
+        (
+            "Piet Havel grew up in Leeds. Havel released twelve albums. ",
+            "The singer gave $2 million away.",
+            "Piet Havel",
+        ),
+        ("Lena Roth met Karl Vale in 1990. ", "She was born in Basel.", "Lena Roth"),
+    ],
+)
+def test_the_page_says_who_is_meant(check, before, text, expected):
+    [claim] = check(text, before=before)
+    assert (claim.gaps[0].meant, claim.question) == (expected, None)
+
+
+def test_an_object_is_not_its_own_subject(check):
+    [claim] = check(
+        "Marsh afterwards gave him the pen.", before="Boris Eck stood beside Teo Marsh as the order was signed. "
+    )
+    assert claim.gaps[0].meant in ("Boris Eck", None)
+
+
+def test_a_pronoun_that_its_own_sentence_explains_stays_and_needs_no_note(check):
+    [claim] = check("Lena Roth sold her mill in 1990.")
+    assert (claim.text, claim.notes, claim.gaps[0].meant) == ("Lena Roth sold her mill in 1990.", (), "Lena Roth")
+
+
+def test_a_mark_needs_a_quote_about_the_one_who_was_assumed(check):
+    before, text = (
+        "Piet Havel grew up in Leeds. Havel released twelve albums. ",
+        "He gave $2 million to Tollen College in 1990.",
+    )
+    for other in (
+        "The singer gave $2 million to Tollen College in 1990.",
+        "The singer gave $5 million to Tollen College in 1990.",
+    ):
+        assert check(text, other, before=before)[0].verdict == "unverified"
+
+
+def test_a_narrow_assumption_carries_no_red_mark(check, monkeypatch):
+    text, source = "Lena Roth was a chemist. She was born in 1950.", "Lena Roth was born in 1931."
+    assert check(text, source)[-1].verdict == "contradicted"
+    monkeypatch.setattr(referents, "_SURE", 1.1)
+    assert outcome(check(text, source)[-1]) == "unsure_assumption"
+
+
+def test_in_a_post_i_is_its_author_and_he_is_not(check):
+    page = {"author": "Karl Roth", "before": "Karl Roth\n\n", "title": "Karl Roth on Chirp"}
+    mine, other = check("I own three mills. He was arrested for fraud.", **page)
+    assert (mine.text, other.verdict) == ("Karl Roth owns three mills.", "needs_context")
+
+
+def test_running_text_is_not_asked_about_its_ordinary_subjects(check):
+    text = "Norvel opened a plant in Arlo in 2019. Output rose by 4% in 2020. The results were published in May 2021."
+    assert [claim.question for claim in check(text)] == [None] * 3
+
+
+def test_an_answer_is_remembered_for_its_page_alone(home, models):
+    service = Service(load_settings())
+    request = Request("He was born in Basel.", url="https://news.example/a", depth="quick")
+    first = service.begin(request)
+    for step in first.start():
+        first.apply(step)
+    for step in first.answer("1", "Karl Roth"):
+        first.apply(step)
+    first.save()
+    [again], [elsewhere] = service.check(request), service.check(replace(request, url="https://news.example/b"))
+    assert (again.text, again.verdict, elsewhere.verdict) == (
+        "Karl Roth was born in Basel.",
+        "unverified",
+        "needs_context",
+    )
