@@ -25,7 +25,7 @@ def test_the_tagger_finds_names_subjects_and_an_empty_it(any_models):
     [
         ("Teo Marsh admitted the failure. Speaking at the harbour, he was calm. ", "He vowed to stay.", "Teo Marsh"),
         (
-            "Ilo Brandt was born in 1930. His biggest hit was written by Don Ferris. ",
+            "Ilo Brandt was born in 1930. Brandt sang a hit by Don Ferris. ",
             "In 1964 he was jailed.",
             "Ilo Brandt",
         ),

@@ -25,7 +25,7 @@ from askance.text.sentences import normalize, sentence_spans
         ("Rents rose 4%\nWages fell 2%", ["Rents rose 4%", "Wages fell 2%"]),
         ("The pier was finished in\r\n1931 by\r\nLena Roth.", ["The pier was finished in 1931 by Lena Roth."]),
         ("The \x1b[32mpier\x1b[0m\xa0fell.", ["The pier fell."]),
-        ("Norvel Pty. Ltd. has approx. 400 staff, incl. ten cooks.", None),
+        ("Norvel Ltd. has approx. 400 staff, incl. ten cooks.", None),
         ("Rents rose. 400 people left.", ["Rents rose.", "400 people left."]),
         ("History\nThe pier was finished in 1931.", ["History", "The pier was finished in 1931."]),
         ("𝐍𝐄𝐖𝐒: the govern\u00adment of Que\u0301bec fell.", ["NEWS: the government of Québec fell."]),

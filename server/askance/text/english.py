@@ -35,6 +35,8 @@ HEDGES = _set("think believe heard know guess suppose read")
 RIVALS = _set("opponent predecessor rival")
 # A writer's own country is seldom the one that the page has just named.
 HOMELANDS = _set("country nation state")
+# These are both places and organisations, and are asked about as places.
+POLITIES = HOMELANDS | _set("city town county")
 PAGES = _set("post article page story blog")
 # What stands for a subject that a bullet point leaves out.
 NOBODY = "…"

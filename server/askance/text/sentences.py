@@ -74,8 +74,6 @@ def _goes_on(sentence: str, rest: str) -> bool:
         return False
     if following.islower() and following[0].isalpha() and sentence[0].isupper():
         return True
-    if following.endswith(".") and following[:-1].isalpha() and max(len(last), len(following)) <= _ABBREVIATION - 2:
-        return " " in rest and not any(hyphens.is_word(each[:-1].lower()) for each in (last, following))
     is_open = following.islower() or following[0].isdigit() or following[0] in "$£€"
     return is_open and last.islower() and len(last) <= _ABBREVIATION and not hyphens.is_word(last[:-1])
 

@@ -93,7 +93,7 @@ class Clarifier:
         is_somebody = pointer.category == "person" and pointer.mention and not pointer.mention.is_plural
         if is_description and not (is_somebody or choice.offered):
             return None
-        asks = len(choice.offered) > 1 and not is_description and (is_subject or pointer.category == "location")
+        asks = not is_description and (pointer.category == "location" or (is_subject and len(choice.offered) > 1))
         return replace(gap, certain=is_subject or asks, asks=asks)
 
     def _look_up(self, pointer: Pointer, sentence: Claim, setting: Setting) -> tuple[str | None, Referent]:

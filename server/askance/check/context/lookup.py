@@ -29,14 +29,15 @@ def settle(sentence: Claim, retriever: Retriever, run: Run) -> Claim:
 
     subject = run.analysis(text).subject
     decisive = SOURCED if subject and subject.is_named else ("supported",)
-    if not gap.certain and (gap.answer is None or gap.meant) and verdict(None) in decisive:
+    is_searched = not gap.meant and gap.question.route == "search" and gap.question.category not in ("date", "other")
+    found = _named(gap, clarify.restated(sentence), retriever, run) if is_searched else []
+    if not gap.certain and not found and (gap.answer is None or gap.meant) and verdict(None) in decisive:
         return _with(sentence, gap, None)
-    is_thing = pointers.family(gap.words) in ("thing", "many") and gap.is_open
-    if gap.meant or not (is_thing or gap.question.route == "search") or gap.question.category in ("date", "other"):
-        return sentence
-    # Of two things on the page that "it" could be, the sources may know the claim of only one.
-    either = [replace(gap, meant=name, origin_code=Code.FROM_PAGE_AND_SOURCE()) for name in gap.question.candidates[:2]]
-    found = either if is_thing else _named(gap, clarify.restated(sentence), retriever, run)
+    if pointers.family(gap.words) in ("thing", "many") and gap.is_open:
+        # Of two things on the page that "it" could be, the sources may know the claim of only one.
+        found = [
+            replace(gap, meant=name, origin_code=Code.FROM_PAGE_AND_SOURCE()) for name in gap.question.candidates[:2]
+        ]
     # A name that was picked for its likeness to the claim is no ground for a red mark.
     if len(fitting := [guess for guess in found if verdict(guess) == "supported"]) == 1:
         return _with(sentence, gap, fitting[0])

@@ -108,9 +108,8 @@ def _opening(sentence: Analysis) -> list[TaggedWord]:
 
 
 def _of(mention: Mention, *, certain: bool = True) -> Pointer:
-    return Pointer(
-        _CATEGORIES.get(mention.kind, "subject"), mention.text, mention.start, certain, mention.role, mention
-    )
+    kind = "place" if mention.noun in english.POLITIES else mention.kind
+    return Pointer(_CATEGORIES.get(kind, "subject"), mention.text, mention.start, certain, mention.role, mention)
 
 
 def _media(sentence: Analysis) -> Iterator[Pointer]:
