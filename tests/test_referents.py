@@ -84,6 +84,20 @@ def test_in_a_post_i_is_its_author_and_he_is_not(check):
     assert (mine.text, other.verdict) == ("Karl Roth owns three mills.", "needs_context")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "“It is wet,” fumed Ada Quill. “I own three mills.",
+        "Ada Quill grumbled to Ben Vale: “It is wet. I own three mills.",
+        "Ada Quill arrived late. “It is wet. I own three mills. Two are new,” she whispered.",
+    ],
+)
+def test_the_words_around_a_quotation_say_who_speaks_whatever_their_verb(check, text):
+    before, _, after = text.partition("I own three mills.")
+    [claim] = check("I own three mills.", before=before, after=after, author="Karl Roth")
+    assert claim.text == "Ada Quill owns three mills."
+
+
 def test_running_text_is_not_asked_about_its_ordinary_subjects(check):
     text = "Norvel opened a plant in Arlo in 2019. Output rose by 4% in 2020. The results were published in May 2021."
     assert [claim.question for claim in check(text)] == [None] * 3

@@ -110,6 +110,30 @@ class Analysis:
         heads = [word for word in self.words if word.role in ("subject", "empty")]
         return next((word for word in heads if word.subject == "yes"), next(iter(heads), None))
 
+    @cached_property
+    def subject_phrase(self) -> str:
+        """The subject with the phrases that narrow it, as "Crime in Denver". It is empty where none is seen."""
+        if not (head := self.subject_word):
+            return ""
+        whole = max(
+            (each for each in self.mentions if head in each.words), key=lambda each: len(each.text), default=None
+        )
+        start, end = (whole.start, whole.end) if whole else (head.start, head.end)
+        for word in self.words:
+            if word.start >= end:
+                if word.part in (*VERBS, "adverb", "asking") or not word.text[0].isalnum():
+                    break
+                end = word.end
+        return self.text[start:end]
+
+    @cached_property
+    def named(self) -> list[str]:
+        return [name.text for name in self.names]
+
+    @cached_property
+    def subject_names(self) -> list[str]:
+        return [name for name in self.named if name in self.subject_phrase]
+
     @property
     def has_verb(self) -> bool:
         return any(word.part in VERBS for word in self.words)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from askance.check.context import candidates, pointers, questions, referents, replies, rewrite
+from askance.check.context import pointers, questions, referents, replies, rewrite, speakers
 from askance.check.context.page import Meaning
 from askance.check.context.pointers import Pointer, family
 from askance.check.context.referents import Referent, Setting
@@ -112,31 +112,12 @@ class Clarifier:
         quotation = page.quotation(sentence, pointer.words)
         if not quotation:
             return kind, Referent(page.author() if kind == "speaker" else None)
-        name = self._speaker(quotation.speaker, setting)
+        name = speakers.speaker(quotation, setting, self._run)
         if not name:
             return f"{kind}:{quotation.start}", Referent()
         return f"{kind}:{name}", Referent(
             Meaning(name if kind == "speaker" else f"{name} and others", Code.FROM_QUOTATION())
         )
-
-    def _speaker(self, credited: str | None, setting: Setting) -> str | None:
-        """Return the full name of whoever a quotation is credited to."""
-        if not credited:
-            return None
-        if credited not in english.FAMILIES:
-            known = (
-                name.text
-                for line in (*setting.lines, *setting.above)
-                if credited.split()[-1] in line.text
-                for name in self._run.analysis(line.text).names
-            )
-            fuller = {name for name in known if candidates.is_same(name, credited) and len(name) > len(credited)}
-            return fuller.pop() if len(fuller) == 1 else credited
-        said = self._run.analysis(english.SAID.format(credited.title()))
-        meant = referents.choose(
-            Pointer("person", credited.title(), 0, role="subject"), replace(setting, own=said, gaps=()), self._run
-        )
-        return meant.meant.meant if meant.meant else meant.gap.meant if meant.gap else None
 
     def _offered(self, pointer: Pointer, choice: Referent, setting: Setting) -> list[str]:
         if pointer.category == "date":

@@ -43,16 +43,10 @@ _HEADING = re.compile(r"^(?:Other|More|Some|All|Further|Our|Your|Why|How|What|St
 _ROLES = ("question", "answer", "interviewer", "host", "moderator", "reporter")
 _OPENS = re.compile(r"[“‘]|(?<!\S)[\"'](?=\w)")
 _CLOSES = re.compile(r"”|(?<=\S)\"|(?<=[.,!?])['’]")
-_SAID = r"(?:said|says|added|adds|wrote|writes|told|tells|explained|replied|insisted|claimed|tweeted|continued)"
-_WHO = rf"((?:[Hh]e|[Ss]he)\b|{words.NAME})"
-_SAYING = rf"{_WHO}(?:, [^,.“\"]{{1,80}},)? (?:\w+ly |also |later |has |had )?{_SAID}\b"
-_TAG = rf"(?:{_SAID} (?:the )?(?:[a-z]+ ){{0,3}}?{_WHO}|{_SAYING})"
-_AFTERWARDS = re.compile(rf"[,!?][”\"’'] {_TAG}|.[”\"’'], {_TAG}|.[”\"’']\s*[-–—]+ ?{_WHO}")
-_REST = r"[^.“”\"\n]{0,80}"
-_BEFOREHAND = re.compile(
-    rf"(?:{_SAYING}(?:{_REST}[:,]\s*| (?:that )?)|^{_WHO}:\s*|[”\"’'],? {_TAG}{_REST}[.,] *)\Z", re.M
-)
-_INTRODUCED = re.compile(rf"{_SAYING}{_REST}:\s*$")
+# What follows a closing mark is its credit, unless the sentence ended before that.
+_AFTERWARDS = re.compile(r"(?:[,!?][”\"’'] |.[”\"’'], |.[”\"’']\s*[-–—]+ ?)([^.“”\"\n]{2,120})")
+# What leads into an opening mark, or the credit of the quotation just before it.
+_BEFOREHAND = re.compile(r"([^.!?“”\"\n]{3,160})\s*\Z|[”\"’'],? ([^.“”\"\n]{3,120})\. *\Z")
 
 
 @dataclass(frozen=True)
@@ -76,8 +70,10 @@ class PageSentence:
 class Quotation:
     # Where its opening mark is, which tells it from other quotations.
     start: int
-    # A name, or the "he" or "she" of "she said".
+    # The name that the page or a transcript's label gives.
     speaker: str | None
+    # The clauses beside it that may say who spoke, the likeliest first.
+    credits: tuple[str, ...] = ()
 
 
 class Page:
@@ -156,14 +152,16 @@ class Page:
         reach = max(at - _BEFORE, 0)
         paragraph = max(self._whole.rfind("\n\n", reach, at), self._whole.rfind("\n\r\n", reach, at), reach)
         opened = max((mark.start() for mark in _OPENS.finditer(self._whole, paragraph, at + 1)), default=-1)
+        credited = _detail(self._request.speaker) or None
         if opened < 0 or _CLOSES.search(self._whole, opened + 1, at):
-            introduced = _INTRODUCED.search(self._whole[max(paragraph - _DETAIL, 0) : paragraph])
-            speaker = _detail(self._request.speaker) or _who(introduced)
-            return Quotation(paragraph, speaker) if speaker else self._turn(reach, paragraph, at)
+            above = self._whole[max(paragraph - _DETAIL, 0) : paragraph].rstrip()
+            if credited or (above.endswith(":") and not _LABEL.search(above)):
+                return Quotation(paragraph, credited, () if credited else _credits(_BEFOREHAND.search(above)))
+            return self._turn(reach, paragraph, at)
         closed = _CLOSES.search(self._whole, at, at + _BEFORE)
-        tag = closed and _AFTERWARDS.match(self._whole, closed.start() - 1)
-        tag = tag or _BEFOREHAND.search(self._whole[max(opened - _DETAIL, 0) : opened])
-        return Quotation(opened, _who(tag) or _detail(self._request.speaker) or None)
+        after = _AFTERWARDS.match(self._whole, closed.start() - 1) if closed else None
+        before = _BEFOREHAND.search(self._whole[max(opened - _DETAIL, 0) : opened])
+        return Quotation(opened, credited, _credits(after, before))
 
     def _turn(self, reach: int, paragraph: int, at: int) -> Quotation | None:
         """Return a speaker's turn in a transcript or an interview, which is a quotation without marks."""
@@ -186,9 +184,10 @@ def _may_speak(label: str) -> bool:
     return label.lower() not in _NO_SPEAKER and not _HEADING.search(label)
 
 
-def _who(tag: re.Match[str] | None) -> str | None:
-    who = next(filter(None, tag.groups())) if tag else ""
-    return who.lower() if who.lower() in ("he", "she") else next(iter(words.names(who)), None)
+def _credits(*found: re.Match[str] | None) -> tuple[str, ...]:
+    return tuple(
+        normalize(clause) for match in found if match for clause in match.groups() if clause and clause.strip()
+    )
 
 
 def _detail(text: str | None) -> str:

@@ -48,7 +48,7 @@ _UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without
 def against_support(quote: Premise) -> list[str]:
     """Name the guards that object to a green mark on this quote."""
     claim, read = quote.claim, quote.written
-    names = words.sure_names(words.subject(claim))
+    names = quote.of_claim.subject_names
     return _against_either(quote) + _fired(
         subject_unnamed=not all(words.stems(name) & words.stems(read) for name in names),
         unbacked_figure=bool(figures.unbacked(claim, read)),
@@ -60,7 +60,7 @@ def against_support(quote: Premise) -> list[str]:
 def against_the_rest(quote: Premise) -> list[str]:
     """Name the guards that object to showing the claim as partly supported by this quote."""
     return _against_either(quote) + _fired(
-        related_subject=subjects.is_akin(quote.claim, quote.excerpts[0].text),
+        related_subject=subjects.is_akin(quote.of_claim, quote.of_first),
         outdated=_is_outdated(quote.claim, quote.excerpts[0].origin),
         another_row=_another_row(quote),
     )
@@ -70,9 +70,9 @@ def against_contradiction(quote: Premise) -> list[str]:
     """Name the guards that object to a red mark on this quote."""
     claim, read, text, first = quote.claim, quote.written, quote.bare, quote.excerpts[0]
     return _against_either(quote) + _fired(
-        subject_absent=subjects.is_absent(claim, read),
-        related_subject=subjects.is_akin(claim, first.text),
-        another_subject=subjects.is_another(claim, first.text),
+        subject_absent=subjects.is_absent(quote.of_claim, read),
+        related_subject=subjects.is_akin(quote.of_claim, quote.of_first),
+        another_subject=subjects.is_another(quote.of_claim, quote.of_first),
         another_occasion=_another_occasion(claim, text),
         outdated=_is_outdated(claim, first.origin),
         another_event=_another_event(claim, read),
@@ -87,11 +87,11 @@ def against_contradiction(quote: Premise) -> list[str]:
 
 
 def _against_either(quote: Premise) -> list[str]:
-    claim, read = quote.claim, quote.written
+    read = quote.written
     return assertion.frames(quote) + _fired(
-        unnamed=subjects.is_unnamed(claim, read),
-        namesake=subjects.is_namesake(claim, read),
-        narrower_subject=subjects.is_narrower(claim, quote.excerpts[0].text),
+        unnamed=subjects.is_unnamed(quote.of_claim, read),
+        namesake=subjects.is_namesake(quote.of_claim, read),
+        narrower_subject=not quote.of_claim.subject_names and subjects.is_narrower(quote.of_claim, quote.of_first),
     )
 
 
@@ -121,7 +121,7 @@ def _another_row(quote: Premise) -> bool:
     """A row gives its figures for the things that it names, and for no others."""
     if not any(part.core.reading for part in quote.excerpts) or not figures.figures(quote.claim):
         return False
-    return any(not words.stems(name) & words.stems(quote.written) for name in words.sure_names(quote.claim))
+    return any(not words.stems(name) & words.stems(quote.written) for name in quote.of_claim.named)
 
 
 def _another_occasion(claim: str, text: str) -> bool:

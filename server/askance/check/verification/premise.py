@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from askance.check.analysis import Analysis
+from askance.check.run import Run
 from askance.evidence.excerpts import Excerpt, as_read, excerpt, heading, said
 from askance.evidence.passages import Passage
 from askance.evidence.retrieval import Hit
@@ -23,6 +25,16 @@ class Premise:
     claim: str
     # The most telling come first.
     excerpts: tuple[Excerpt, ...]
+    analyse: Callable[[str], Analysis] = field(compare=False)
+
+    @property
+    def of_claim(self) -> Analysis:
+        return self.analyse(self.claim)
+
+    @property
+    def of_first(self) -> Analysis:
+        """The grammar of the most telling passage."""
+        return self.analyse(said(self.excerpts[0].passages[0]))
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -74,9 +86,7 @@ class Premise:
             yield self.of(*chosen)
 
 
-def gather(
-    claim: str, hits: Sequence[Hit], quoted: Sequence[quotations.Comparison], fits: Callable[[str, str], bool]
-) -> Premise | None:
+def gather(claim: str, hits: Sequence[Hit], quoted: Sequence[quotations.Comparison], run: Run) -> Premise | None:
     """Choose from the document of these hits, which come best first. None means that none of it can be read."""
     document = hits[0].document
     nearby = {passage.number: passage for passage in document}
@@ -107,9 +117,9 @@ def gather(
             del has[best]
     take(*ranked[_BEST:_NEXT_BEST])
     take(*(part.core.number + step for part in tuple(chosen) for step in (-1, 1)))
-    while len(chosen) > 1 and not fits(Premise(claim, tuple(chosen)).text, claim):
+    while len(chosen) > 1 and not run.models.verifier.fits(Premise(claim, tuple(chosen), run.analysis).text, claim):
         chosen.pop()
-    return Premise(claim, tuple(chosen)) if chosen else None
+    return Premise(claim, tuple(chosen), run.analysis) if chosen else None
 
 
 def _covered(claim: str, text: str) -> set[str]:

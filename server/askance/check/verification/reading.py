@@ -105,7 +105,7 @@ def prepare(claim: str, hits: Sequence[Hit], run: Run) -> Exhibit | None:
     if not words.WORD.search(claim):
         return None
     quoted = quotations.compare(claim, [said(passage) for passage in hits[0].document])
-    premise = gather(claim, hits, quoted, run.models.verifier.fits)
+    premise = gather(claim, hits, quoted, run)
     return Exhibit(premise, hits, quoted) if premise else None
 
 

@@ -40,7 +40,7 @@ def of_unverified(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     case, found = reading.case, _marked(reading, reading.case.unbacked, always=False)
     rest = [word for word in reading.words if not _is_in(word, found)]
     # That the document has the claim's subject bears out nothing of what is said of it.
-    stems = words.stems(" ".join(word.text for word in rest)) - words.stems(words.subject(case.claim))
+    stems = words.stems(" ".join(word.text for word in rest)) - words.stems(quote.of_claim.subject_phrase)
     misquotes = any(span.kind == "misquoted" for span in found)
     covered, is_doubted = len(stems & case.premise.covered), any(word.doubt > _OTHERS for word in rest)
     holds = quote.sums or (covered and covered >= _REST_COVERED[is_doubted] * len(stems))
