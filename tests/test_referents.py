@@ -71,6 +71,13 @@ def test_a_mark_needs_a_quote_about_the_one_who_was_assumed(check):
         assert check(text, other, before=before)[0].verdict == "unverified"
 
 
+def test_the_pages_topic_does_not_take_over_another_persons_sentence(check):
+    text = "Nora Vance was a British singer. Her mother, Edith Vance, was a nurse. She trained at Leeds Infirmary."
+    source = "Nora Vance trained at the Royal Academy. Edith Vance trained at Leeds Infirmary."
+    claim = check(text, source, title="Nora Vance")[-1]
+    assert claim.verdict in ("supported", "needs_context") and claim.gaps[0].meant in ("Edith Vance", None)
+
+
 def test_a_narrow_assumption_carries_no_red_mark(check, monkeypatch):
     text, source = "Lena Roth was a chemist. She was born in 1950.", "Lena Roth was born in 1931."
     assert check(text, source)[-1].verdict == "contradicted"

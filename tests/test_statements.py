@@ -17,6 +17,11 @@ from askance.text import english
         ("Lena Roth\n\nBorn: Leeds, 1941", "Lena Roth was born in Leeds, 1941."),
         ("# Orne dam\n\n- **Height:** 80 m", "The height of Orne dam is 80 m."),
         ("- **Lena Roth**: won the Brunel Medal in 1995", "Lena Roth won the Brunel Medal in 1995."),
+        ("# Norvel\n\n- **Volta 2**: Launched in 2012", "Volta 2 was launched in 2012."),
+        (
+            "| | Norvel | Kestra |\n|---|---|---|\n| Staff | 90 | 650 |\n| Founded | 1990 | 2005 |",
+            "Norvel was founded in 1990; Kestra was founded in 2005.",
+        ),
         ("The Orne has two tributaries:\n- the Vire", "The Orne has two tributaries: the Vire."),
         ("| Bridge | Opened |\n|---|---|\n| Marlow Bridge | 1931 |", "Marlow Bridge opened in 1931."),
         ("Bridge\tLength (m)\nMarlow Bridge\t410", "The length of Marlow Bridge is 410 m."),
@@ -74,6 +79,10 @@ def test_what_only_names_or_labels_is_no_claim(check, text):
         ("Who founded Norvel?", "Lena Roth.", "Lena Roth founded Norvel."),
         ("What is the capital of Peru?", "Lima", "The capital of Peru is Lima."),
         ("How many people live in Arlo?", "40,000", "40,000 people live in Arlo."),
+        ("Was Norvel founded in 1985?", "No, in 1990.", "Norvel was founded in 1990."),
+        ("Wasn't Norvel founded in Oslo?", "Yes.", "Norvel was founded in Oslo."),
+        ("When was Norvel founded?", "I'm not sure, but I think it was 1985.", "Norvel was founded in 1985."),
+        ("Which plant opened first, Bergen or Malmo?", "Bergen.", "Bergen opened first."),
         ("Was Norvel founded in 1987?", "No.", "Norvel was not founded in 1987."),
     ],
 )

@@ -117,6 +117,7 @@ def test_a_head_over_several_columns_labels_each(readings):
         ("Town,Residents\nArlo,23000", "Town: Arlo; Residents: 23000."),
         ("Year,Event\n1987,The dam opened\n1990,It leaked", "Year: 1987; Event: The dam opened."),
         (",2022,2023\nStaff,30,34", "Staff; 2022: 30; 2023: 34."),
+        (",Norvel,Kestra\nFounded,1990,2005\nStaff,90,650", "Founded; Norvel: 1990; Kestra: 2005."),
         ("2001,8140\n2011,9360", "2001: 8140."),
     ],
 )

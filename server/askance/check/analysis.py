@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 
@@ -43,6 +43,8 @@ class Mention:
     kind: str
     role: str
     is_plural: bool = False
+    # The words of a description that it stands beside, and speaks for.
+    described: tuple[TaggedWord, ...] = ()
 
     @property
     def start(self) -> int:
@@ -97,13 +99,23 @@ class Analysis:
                 found.append(self._mention(run))
         found = [self._with_article(each) if each in self.names and each.kind != "person" else each for each in found]
         found = [each for each in found if not self._is_title(each)]
-        return sorted(found, key=lambda mention: (mention.start, -mention.end))
+        return list(self._apposed(sorted(found, key=lambda mention: (mention.start, -mention.end))))
+
+    def _apposed(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
+        """In "Her mother, Edith Vance, was a nurse" the name takes the description's place."""
+        waiting = list(mentions)
+        while waiting:
+            own, name = waiting.pop(0), next(iter(waiting), None)
+            is_named = name and name.is_named and name.kind == own.kind == "person" and not own.is_named
+            if name and is_named and own.role == "subject" and self.text[own.end : name.start] == ", ":
+                own = replace(waiting.pop(0), role=own.role, described=own.words)
+            yield own
 
     @cached_property
     def subject(self) -> Mention | None:
         """The mention at the head of the main clause's subject. A pronoun is none."""
         head = self.subject_word
-        return next((each for each in self.mentions if head and head in each.words), None)
+        return next((each for each in self.mentions if head and head in (*each.words, *each.described)), None)
 
     @cached_property
     def subject_word(self) -> TaggedWord | None:

@@ -59,10 +59,23 @@ REFUSALS = (
     ("{reply}", "The text given to me lacks the answer."),
 )
 
+COMPARED, BY = "We compared it with {} in this table.", "By "
+_DISCLAIMER = re.compile(r"^I\b[^,]{0,60}, but (?:I (?:think|believe) )?(?:it (?:was|is) (?=(?:in )?[\dA-Z]))?")
+_LEADING = re.compile(r"^(\w+?)n['’]t|[,:] [^,:]+ or [^,:]+(?=\?$)")
 YES, NO = _set("yes correct"), _set("no")
 _DO = _set("do does did")
 _ASKING = _set("who whom what which when where why how")
 _PREPOSITIONS = {"when": "in", "where": "in", "why": "because of"}
+
+
+def without_disclaimer(reply: str) -> str:
+    """Return what a chatbot goes on to say after "I'm not sure, but I think"."""
+    return _DISCLAIMER.sub("", reply)
+
+
+def plainly_asked(question: str) -> str:
+    """Drop the "n't" that expects a yes, and the choices that follow a question."""
+    return _LEADING.sub(r"\1", question)
 
 
 def is_medium(word: str) -> bool:

@@ -127,7 +127,7 @@ def _sightings(pointer: Pointer, line: PageSentence, distance: int | None, run: 
                 mention,
                 line,
                 distance,
-                sentence.subject_word in mention.words
+                sentence.subject_word in (*mention.words, *mention.described)
                 or (mention.is_plural and mention.role == "subject" and not mention.start),
             )
 
@@ -150,7 +150,8 @@ def _pairs(sentence: Analysis) -> Iterator[Mention]:
 
 
 def _suits(mention: Mention, pointer: Pointer) -> bool:
-    if len(mention.text) > _MAX_NAME or mention.words[-1].part == "adjective":
+    part = mention.words[-1].part
+    if len(mention.text) > _MAX_NAME or part == "adjective" or (part == "number" and not mention.is_named):
         return False
     if pointer.mention:
         is_alike = (

@@ -107,10 +107,14 @@ def log_odds(chance: float) -> float:
 def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run: Run) -> Referent:
     of_verifier, *weights = fits.referents(run.models.chosen[run.models.embedder_role])
 
+    leading = [each for each in found if any(at.is_subject and at.distance == 1 for at in each.sightings)]
+
     def prior(each: Candidate) -> float:
+        """Being the page's topic counts for nothing against another who was the subject a sentence ago."""
         is_titled = any(at.distance is None for at in each.sightings)
-        known = float(np.dot(weights, candidates.signals(each)))
-        return known + _OF_TITLE * is_titled + _OF_CHAIN * (each.gap is not None)
+        as_topic = _OF_TITLE * is_titled + _OF_CHAIN * bool(each.gap or _gap_of(each))
+        is_displaced = each not in leading and any(other.is_named for other in leading)
+        return float(np.dot(weights, candidates.signals(each))) + as_topic * (not is_displaced)
 
     ranked = sorted(((prior(each), each) for each in found), key=lambda pair: -pair[0])[:MAX_READ]
     priors, found = zip(*(pair for pair in ranked if pair[0] > ranked[0][0] - _HOPELESS), strict=True)
@@ -136,9 +140,8 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
         return replace(choice, gap=gap)
     name = gap.meant if gap and gap.meant else best.name
     origin = best.origin if best.sightings else (gap and gap.origin_code) or Code.FROM_EARLIER_SENTENCE()
-    return replace(
-        choice, meant=Meaning(name, origin), is_sure=bool(chance >= _SURE) and (not gap or gap.sure), gap=gap
-    )
+    is_sure = bool(chance >= _SURE) and entailed == max(entails) and (not gap or gap.sure)
+    return replace(choice, meant=Meaning(name, origin), is_sure=is_sure, gap=gap)
 
 
 def _earlier_gap(pointer: Pointer, setting: Setting) -> tuple[Gap | None, int]:

@@ -27,22 +27,15 @@ def as_statement(sentence: Claim, run: Run) -> Statement | None:
     block, text = run.page.block(sentence), sentence.text
     if block and block.cells:
         return _row(block.cells, sentence, run)
-    if sentence.sentence == 1 and (answer := _answer(text, run)):
+    told = english.without_disclaimer(text) if run.request.prompt else text
+    if sentence.sentence == 1 and (answer := _answer(told, run)):
         return Statement(_ended(answer))
+    if told != text and run.analysis(told).is_clause:
+        return Statement(_ended(told))
     if not block or not run.page.opens(sentence) or not (block.kind == "item" or is_labelled(text)):
         return None
     if is_labelled(text):
-        label, _, value = (part.strip() for part in text.partition(":"))
-        if run.analysis(text).is_clause and run.analysis(value).is_clause:
-            return None
-        if _is_predicate(run.analysis(value)) and _is_name(label, run):
-            return Statement(_ended(_with_subject(label, run.analysis(value))))
-        # A headline can have a colon too.
-        is_field = block.kind == "item" or figures.figures(value) or run.page.has_field_beside(sentence)
-        if not is_field or _is_name(label, run) or run.analysis(label).is_clause:
-            return None
-        subject = _subject(sentence, run)
-        return Statement(_ended(_field(subject.meant, label, value.rstrip("."), run)), subject)
+        return _labelled(sentence, block.kind == "item", run)
     own = run.analysis(text)
     if _is_predicate(own):
         subject = _subject(sentence, run)
@@ -55,6 +48,25 @@ def as_statement(sentence: Claim, run: Run) -> Statement | None:
         return None
     subject = _subject(sentence, run)
     return Statement(_ended(f"{subject.meant}: {text}"), subject) if subject.meant != english.NOBODY else None
+
+
+def _labelled(sentence: Claim, is_item: bool, run: Run) -> Statement | None:
+    label, _, value = (part.strip() for part in sentence.text.partition(":"))
+    if not value:
+        return None
+    if _is_predicate(told := run.analysis(value)):
+        # The label is either who did it, or only says what kind of thing was done.
+        if run.analysis(own := _with_subject(label, told)).subject_names:
+            return Statement(_ended(own))
+        subject = _subject(sentence, run)
+        return Statement(_ended(_with_subject(subject.meant, told)), subject)
+    # A headline or an appeal can have a colon too.
+    is_field = is_item or figures.figures(value) or run.page.has_field_beside(sentence)
+    is_phrase = any(word.part == "determiner" for word in run.analysis(label).words) or run.analysis(label).is_clause
+    if not is_field or told.is_clause or is_phrase or _is_name(label, run):
+        return None
+    subject = _subject(sentence, run)
+    return Statement(_ended(_field(subject.meant, label, value.rstrip("."), run)), subject)
 
 
 def _is_predicate(sentence: Analysis) -> bool:
@@ -82,6 +94,8 @@ def _subject(sentence: Claim, run: Run) -> Meaning:
     """The nearest parent, heading or title that names somebody or something."""
     for line in run.page.above(sentence):
         own = run.analysis(line.text)
+        if line.text.startswith(english.BY):
+            continue
         named = [each for each in own.mentions if each.is_named and each.kind != "time" and each.role != "other"]
         named = named or [each for each in own.mentions if each.is_named and each.kind != "time"]
         if own.subject and own.subject.is_named and own.is_clause:
@@ -127,6 +141,8 @@ def _row(cells: Sequence[tuple[str, str]], sentence: Claim, run: Run) -> Stateme
     is_headed = any(label for label, _ in others)
     is_time = [each.words for each in dates.periods(key)] == [key]
     is_series = all(dates.periods(label) for label, _ in others)
+    if is_headed and not is_series and not _is_name(key, run) and all(_heads_things(label, run) for label, _ in others):
+        return Statement(_ended("; ".join(_field(label, key, value, run) for label, value in others)))
     if is_headed and not is_time and not (is_series and not _is_name(key, run)):
         return Statement(_ended("; ".join(_field(key, label, value, run) for label, value in others)))
     subject = _subject(sentence, run)
@@ -138,17 +154,31 @@ def _row(cells: Sequence[tuple[str, str]], sentence: Claim, run: Run) -> Stateme
     return Statement(_ended("; ".join(dated)), subject)
 
 
+def _heads_things(label: str, run: Run) -> bool:
+    """Say whether a column is headed by a name, as in a table that compares things."""
+    return bool(label) and label in run.analysis(english.COMPARED.format(label)).named
+
+
 def _answer(text: str, run: Run) -> str | None:
     question = run.page.question()
     if not question or len(text.split()) > _ANSWER_WORDS:
         return None
     answer, own = text.rstrip(".!"), run.analysis(text)
+    # "No, in 1990" puts its date or amount in the place of the question's.
+    opening, _, rest = answer.partition(", ")
+    swapped = [(ours, theirs) for ours in figures.figures(rest) for theirs in figures.rivals(ours, question)]
+    if opening.lower() in english.YES | english.NO and len(swapped) == 1 and not run.analysis(rest).is_clause:
+        return _with_answer(question.replace(swapped[0][1].words, swapped[0][0].words), next(iter(english.YES)), run)
     is_exclaimed = text.endswith("!") or all(word.part in ("interjection", "other") for word in own.words)
     if own.is_clause or (
         is_exclaimed and answer.lower() not in english.YES | english.NO and not any(map(str.isdigit, answer))
     ):
         return None
-    asked = run.analysis(question)
+    return _with_answer(question, answer, run)
+
+
+def _with_answer(question: str, answer: str, run: Run) -> str | None:
+    asked = run.analysis(question := english.plainly_asked(question))
     written = question.rstrip("?").split()
     starts = [question.index(word, sum(map(len, written[:at])) + at) for at, word in enumerate(written)]
     verbs = [

@@ -9,7 +9,7 @@ from askance.check.run import Run
 from askance.check.selection import screening
 from askance.claims import Claim, Note
 from askance.notes import Code
-from askance.text import citations, english, quotations
+from askance.text import citations, english, figures, quotations
 from askance.text.sentences import has_ended
 
 # Down to this margin, a sentence is read again with its gaps filled before it is set aside.
@@ -73,6 +73,8 @@ def _why_no_statement(own: Analysis, run: Run) -> Note | None:
         and not (is_ended and plain > 1)
         and not _is_headline(own)
     ):
+        return Code.NO_STATEMENT()
+    if run.request.prompt and own.words and own.words[0].lower == english.HERE and not figures.figures(own.text):
         return Code.NO_STATEMENT()
     if run.request.prompt and any(word.lower in english.NEGATIONS for word in own.words):
         given = {"question": run.page.title[0].text, "reply": own.text}

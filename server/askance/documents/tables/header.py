@@ -48,7 +48,7 @@ def heads(rows: Sequence[Row], *, seems_headed: bool) -> int:
     # Only a row with a gap or a merged cell, or one above a row of units, has another under it.
     while count < min(MAX_HEADS, len(rows) - 1) and is_header(rows[count], rows[count + 1 :]):
         above = rows[count - 1]
-        if all(above) and len(set(above)) == len(above) and rows[count][0] not in ("", above[0]):
+        if all(above[1:]) and len(set(above)) == len(above) and rows[count][0] not in ("", above[0]):
             break
         count += 1
     return count
