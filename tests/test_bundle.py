@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from desktop.bundle import MAX_BYTES, size_bytes
 from tests.browser import chromium
-from tests.documents import pdf, word
+from tests.documents import pdf, word, workbook
 from tests.screen import site
 from tests.support import DATA, PATIENCE_S, RIGHT, ROOT, WRONG, json_lines, until
 from tests.tray import app
@@ -60,6 +60,9 @@ def test_it_pulls_the_models_checks_a_claim_and_talks_to_its_extension(bundle, h
         "add",
         page,
         write("a.pdf", pdf([RIGHT])),
+        write("c.xlsx", workbook([["Ship", "Built"], ["Petrel", 1908]])),
+        write("d.srt", "1\n00:00:01,000 --> 00:00:02,000\nThe café shut.\n".encode("cp1252")),
+        write("e.pdf", pdf(["The govern-", "ment fell."])),
         write("b.docx", word("Tunnels", "The Vesna tunnel is 3 km long.")),
     )
     [line] = json_lines(run("check", f"{WRONG} The Vesna tunnel is 3,000 m long.", "--depth", "quick", "--json"))

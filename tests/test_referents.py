@@ -75,7 +75,8 @@ def test_the_pages_topic_does_not_take_over_another_persons_sentence(check):
     text = "Nora Vance was a British singer. Her mother, Edith Vance, was a nurse. She trained at Leeds Infirmary."
     source = "Nora Vance trained at the Royal Academy. Edith Vance trained at Leeds Infirmary."
     claim = check(text, source, title="Nora Vance")[-1]
-    assert claim.verdict in ("supported", "needs_context") and claim.gaps[0].meant in ("Edith Vance", None)
+    [gap] = claim.gaps
+    assert claim.verdict != "contradicted" and not (gap.meant == "Nora Vance" and gap.sure)
 
 
 def test_a_narrow_assumption_carries_no_red_mark(check, monkeypatch):

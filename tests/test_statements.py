@@ -109,3 +109,8 @@ def test_a_refusal_is_not_checkable(check, text, verdict):
 
 def test_a_question_with_no_verb_gives_no_statement():
     assert english.answered(["Capital", "of", "Peru"], [], "Lima") is None
+
+
+def test_an_answer_names_the_subject_of_each_cell_in_a_row(check):
+    [claim] = check("Year\tStaff\tRevenue\n2011\t90\t$4m", answer="Norvel")
+    assert claim.text == "The staff of Norvel in 2011 was 90; the revenue of Norvel in 2011 was $4m."

@@ -45,6 +45,7 @@ SAVED = {
     "quoted.csv": lines(DAMS, '", "', '"').replace("\n", "\r\n").encode("utf-8-sig"),
     "blank.csv": "\n,,,\n" + lines([["", *row, ""] for row in DAMS]).replace("\n", "\n,,,,\n"),
     "repeated.csv": lines([*DAMS[:2], DAMS[0], DAMS[2]]),
+    "units.csv": lines([["Dam", "Opened", "Height"], ["", "", "m"], *DAMS[1:]]),
     "a.tsv": lines(DAMS, "\t").encode("utf-16"),
     "tabs.txt": lines(DAMS, "\t"),
     "piped.txt": piped(DAMS),

@@ -36,6 +36,7 @@ class Clarifier:
         quoted = quotations.attributed(text)
         found = [each for each in pointers.pointers(setting.own) if not any(each.start in place for place in quoted)]
         gaps = [_of_structure(sentence, subject, earlier)] if subject else []
+        found = [each for each in found if not any(0 <= each.start - gap.offset < len(gap.words) for gap in gaps)]
         if not quoted and not subject:
             found += self._suspected(setting, found)
         for pointer in found[:_MAX_POINTERS]:
@@ -59,7 +60,7 @@ class Clarifier:
 
     def _gap(self, pointer: Pointer, sentence: Claim, setting: Setting, earlier: Sequence[Claim]) -> Gap | None:
         gap_id, choice = self._look_up(pointer, sentence, setting)
-        shared = choice.gap or next((gap for each in reversed(earlier) for gap in each.gaps if gap.id == gap_id), None)
+        shared = choice.gap or (_latest(gap_id, earlier) if gap_id else None)
         offered = shared.question.candidates if shared and not choice.meant else self._offered(pointer, choice, setting)
         question = questions.question(pointer, sentence.text, offered)
         gap = Gap(
@@ -150,17 +151,19 @@ class Clarifier:
         return [answered(gap, answer, text) if gap in suited else gap for gap in gaps]
 
 
+def _latest(gap_id: str, earlier: Sequence[Claim]) -> Gap | None:
+    return next((gap for each in reversed(earlier) for gap in each.gaps if gap.id == gap_id), None)
+
+
 def _of_structure(sentence: Claim, subject: Meaning, earlier: Sequence[Claim]) -> Gap:
     """The items under one heading share their gap, so that one answer or correction serves them all."""
-    start = sentence.text.lower().index(subject.meant.lower())
+    # It gains a capital where it opens the statement.
+    start = max(sentence.text.find(subject.meant), 0)
     written = sentence.text[start : start + len(subject.meant)]
     question = questions.question(Pointer("subject", english.NOBODY, start), sentence.text)
-    gap = Gap(f"subject:{subject.meant}", written, start, question)
-    told = next(
-        (its for each in reversed(earlier) for its in each.gaps if its.id == gap.id and its.answer is not None), None
-    )
-    if told:
-        return answered(gap, told.answer or "", sentence.text)
+    gap = Gap(rewrite.OF_STRUCTURE + subject.meant, written, start, question)
+    if (told := _latest(gap.id, earlier)) and told.answer is not None:
+        return answered(gap, told.answer, sentence.text)
     return gap if written == english.NOBODY else replace(gap, meant=subject.meant, origin_code=subject.origin)
 
 
@@ -210,7 +213,7 @@ def _note(gap: Gap, *, waiting: bool) -> Note | None:
     if gap.meant and gap.origin_code:
         if category == "date":
             return Code.ASSUMED_DATE(gap.meant, gap.origin_code)
-        if gap.id.startswith("subject:"):
+        if gap.id.startswith(rewrite.OF_STRUCTURE):
             return Code.ASSUMED_SUBJECT(gap.meant, gap.origin_code)
         return Code.ASSUMED(questions.shown(gap.words), gap.meant, gap.origin_code)
     if gap.meant or (waiting and gap.is_open and gap.asks):

@@ -8,6 +8,8 @@ from askance.claims import Claim, Gap
 from askance.notes import Code
 from askance.text import english, words
 
+# What opens the id of a gap for the subject that a heading gave. A row's statement may name it several times.
+OF_STRUCTURE = "subject:"
 # Anything longer is a description, which cannot stand where a name would.
 _NAME_WORDS, _PLACE_WORDS = 14, 4
 _YEARS_BACK = {"this year": 0, "last year": 1}
@@ -28,6 +30,8 @@ def _with_names(original: str, gaps: Sequence[Gap]) -> str:
     for gap in sorted(gaps, key=lambda gap: -gap.offset):
         if gap.meant and not is_remark(gap) and not stays(gap, gaps):
             after = text[gap.offset + len(gap.words) :]
+            if gap.id.startswith(OF_STRUCTURE):
+                after = after.replace(gap.words, gap.meant)
             if _SPEAKER.fullmatch(gap.words):
                 for match in reversed(list(_SPEAKER.finditer(after))):
                     after = filled(after[: match.start()], match[0], after[match.end() :], gap.meant)

@@ -128,7 +128,9 @@ class _RowReader:
         for row in range(at + 1, min(at + _SAMPLE, len(self._table.rows))):
             if not (filled := self._filled(row)) and len(rows) > 2:
                 break
-            rows += [self._cells(row)] * (len(filled) > 1 and self._cells(row) != rows[0])
+            # A row of units under the header may have only one.
+            is_row = len(filled) > 1 or (row == at + 1 and bool(filled) and filled[0] != self._used[0])
+            rows += [self._cells(row)] * (is_row and self._cells(row) != rows[0])
         return rows
 
     def _part(self, at: int, titles: Sequence[str], marked: int | None) -> _Part:
