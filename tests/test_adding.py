@@ -45,7 +45,7 @@ def test_an_added_generator_gives_the_logits_of_transformers(family, askance, mo
         assert np.abs(found - expected).max() < 0.03 * np.ptp(expected)
         alone = generator.generate([Prompt("Be brief.", (), text)], Sampling(4))[0][0]
         assert reply.log_probabilities == pytest.approx(alone.log_probabilities, abs=0.02)
-    assert "New checks use smollm2-135m" in askance("models", "remove", "tiny-model").stderr
+    assert "New checks use smollm2-135m" in askance("models", "remove", "tiny-model", "--yes").stderr
     assert "tiny-model" not in askance("models", "list").stdout
 
 

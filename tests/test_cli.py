@@ -39,7 +39,7 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
         "stance": "contradicts",
         "source": "documents",
         "doubtful": False,
-    } | dict.fromkeys(("page", "record", "publisher", "rating", "reading"))
+    } | dict.fromkeys(("page", "record", "publisher", "rating", "reading", "place"))
     assert claim["p_true"] < 0.5 and 0 <= claim["uncertainty"] <= 1 and 0 <= claim["scores"]["supportness"] <= 1
     assert json_lines(askance("history", "show", printed["id"], "--json").stdout) == [printed]
     assert json_lines(askance("history", "list", "--json").stdout) == [printed]
@@ -48,20 +48,21 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
 
 
 def test_the_terminal_asks_with_choices_and_the_history_keeps_each_answer(askance, models):
-    text = "Karl Roth met Peter Vale in 1980. He voted against this tax in 1990. He was born in Basel."
+    text = "Karl Roth and Peter Vale were partners in 1980. He bought a mill in this city in 1990. He was born in Basel."
     keyboard, terminal = os.openpty()
-    os.write(keyboard, b"7\n2\nthe Harbour Levy\n")
+    os.write(keyboard, b"7\n2\nLauben\n")
     command = [*ASKANCE, "check", text, "--depth", "quick"]
     printed = subprocess.run(
         command, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, timeout=PATIENCE_S
     ).stdout
     shown = os.read(keyboard, 100_000).decode()
     os.close(keyboard), os.close(terminal)
-    assert "2. Peter Vale" in shown and "no choice 7" in shown and shown.count("Who is “he”?") == 1
-    assert b"Peter Vale voted against the Harbour Levy in 1990." in printed and b"Peter Vale was born" in printed
+    he = next(name for name in ("Karl Roth", "Peter Vale") if f"2. {name}" in shown)
+    assert "no choice 7" in shown and shown.count("Who is “he”?") == 1
+    assert f"{he} bought a mill in Lauben in 1990.".encode() in printed and f"{he} was born".encode() in printed
     [saved] = json_lines(askance("history", "list", "--json").stdout)
     kept = askance("history", "show", saved["id"]).stdout
-    assert "Who is “he”? Your answer: Peter Vale" in kept and "“this tax”? Your answer: the Harbour Levy" in kept
+    assert f"Who is “he”? Your answer: {he}" in kept and "“this city”? Your answer: Lauben" in kept
 
 
 def test_means_corrects_an_assumption(askance, models):

@@ -29,7 +29,7 @@ def test_each_reason_for_no_connection_has_its_own_message_and_remedy(desk, home
             browser.set_port(port)
             overlay = browser.check(page, "p")
             said = overlay.status(cause)
-            assert overlay.marks() == {} and overlay.shown(".remedies button") == ["Try again", "Set up"]
+            assert overlay.marks() == {} and overlay.shown(".remedies button") == ["Try again", False, "Set up"]
             return said
 
         assert "Set the port" in message(page.evaluate("location.port"), "Another program is on port")

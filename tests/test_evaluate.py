@@ -110,12 +110,12 @@ def test_pronouns_are_counted_as_right_wrong_and_asked(askance, models, write):
         row("Lena Roth is a chemist. ", "Lena Roth won.[12] In 1990,[3]\nshe sold two mills.", "Lena Roth"),
         row("Lena Roth is a chemist. ", "She was born in Basel.", "Roth"),
         row("Lena Roth is a chemist. ", "She was born in Basel.", "Roth", "Lena Roth"),
-        row("Lena Roth met Ada Quill. ", "She was born in Basel.", "Lena Roth"),
+        row("Lena Roth and Ada Quill were partners. ", "She was born in Basel.", "Lena Roth"),
         row("", "Lena Roth said that she sold two mills.", "Lena Roth"),
     ]
     for asking in ([], ["--no-ask"]):
         found = values(askance("evaluate", write("set.jsonl", lines(rows)), "--depth", "quick", "--json", *asking))
-        assert [found[name] for name in ("assumed_right", "assumed_wrong", "assumption_asked")] == [0.4, 0.2, 0.2]
+        assert [found[name] for name in ("assumed_right", "assumed_wrong", "assumption_asked")] == [0.6, 0.2, 0.2]
 
 
 def test_questions_and_factual_sentences_are_counted(askance, models, write):

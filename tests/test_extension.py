@@ -99,8 +99,8 @@ def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
             "#reply": "I = Ada Quill, from the byline",
         }.items():
             overlay = browser.check(page, selector)
-            until(lambda overlay=overlay: overlay.texts(".panel .gap, .panel form"))
-            assert assumed in overlay.texts(".panel .gap .note")[0]
+            until(lambda overlay=overlay: overlay.texts(".panel .check:first-child :is(.gap, form)"))
+            assert assumed in " ".join(overlay.texts(".panel .check:first-child .findings"))
 
         overlay = browser.check(page, "#shared")
         overlay.status("2 claims; 2 waiting")

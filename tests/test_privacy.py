@@ -9,10 +9,11 @@ import sys
 
 import pytest
 
-from askance import error_log
+from askance import error_log, wiring
 from askance.desktop import log
+from askance.settings import load_settings
 from tests.documents import pdf, word
-from tests.support import DATA, RIGHT, ROOT, WRONG, isolated, program, serving
+from tests.support import DATA, RIGHT, ROOT, WRONG, case_file, isolated, program, serving
 
 SECRET = "Qzarvik"
 READING = f"""
@@ -108,8 +109,8 @@ def test_the_apps_log_holds_no_text_and_stays_private_as_it_rolls_over(home, mon
 
 
 def test_every_file_is_the_owners_alone_whatever_the_umask(home, models, connect):
-    (home / "history.db").touch()
-    for file in home.iterdir():
+    wiring.open_history(load_settings()).save(case_file(RIGHT))
+    for file in (home / "history.db", home / "settings.toml"):
         file.chmod(0o666)
     with serving(prelude="import os; os.umask(0)") as server:
         server.as_page("POST", "/api/library?name=notes.txt", content=RIGHT).raise_for_status()

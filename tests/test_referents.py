@@ -47,6 +47,17 @@ def test_the_page_says_who_is_meant(check, before, text, expected):
     assert (claim.gaps[0].meant, claim.question) == (expected, None)
 
 
+def test_being_named_first_of_two_settles_nothing(check):
+    [claim] = check("He was arrested twice for fraud.", before="Ben Quill and Peter Vale were partners in 2018. ")
+    assert sorted(claim.question.candidates) == ["Ben Quill", "Peter Vale"]
+
+
+@pytest.mark.parametrize("credit", ["said Lena Roth", "Lena Roth said", "according to Lena Roth"])
+def test_a_quotation_is_credited_in_any_order(check, credit):
+    [claim] = check("I sold two mills in 1990", before="“", after=f",” {credit}.", author="Karl Vale")
+    assert claim.text == "Lena Roth sold two mills in 1990"
+
+
 def test_an_object_is_not_its_own_subject(check):
     [claim] = check(
         "Marsh afterwards gave him the pen.", before="Boris Eck stood beside Teo Marsh as the order was signed. "

@@ -164,6 +164,7 @@ class Analysis:
             bool(roles & {"joined verb", "relative", "apposition"})
             or {"complement", "joined"} <= roles
             or ";" in self.text
+            or any(word.part == "asking" and self.text[: word.start].endswith(", ") for word in self.words)
         )
 
     def after(self, word: TaggedWord) -> TaggedWord | None:

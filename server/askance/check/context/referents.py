@@ -7,6 +7,7 @@ weights add what grammar says: how near the candidate is, and whether it is a su
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 
@@ -122,7 +123,15 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
     entails = [1.0]
     if len(found) > 1 or not is_personal:
         entails = [each.entails for each in run.compare(*hypotheses(pointer, setting, found))]
-    odds = np.exp(np.array(priors) + of_verifier * np.array(list(map(log_odds, entails))))
+    said = np.array(priors) + of_verifier * np.array(list(map(log_odds, entails)))
+    if is_personal and (both := _conjuncts(found)):
+        # Both the weights and the verifier favour whoever is named first, so "A and B" is also read as "B and A".
+        first, second = (found[at].sightings[0].mention.text for at in both)
+        pairs = hypotheses(pointer, setting, [found[at] for at in both])
+        turned = [(passage.replace(f"{first} and {second}", f"{second} and {first}"), told) for passage, told in pairs]
+        for at, again in zip(both, run.compare(*turned), strict=True):
+            said[at] = priors[both[0]] + of_verifier * (log_odds(entails[at]) + log_odds(again.entails)) / 2
+    odds = np.exp(said)
     order = sorted(zip(odds / odds.sum(), entails, found, strict=True), key=lambda each: -each[0])
     chance, entailed, best = order[0]
     offered = tuple(each.name for _, _, each in order if each.is_named)
@@ -142,6 +151,15 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
     origin = best.origin if best.sightings else (gap and gap.origin_code) or Code.FROM_EARLIER_SENTENCE()
     is_sure = bool(chance >= _SURE) and entailed == max(entails) and (not gap or gap.sure)
     return replace(choice, meant=Meaning(name, origin), is_sure=is_sure, gap=gap)
+
+
+def _conjuncts(found: Sequence[Candidate]) -> tuple[int, int] | None:
+    """Return the places of two candidates whose latest mention is as "A and B"."""
+    seen = [(at, each.sightings[0]) for at, each in enumerate(found) if each.sightings]
+    for (first, one), (second, other) in permutations(seen, 2):
+        if one.line is other.line and one.line.text[one.mention.end : other.mention.start] == " and ":
+            return first, second
+    return None
 
 
 def _earlier_gap(pointer: Pointer, setting: Setting) -> tuple[Gap | None, int]:

@@ -33,10 +33,7 @@ def _credited(clause: Analysis) -> str | None:
     if head and english.FAMILIES.get(head.lower) in ("man", "woman"):
         return head.text
     subjects = [name for name in people if head in name.words or name.role == "apposition"]
-    return (
-        subjects[0].text
-        if subjects
-        else people[0].text
-        if len(people) == 1 and people[0].role not in ("object", "oblique", "owner")
-        else None
-    )
+    if subjects or len(people) != 1:
+        return subjects[0].text if subjects else None
+    # Cut off from its quotation, "said Lena Roth" has no subject, and neither has "according to Lena Roth".
+    return people[0].text if people[0].role not in (("object", "oblique", "owner") if head else ("owner",)) else None

@@ -10,6 +10,7 @@ from askance.claims import Claim
 from askance.notes import Code
 from askance.text import dates, english, figures
 from askance.text.citations import as_claim
+from askance.text.hyphens import is_word
 from askance.text.sentences import has_ended, is_labelled
 
 _ANSWER_WORDS = 12
@@ -148,7 +149,9 @@ def _row(cells: Sequence[tuple[str, str]], sentence: Claim, run: Run) -> Stateme
     subject = _subject(sentence, run)
     if not is_headed:
         told = _field(subject.meant, key, ", ".join(value for _, value in others), run)
-        return None if _is_name(key, run) else Statement(_ended(told), subject)
+        # A lone word that no dictionary has is a name, whatever the tagger makes of it.
+        is_name = _is_name(key, run) or (key.isalpha() and key.istitle() and not is_word(key.lower()))
+        return None if is_name else Statement(_ended(told), subject)
     pairs = ((label, key, value) if is_time else (key, label, value) for label, value in others)
     dated = (english.at_time(english.attribute_of(subject.meant, noun), time, value) for noun, time, value in pairs)
     return Statement(_ended("; ".join(dated)), subject)
