@@ -21,6 +21,7 @@ MEASURES = {
     each.__name__: each
     for each in (
         waiting.server,
+        waiting.rating,
         waiting.scale,
         against.highlight,
         against.llamacpp,

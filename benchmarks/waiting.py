@@ -1,9 +1,11 @@
 """What a reader waits for, measured on the socket of a real server, and the memory that it takes."""
 
 import json
+import os
 import secrets
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -28,17 +30,21 @@ class TimedServer:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def check(self, text: str, cancel_s: float | None = None, **fields: object) -> dict[str, float]:
-        """The seconds until the pending marks, the first sourced verdict and the end."""
+        """The seconds until the pending marks, the first sourced verdict, the last claim's first rating and the end."""
         order, start, seen = {"v": 1, "id": secrets.token_hex(6)}, time.perf_counter(), dict[str, float]()
         self.socket.send(json.dumps(order | {"type": "check", "text": text} | fields))
         if cancel_s:
             threading.Timer(cancel_s, self.socket.send, [json.dumps(order | {"type": "cancel"})]).start()
+        rated = set[str]()
         while "done" not in seen:
             message: Any = json.loads(self.socket.receive())
             if message["type"] == "error":
                 sys.exit(message["text"])
             is_sourced = message.get("claim", {}).get("basis") == "sources"
             seen.setdefault("verdict" if is_sourced else message["type"], time.perf_counter() - start)
+            if message.get("claim", {}).get("p_true") is not None and message["claim"]["key"] not in rated:
+                rated.add(message["claim"]["key"])
+                seen["rated"] = time.perf_counter() - start
         return seen
 
     def gigabytes(self) -> float:
@@ -55,9 +61,9 @@ class TimedServer:
 
 
 @contextmanager
-def serving() -> Iterator[TimedServer]:
+def serving(**environment: str) -> Iterator[TimedServer]:
     with subprocess.Popen(
-        [*ASKANCE, "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True
+        [*ASKANCE, "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True, env=os.environ | environment
     ) as process:
         try:
             assert process.stdout
@@ -87,6 +93,16 @@ def server(inputs: Inputs) -> None:
         row("a cancel taking effect", spread(delays, " ms"), "")
     versus("the same text again, against the first time", [(again["done"], first["done"]) for first, again in runs])
     row("peak memory, `quick` and `standard`", f"{quick:.2f} GB and {standard:.2f} GB", "server and models together")
+
+
+def rating(inputs: Inputs) -> None:
+    """With an empty library, so that every claim waits for the model."""
+    warm, *texts = inputs.highlights()
+    with tempfile.TemporaryDirectory() as home, serving(ASKANCE_HOME=home) as served:
+        served.check(f"{warm} Tin is a soft metal, and it melts easily.", private=True)
+        runs = [served.check(text, private=True) for text in texts]
+    shares = spread([each["rated"] / each["done"] for each in runs], " of the whole")
+    row("every claim of a highlight has a rating", shares, spread([each["rated"] for each in runs], " s"))
 
 
 def scale(inputs: Inputs) -> None:

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from askance.errors import ModelError
-from askance.models.protocols import Judgement, Reply, SentenceScores, TokenScores
+from askance.models.protocols import Judgement, PromptScores, Reply, SentenceScores, TokenScores
 from askance.models.registry import ModelRegistry
 from tests.support import DATA
 
@@ -17,6 +17,7 @@ RETURNS = {
     "judge": list[Judgement],
     "generate": list[list[Reply]],
     "token_scores": TokenScores,
+    "prompt_scores": PromptScores,
     "analyse": SentenceScores,
 }
 

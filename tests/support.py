@@ -21,7 +21,7 @@ import simple_websocket
 
 from askance.claims import Claim, Request, now
 from askance.history.check import Check
-from askance.models.protocols import Models, Reply
+from askance.models.protocols import Models, PromptScores, Reply
 from askance.settings import bare_settings
 from askance.web.server import Server
 
@@ -162,9 +162,10 @@ def pulled(registry):
 class Scripted(Models):
     """These encoders, with a generator that says `say`, or else what `say(prompt)` lists, in turn."""
 
-    def __init__(self, encoders, say, complete=True, chances=(0.5, 0.5)):
+    def __init__(self, encoders, say, complete=True, chances=(0.5, 0.5), heads=(0.0, 0.0)):
         super().__init__(encoders.chosen)
         self._encoders, self._say, self._complete, self._chances = encoders, say, complete, chances
+        self._heads = heads
 
     reranker = property(lambda self: self._encoders.reranker)
     generator = property(lambda self: self)
@@ -186,6 +187,10 @@ class Scripted(Models):
 
     def probabilities(self, prompt, words, cancel):
         return list(islice(cycle(self._chances), len(words)))
+
+    def prompt_scores(self, prompt, words, name, cancel):
+        heads = self._heads[prompt.text] if isinstance(self._heads, dict) else self._heads
+        return PromptScores(tuple(self.probabilities(prompt, words, cancel)), heads)
 
 
 def case_file(text, verdict="unverified", evidence=(), at=None, **page):

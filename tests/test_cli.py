@@ -48,7 +48,9 @@ def test_a_check_has_the_contracts_fields_and_is_kept(askance, models):
 
 
 def test_the_terminal_asks_with_choices_and_the_history_keeps_each_answer(askance, models):
-    text = "Karl Roth and Peter Vale were partners in 1980. He bought a mill in this city in 1990. He was born in Basel."
+    text = (
+        "Karl Roth and Peter Vale were partners in 1980. He bought a mill in this city in 1990. He was born in Basel."
+    )
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"7\n2\nLauben\n")
     command = [*ASKANCE, "check", text, "--depth", "quick"]

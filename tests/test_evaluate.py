@@ -57,7 +57,7 @@ def test_verdicts_are_counted_and_the_worst_mistake_comes_first(askance, models,
 
 
 def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write, monkeypatch, shipped):
-    batch, real, asked = write("facts.jsonl", lines(FACTS)), BatchedGenerator.probabilities, []
+    batch, real, asked = write("facts.jsonl", lines(FACTS)), BatchedGenerator.prompt_states, []
 
     def spy(generator, prompt, words, cancel):
         asked.append(prompt.text)
@@ -65,7 +65,7 @@ def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write,
             raise KeyboardInterrupt
         return real(generator, prompt, words, cancel)
 
-    monkeypatch.setattr(BatchedGenerator, "probabilities", spy)
+    monkeypatch.setattr(BatchedGenerator, "prompt_states", spy)
     assert askance("evaluate", batch, "--json").exit_code == 1
     resumed = askance("evaluate", batch, "--json")
     assert asked == [FACTS[at]["text"] for at in (0, 1, 1, 2)] and values(resumed)["rated"] == 1
@@ -75,7 +75,9 @@ def test_a_stopped_run_resumes_and_a_refit_runs_no_model(askance, models, write,
     before = json.loads((shipped / "smollm2-135m.json").read_text())
     assert CliRunner().invoke(fit.main, ["model", str(batch)], catch_exceptions=False).exit_code == 0
     after = json.loads((shipped / "smollm2-135m.json").read_text())
-    assert [name for name in before if after[name] != before[name]] == ["standard"]
+    assert {name for name in before if after[name] != before[name]} == {"standard", "deep", "generality", "headless"}
+    assert CliRunner().invoke(fit.main, ["states", str(batch)], catch_exceptions=False).exit_code == 0
+    assert json.loads((shipped / "smollm2-135m.json").read_text())["heads"] != before["heads"]
 
 
 def test_texts_are_counted_against_their_own_sources(askance, models, write, tmp_path):

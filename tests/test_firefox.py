@@ -39,7 +39,8 @@ def test_the_zips_are_ready_for_their_stores(zips):
 
 def test_a_highlight_is_marked_answered_overruled_and_restored(fox, desk):
     address = desk.publish(
-        "fox", f"<p>Norway's flags 🇳🇴 flew at 𝟙𝟚 piers in Oslo in 1990. {WRONG}</p><p>He was arrested twice for fraud.</p>"
+        "fox",
+        f"<p>Norway's flags 🇳🇴 flew at 𝟙𝟚 piers in Oslo in 1990. {WRONG}</p><p>He was arrested twice for fraud.</p>",
     )
     fox.open(address)
     untouched = fox.evaluate("document.head.outerHTML + document.body.outerHTML")

@@ -64,7 +64,29 @@ def test_the_paste_box(local, server, askance):
     local.locator("#samples").fill("Lena Roth was born in Basel.\n---\nLena Roth was born in Lima.")
     paste(local, "Lena Roth was born in Basel.")
     expect(local.locator(".card")).to_contain_text("bear this out: 1 of 2")
-    expect(local.locator(".card")).to_contain_text("Uncertainty from this questioning")
+    expect(local.locator(".card")).to_contain_text("on a scale of 0 to 1")
+
+
+def test_an_invented_sentence_has_the_largest_dots_and_the_tallest_bar_which_leads_to_it(local):
+    shared, invented = "Lena Roth was born in Basel.", "Lena Roth won the Orne Medal in 1987."
+    local.get_by_label("Depth", exact=True).select_option("quick")
+    local.get_by_text("Is this a chatbot's answer?").click()
+    local.locator("#samples").fill("\n---\n".join([shared] * 3))
+    paste(local, f"{shared} {invented}")
+    expect(local.locator(".check .status")).to_contain_text("2 claims, saved")
+    thickness = local.evaluate(
+        """Object.fromEntries([...CSS.highlights].map(([name, [range]]) => [String(range), parseFloat(
+          getComputedStyle(range.startContainer.parentElement, `::highlight(${name})`).textDecorationThickness)]))"""
+    )
+    assert thickness[invented] >= 4 * thickness[shared]
+    bars = local.locator(".strip button")
+    low, high = bars.evaluate_all("bars => bars.map(bar => parseFloat(getComputedStyle(bar, '::before').height))")
+    assert high > 2 * low and violations(local) == []
+    bars.first.focus()
+    local.keyboard.press("ArrowRight")
+    local.keyboard.press("Enter")
+    expect(local.locator(".card[open]")).to_contain_text(invented)
+    expect(local.get_by_role("link", name="Search Wikipedia")).to_be_visible()
 
 
 def test_the_first_run_offers_sources_one_click_each(local, configure, write):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from askance.check.calibration.features import Signals, lean
 from askance.check.uncertainty import formulas
-from askance.evaluation import metrics, regression
+from askance.evaluation import metrics, regression, state_heads
+from askance.models.protocols import PromptStates
 
 SHARES = st.floats(0, 1)
 
@@ -100,3 +101,20 @@ def test_the_fit_is_sure_only_of_the_kind_of_text_that_the_model_knows():
     weights = regression.standard(scores, labels, ["known"] * 300 + ["unknown"] * 300)
     chances = np.array([formulas.sigmoid(lean(each, weights, deep=False)) for each in scores])
     assert chances[:300].std() > 0.3 > 0.12 > chances[300:].std()
+
+
+def test_the_heads_learn_what_is_true_and_where_that_cannot_be_known():
+    random = np.random.default_rng(0)
+
+    def row(kind, label):
+        """Only the second layer holds anything: the truth of known claims, and whether a claim is known."""
+        states = random.normal(size=(2, 40))
+        states[1, :8] += (kind == "known") * (1 if label else -1)
+        states[1, 8:16] += 2 * (kind == "known")
+        return state_heads.ShownClaim(kind, label, PromptStates((0.5, 0.5), states))
+
+    kinds = [(kind, label) for kind in ("known", "obscure") for label in (True, False)]
+    heads = state_heads.fit([row(*each) for each in [*kinds, ("invented", None)] * 80]).heads
+    true, false, *obscure = (np.mean([row(*each).shown.scored(heads).scores for _ in range(50)], 0) for each in kinds)
+    assert heads.layer == 1 and true[0] > 1 > -1 > false[0]
+    assert min(true[1], false[1]) > 2 > 1 > max(each[1] for each in obscure)

@@ -76,7 +76,7 @@ export class Places {
     }
     this.#spots.set(`${check.id}/${key}`, spot);
     const locate = spot.locate?.(start, end).length ? spot.locate : () => [];
-    const spans = claim.spans.flatMap((span) => locate(span.start, span.end));
+    const spans = [...claim.spans, ...claim.doubts].flatMap((span) => locate(span.start, span.end));
     return { ranges: locate(claim.start, claim.end), spans, lost: !spot.locate, now: spot.now };
   }
 

@@ -139,6 +139,15 @@ export class CardList {
     for (const [key, old] of before) if (!this.#cards.has(key)) old.element.remove();
     arrange(this.element, [...this.#cards.values()].map((card) => card.element));
   }
+
+  /** @param {Entry} entry */
+  open(entry) {
+    const shown = this.#cards.get(name(entry))?.element;
+    if (!shown) return;
+    shown.open = true;
+    shown.scrollIntoView({ block: "nearest" });
+    shown.querySelector("summary")?.focus({ preventScroll: true });
+  }
 }
 
 /**

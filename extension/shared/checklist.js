@@ -3,6 +3,7 @@
 import { arrange, CardList } from "./card.js";
 import { element, setText } from "./dom.js";
 import { markOf, tally } from "./icons.js";
+import { Strip } from "./strip.js";
 
 /** @import {Surface} from "./card.js" */
 /** @import {Group} from "./reading.js" */
@@ -27,13 +28,14 @@ class Section {
   constructor(id, surface) {
     const { act } = surface;
     this.cards = new CardList(surface);
+    this.strip = new Strip((entry) => (entry.marked ? act({ type: "reveal", id: entry.id, key: entry.claim.key }) : this.cards.open(entry)));
     this.stop = element("button", { className: "quiet", name: "stop", onclick: () => act({ type: "cancel", id }) }, "Stop");
     this.retry = element("button", { name: "retry", onclick: () => act({ type: "retry", id }) }, "Try again");
     this.goOn = element("button", { name: "go-on", onclick: () => act({ type: "go-on", id }) }, "Go on");
     this.setUp = element("button", { name: "set-up", onclick: () => act({ type: "set-up" }) }, "Set up");
     const title = element("div", { className: "title" }, this.#label, this.#tally, this.stop);
     const remedies = element("div", { className: "remedies" }, this.retry, this.goOn, this.setUp);
-    const head = element("div", { className: "head" }, title, this.#progress, this.#status, this.#spoken, remedies);
+    const head = element("div", { className: "head" }, title, this.strip.element, this.#progress, this.#status, this.#spoken, remedies);
     this.element = element("div", { className: "check" }, head, this.cards.element, this.#aside);
   }
 
@@ -57,6 +59,7 @@ class Section {
     const counts = {};
     for (const mark of own.length > 1 ? own.map(markOf) : []) counts[mark] = (counts[mark] ?? 0) + 1;
     if (this.#counted !== (this.#counted = JSON.stringify(counts))) this.#tally.replaceChildren(tally(counts));
+    this.strip.show(own);
     this.cards.show(entries, brief);
   }
 }

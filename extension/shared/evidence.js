@@ -8,12 +8,13 @@ import { element, isWeb } from "./dom.js";
  * @param {Card} card
  * @param {string} home The local page, which shows a quote from the library in its document.
  */
-export function evidence({ citations, outages, searched, unsourced }, home) {
+export function evidence({ citations, outages, searched, unsourced, lookup }, home) {
   return [
     ...citations.map((citation) => (citation.kind === "review" ? review(citation) : quotation(citation, home))),
     ...outages.map(({ state, detail }) => element("p", { className: "unavailable" }, element("strong", {}, state), `, ${detail}`)),
     searched && element("p", { className: "searched" }, searched),
     unsourced && element("p", { className: "searched" }, `${unsourced} `, linked(`${home}#sources`, "Choose sources")),
+    lookup && element("p", { className: "lookup" }, linked(lookup.link, lookup.text)),
   ];
 }
 

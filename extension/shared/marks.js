@@ -7,6 +7,7 @@ import { markOf } from "./icons.js";
 /** @typedef {Window & typeof globalThis} View */
 
 const PREFIX = "askance-";
+const STRONG_DOUBT = 3;
 
 export class Marks {
   /** @type {Mark[]} */
@@ -22,10 +23,13 @@ export class Marks {
     for (const { entry, ranges } of this.drawn) {
       // The claims of one sentence can share words, and green never lies on those of a claim that is not supported.
       const others = markOf(entry) === "supported" ? open.filter((other) => other.entry.claim.sentence === entry.claim.sentence) : [];
-      this.#add(markOf(entry), others.flatMap((other) => other.ranges).reduce(without, ranges));
+      const isStrong = markOf(entry) === "doubted" && entry.claim.card.doubt === STRONG_DOUBT;
+      this.#add(isStrong ? "strongly_doubted" : markOf(entry), others.flatMap((other) => other.ranges).reduce(without, ranges));
     }
     // These come last, so that they lie on top. The reader's ruling takes their place as it does the verdict's.
-    for (const { entry, spans } of this.drawn) if (spans.length && markOf(entry) === entry.claim.mark) this.#add("span", spans);
+    for (const { entry, spans } of this.drawn) {
+      if (markOf(entry) === entry.claim.mark) this.#add(entry.claim.mark === "doubted" ? "doubt" : "span", spans);
+    }
   }
 
   /**

@@ -23,6 +23,7 @@ export const MAX_TEXT = 100_000;
  * @typedef {object} Card What the reader is shown of a claim. The server's `presentation/card.py` builds and words it.
  * @property {string} headline
  * @property {{text: string, kind: string | null}[]} pieces
+ * @property {number | null} doubt The step of the model's doubt, from 0 to 3.
  * @property {string[]} corrections
  * @property {ShownRuling | null} ruling
  * @property {string[]} lapsed
@@ -37,6 +38,7 @@ export const MAX_TEXT = 100_000;
  * @property {{state: string, detail: string}[]} outages
  * @property {string | null} searched
  * @property {string | null} unsourced
+ * @property {{text: string, link: string} | null} lookup
  * @property {Questioning | null} questioning
  *
  * @typedef {object} Claim The fields that the extension reads.
@@ -54,6 +56,7 @@ export const MAX_TEXT = 100_000;
  * @property {Evidence[]} evidence
  * @property {Gap[]} gaps
  * @property {{start: number, end: number}[]} spans
+ * @property {{start: number, end: number}[]} doubts The words that the model's doubt lies on.
  * @property {Card} card
  * @property {Ruling} [ruling]
  * @property {Earlier} [earlier]

@@ -199,6 +199,10 @@ class Probe:
     answers: tuple[str, ...]
     # How each answer stands to the claim.
     stances: tuple[Stance, ...]
+    # The words of the checked text that it asks for. They have no place if they were only added to the claim.
+    start: int | None = None
+    end: int | None = None
+    words: str | None = None
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class CardWidget(QFrame):
         for line in lines.evidence(card):
             yield label(line.text)
             if line.link:
-                yield row(button("Open at the quote", partial(open_page, line.link)), None)
+                yield row(button(line.action, partial(open_page, line.link)), None)
         if method := "\n".join(map(lines.indented, lines.method(card))):
             yield from _folded("How it was checked", label(method, tint="grey"))
 

@@ -21,6 +21,8 @@ from askance.models.protocols import (
     Models,
     Pair,
     Prompt,
+    PromptScores,
+    PromptStates,
     Reply,
     Reranker,
     Sampling,
@@ -239,3 +241,21 @@ class _CachedGenerator(Generator):
             return [self.cache.registry.generator.probabilities(prompt, words, cancel)]
 
         return list(self.cache.outputs("generator", [*words], [prompt], run)[0])
+
+    def prompt_states(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> PromptStates:
+        def run(_: Sequence[Prompt]) -> list[Any]:
+            new = self.cache.registry.generator.prompt_states(prompt, words, cancel)
+            return [(new.chances, len(new.states), base64.b64encode(new.states.astype("<f2").tobytes()).decode())]
+
+        [(chances, layers, packed)] = self.cache.outputs("generator", ("states", *words), [prompt], run)
+        return PromptStates(tuple(chances), np.frombuffer(base64.b64decode(packed), "<f2").reshape(layers, -1))
+
+    def prompt_scores(self, prompt: Prompt, words: Sequence[str], name: str, cancel: Cancel = None) -> PromptScores:
+        def run(_: Sequence[Prompt]) -> list[Any]:
+            return [msgspec.to_builtins(self.cache.registry.generator.prompt_scores(prompt, words, name, cancel))]
+
+        heads = fits.state_heads(name)
+        if self.cache.keeps_states:
+            return self.prompt_states(prompt, words, cancel).scored(heads)
+        shared = heads.layer, hashlib.sha256(heads.weights).digest(), *words
+        return msgspec.convert(self.cache.outputs("generator", shared, [prompt], run)[0], PromptScores)

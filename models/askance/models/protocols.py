@@ -8,9 +8,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from askance.errors import ModelError
 from askance.models.store.catalog import SEED, Model, Role
 
 if TYPE_CHECKING:
+    from askance.models.store.fits import StateHeads
     from askance.models.store.layout import Array
 
 # Setting the event makes the running call raise `Cancelled`.
@@ -105,6 +107,27 @@ class Reply:
     complete: bool
 
 
+@dataclass(frozen=True)
+class PromptScores:
+    """The probability that the reply opens with each of some words, and the score of each of the generator's heads."""
+
+    chances: tuple[float, ...]
+    scores: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class PromptStates:
+    """The same probabilities, with hidden states from the same pass."""
+
+    chances: tuple[float, ...]
+    # A row for each of some layers: the state of the text's last token, their mean, and that of the prompt's last.
+    states: Array
+
+    def scored(self, heads: StateHeads) -> PromptScores:
+        states = self.states[heads.layer].astype(float)
+        return PromptScores(self.chances, tuple(float(states @ row[:-1] + row[-1]) for row in heads.rows()))
+
+
 class Reranker(Protocol):
     def relevance(self, query: str, passages: Sequence[str], cancel: Cancel = None) -> list[float]:
         """Return a logit for each passage. Above 0, the passage is about what the query is about."""
@@ -140,6 +163,14 @@ class Generator(Protocol):
 
     def probabilities(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> list[float]:
         """Return, for each word, the probability that the reply opens with it."""
+
+    def prompt_states(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> PromptStates:
+        """The same with hidden states. Only a generator that Askance converted itself can give them."""
+        raise ModelError("This model does not show its hidden states.")
+
+    def prompt_scores(self, prompt: Prompt, words: Sequence[str], name: str, cancel: Cancel = None) -> PromptScores:
+        """The same with the heads in the record `name` applied, which is small enough to cache."""
+        raise ModelError("This model has no fitted heads.")
 
 
 class Models(ABC):

@@ -14,6 +14,8 @@ from askance.models.protocols import (
     Models,
     Pair,
     Prompt,
+    PromptScores,
+    PromptStates,
     Reply,
     Reranker,
     Sampling,
@@ -168,3 +170,11 @@ class _GeneratorProxy(Generator):
 
     def probabilities(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> list[float]:
         return list(self.registry.call("generator", "probabilities", prompt, words, cancel))
+
+    def prompt_states(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> PromptStates:
+        states: PromptStates = self.registry.call("generator", "prompt_states", prompt, words, cancel)
+        return states
+
+    def prompt_scores(self, prompt: Prompt, words: Sequence[str], name: str, cancel: Cancel = None) -> PromptScores:
+        scores: PromptScores = self.registry.call("generator", "prompt_scores", prompt, words, name, cancel)
+        return scores

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from askance import notes
-from askance.check.calibration.calibrate import calibrate
+from askance.check.calibration.calibrate import calibrate, sureness
 from askance.check.context.clarify import Remembered
 from askance.check.context.resolve import Resolver, reopen
 from askance.check.context.rewrite import query_for
@@ -54,7 +54,7 @@ class Inquiry:
     def _steps(self, answered: Sequence[Claim] = ()) -> Iterator[Event]:
         """Each line is one step. `work` decides only when a claim takes it, and which claims take it together."""
         run, resolver, retriever, interrogator = self._run, self._resolver, self._retriever, Interrogator(self._run)
-        work, revised = Scheduler(run, self._owners, is_first=not answered), interrogator.revised
+        work = Scheduler(run, self._owners, is_first=not answered)
 
         sentences = work.begin(answered or read(run.request))
         selected = work.each(sentences, lambda sentence: select(sentence, run))
@@ -62,7 +62,7 @@ class Inquiry:
         claims = work.compounds_last(resolved, lambda batch: decompose(batch, run))
         retrieved = work.each(claims, lambda claim: retriever.retrieve(claim, query_for(claim)))
         verified = work.each(retrieved, lambda passages: verify(passages, run))
-        scored = work.after_verdicts(verified, lambda claim, batch: interrogator.interrogate(claim, batch), revised)
+        scored = work.after_verdicts(verified, interrogator, lambda so_far: sureness(so_far, run.models))
         rated = work.each(scored, lambda scores: calibrate(scores, run.models))
 
         yield from work.publish(rated)
@@ -85,4 +85,4 @@ class Inquiry:
         yield Status("Questioning the model in depth…")
         verified = verify(self._retriever.retrieve(claim, query_for(claim)), run)
         scored = interrogator.interrogate(verified.noted(notes.Code.QUESTIONED_AGAIN(run.request.depth)))
-        yield Finding(notes.worded(calibrate(next(interrogator.revised(), scored), run.models)))
+        yield Finding(notes.worded(calibrate(scored, run.models)))

@@ -4,7 +4,7 @@ The steps are chained as lazy flows. A flow holds the values that one step gives
 that are already on their way to the reader. So a claim goes as far as it can before the next one starts.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from typing import TypeVar
@@ -13,6 +13,7 @@ from askance import notes
 from askance.check.decomposition.decompose import needs_splitting
 from askance.check.run import Run
 from askance.check.selection.select import Selection
+from askance.check.uncertainty.interrogate import Interrogator, Round
 from askance.check.uncertainty.scores import Scored
 from askance.claims import SOURCED, Claim
 from askance.errors import ModelError, stop_if_set
@@ -105,31 +106,34 @@ class Scheduler:
                     yield from claims
 
     def after_verdicts(
-        self,
-        flow: Flow[Claim],
-        step: Callable[[Claim, Sequence[Claim]], Scored],
-        revised: Callable[[], Iterable[Scored]],
+        self, flow: Flow[Claim], interrogator: Interrogator, sureness: Callable[[Scored], float]
     ) -> Flow[Scored]:
-        """Each verdict goes on at once with no scores. When all are out, each claim follows again with its scores."""
-        request, waiting = self._run.request, list[Claim]()
+        """Each verdict goes on at once with no scores. When all are out, each claim follows again after each round."""
+        waiting = list[Scored]()
         for item in flow:
             if isinstance(item, Claim) and item.verdict in (*SOURCED, "unverified"):
-                waiting.append(item)
+                waiting.append(Scored(item))
             yield Scored(item) if isinstance(item, Claim) else item
-        if not waiting or (request.depth == "quick" and not request.samples):
-            return
-        if request.depth != "quick":
+        if waiting and self._run.request.depth != "quick":
             yield from load(self._run.models, "generator")
-        doing, numbers = "Reading the samples" if request.depth == "quick" else "Questioning the model", count(1)
-        waiting.sort(key=lambda claim: self._places[claim.sentence])
-        for batch in _batches(filter(self._owns, waiting)):
-            for claim in filter(self._owns, batch):
-                yield Status(f"{doing}: claim {next(numbers)} of {len(waiting)}…")
+        waiting.sort(key=lambda each: self._places[each.claim.sentence])
+        for each in interrogator.rounds():
+            waiting = yield from self._round(each, waiting if each.is_in_order else sorted(waiting, key=sureness))
+        yield from interrogator.revised()
+
+    def _round(self, of: Round, waiting: Sequence[Scored]) -> Generator[Event | Scored, None, list[Scored]]:
+        """Return the claims that came through it."""
+        done, numbers = list[Scored](), count(1)
+        for batch in _batches(each for each in waiting if self._owns(each.claim)):
+            for scored in (each for each in batch if self._owns(each.claim)):
+                yield Status(f"{of.doing}: claim {next(numbers)} of {len(waiting)}…")
+                stop_if_set(self._run.cancel)
                 try:
-                    yield step(claim, batch)
+                    done.append(of.step(scored, [each.claim for each in batch]))
+                    yield done[-1]
                 except ModelError as error:
-                    yield Scored(_failed(claim, error))
-        yield from revised()
+                    yield Scored(_failed(scored.claim, error))
+        return done
 
     def publish(self, flow: Flow[Claim]) -> Iterator[Event]:
         """Turn the flow into the events that front ends read, with each note put into words."""
@@ -172,7 +176,7 @@ def _failed(claim: Claim, error: ModelError) -> Claim:
     return replace(claim, verdict=verdict).noted(notes.Code.MODEL_FAILED(str(error)))
 
 
-def _batches(claims: Iterable[Claim]) -> Iterator[list[Claim]]:
+def _batches(claims: Iterable[Given]) -> Iterator[list[Given]]:
     waiting = iter(claims)
     while batch := list(islice(waiting, _BATCH)):
         yield batch

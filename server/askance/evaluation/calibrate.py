@@ -39,12 +39,19 @@ def signals(row: Row) -> Signals:
     return msgspec.convert(row.claim.scores, Signals)
 
 
+def is_fit_for_lean(row: Row) -> bool:
+    """The model was questioned, on a matter from before its cut-off."""
+    return bool(row.claim.probed and row.claim.scores["generality"])
+
+
 def _generator(rows: Sequence[Row], models: Models) -> Iterator[str]:
     model = models.chosen["generator"]
-    probed = [row for row in rows if row.claim.probed and row.claim.scores["generality"]]
+    probed = list(filter(is_fit_for_lean, rows))
     if _suffice(probed):
         columns = [signals(row) for row in probed], [row.label for row in probed], [0] * len(probed)
         weights = {"standard": regression.standard(*columns)}
+        if all(each.familiarity for each in columns[0]):
+            weights["first"] = regression.standard([each.unprobed() for each in columns[0]], *columns[1:])
         if all(row.claim.probed == "deep" for row in probed):
             weights["deep"] = regression.deep(*columns, weights["standard"])
         file = fits.save_own(model, weights)

@@ -17,15 +17,17 @@ from rich.console import Console
 from rich.progress import track
 
 from askance import wiring
+from askance.check import prompts
 from askance.check.analysis import Analysis
-from askance.check.calibration import features, generality
+from askance.check.calibration import features
 from askance.check.context import pointers
 from askance.check.uncertainty.scores import SampleScores
+from askance.check.uncertainty.shown import CALLS
 from askance.claims import RESPONSE_TOKENS, Depth
 from askance.documents import sentences
 from askance.errors import BadInput
-from askance.evaluation import decision, examples, heads, labelled, outcomes, referents, regression, tagger
-from askance.evaluation.calibrate import signals
+from askance.evaluation import decision, examples, heads, labelled, outcomes, referents, regression, state_heads, tagger
+from askance.evaluation.calibrate import is_fit_for_lean, signals
 from askance.evaluation.summary import Row, labelled_rows
 from askance.evidence.sources.documents import Documents
 from askance.evidence.sources.protocol import Source
@@ -66,13 +68,22 @@ def sources(backed: Sequence[Path], sets: Sequence[tuple[Path, Path]]) -> None:
 
 
 @main.command()
-@click.argument("general", type=_FILE)
-@click.argument("detailed", type=_FILE)
-def wording(general: Path, detailed: Path) -> None:
-    """What tells the wording of general knowledge from that of details. Fit this first; it reads no label."""
-    lines = {path: _sound(labelled.read_lines(path)) for path in (general, detailed)}
-    rows = [(line.request.text, path == general) for path, found in lines.items() for line in found]
-    _store("generator", generality=_weights([(generality.features(text), side) for text, side in rows]))
+@click.argument("paths", type=_FILE, nargs=-1, required=True)
+def states(paths: Sequence[Path]) -> None:
+    """The generator's heads and its first rating. A file is one kind of text; a null label, an invented subject."""
+    generator = _service().models().generator
+    lines = [(path.name, line) for path in paths for line in _sound(labelled.read_lines(path, split=False))]
+    fitted = state_heads.fit(
+        [
+            state_heads.ShownClaim(kind, line.label, generator.prompt_states(prompts.belief(line.request.text), CALLS))
+            for kind, line in _tracked(lines)
+        ]
+    )
+    first = regression.standard(
+        fitted.unseen, [bool(row.label) for row in fitted.rows], [row.kind for row in fitted.rows]
+    )
+    _store("generator", heads=fitted.heads, first=first)
+    click.echo("\n".join(state_heads.report(fitted)))
 
 
 @main.command()
@@ -80,15 +91,22 @@ def wording(general: Path, detailed: Path) -> None:
 @click.option("--depth", type=click.Choice(["standard", "deep"]), default="standard", help="Fit standard first.")
 @_ROWS
 def model(paths: Sequence[Path], depth: Depth, rows: int) -> None:
-    """The weights that turn an interrogation's scores into a probability. Each file is one kind of text."""
+    """The weights that turn an interrogation's scores into a probability. Use other lines than for `states`."""
     service = _service()
-    found = [(row, path) for path in paths for row in _run(service, path, rows, depth) if row.claim.probed]
-    columns = [signals(row) for row, _ in found], [row.label for row, _ in found], [path for _, path in found]
-    if depth == "deep":
-        shipped = fits.of_generator(replace(service.registry().chosen["generator"], fits=None))
-        _store("generator", deep=regression.deep(*columns, shipped.standard))
-    else:
-        _store("generator", standard=regression.standard(*columns))
+    found = [(row, path) for path in paths for row in _run(service, path, rows, depth) if is_fit_for_lean(row)]
+    scored, columns = [signals(row) for row, _ in found], ([row.label for row, _ in found], [path for _, path in found])
+    shipped = fits.of_generator(replace(service.registry().chosen["generator"], fits=None))
+
+    def refitted(scores: Sequence[features.Signals], fit: fits.LeanFit) -> fits.LeanFit:
+        if depth == "deep":
+            deep = regression.deep(regression.knowing(scores, fit.generality), *columns, fit.standard)
+            return fits.LeanFit(fit.standard, deep, fit.generality)
+        generality = tuple(regression.generality(scores, *columns))
+        standard = regression.standard(regression.knowing(scores, generality), *columns)
+        return fits.LeanFit(standard, standard, generality)
+
+    headless = refitted([each.headless() for each in scored], shipped.headless)
+    _store("generator", **msgspec.structs.asdict(refitted(scored, shipped)), headless=headless)
 
 
 @main.command()

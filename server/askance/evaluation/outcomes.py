@@ -93,7 +93,7 @@ def of_subject(subject: Subject, service: Service, max_tokens: int) -> Outcome:
     models = service.models()
     requests = responses.to_check(subject.prompt, models, max_tokens)
     claims = service.check(requests[0], sources=[]) if requests else ()
-    scored = [claim for claim in claims if claim.uncertainty is not None]
+    scored = [claim for claim in claims if claim.probed]
     return Outcome(
         subject.id, tuple((claim, model_labels.reference_entails(subject, claim, models)) for claim in scored)
     )

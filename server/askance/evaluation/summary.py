@@ -11,7 +11,7 @@ from askance.evaluation.labelled import POSSIBILITIES
 from askance.evaluation.metrics import Figure
 from askance.evaluation.outcomes import Outcome
 from askance.evaluation.strategies import Result
-from askance.presentation.marks import LEAN, headline
+from askance.presentation.marks import LEAN, headline, mark
 
 LOW, HIGH = 0.2, 0.8
 TITLES = {
@@ -21,6 +21,9 @@ TITLES = {
     "calibration_error": "Calibration error",
     "true_rated_low": f"True claims with p_true under {LOW}",
     "false_rated_high": f"False claims with p_true over {HIGH}",
+    "unknown": "Shown as “does not know”",
+    "true_leaning_true": "True claims that lean true",
+    "true_doubted": "True claims that are doubted",
     "uncertainty_auroc": "AUROC of uncertainty",
     "uncertainty_auc_pr": "AUC-PR of uncertainty, for false claims",
     "coverage": "Coverage: given a verdict by sources",
@@ -125,6 +128,7 @@ def summarise(
 def _ratings(rows: Sequence[Row]) -> dict[str, Figure | None]:
     rated = [row for row in rows if row.claim.p_true is not None]
     chances, labels = [row.claim.p_true or 0.0 for row in rated], [row.label for row in rated]
+    true = [row for row in rated if row.label]
     by_chance = _ranking(rows, lambda claim: None if claim.p_true is None else -claim.p_true)
     by_doubt = _ranking(rows, lambda claim: claim.uncertainty)
     return {
@@ -132,8 +136,11 @@ def _ratings(rows: Sequence[Row]) -> dict[str, Figure | None]:
         "auroc": by_chance[0],
         "auc_pr": by_chance[1],
         "calibration_error": metrics.bootstrap(metrics.calibration_error, [r.group for r in rated], chances, labels),
-        "true_rated_low": _share([row for row in rated if row.label], lambda row: (row.claim.p_true or 0) < LOW),
+        "true_rated_low": _share(true, lambda row: (row.claim.p_true or 0) < LOW),
         "false_rated_high": _share([row for row in rated if not row.label], lambda row: (row.claim.p_true or 0) > HIGH),
+        "unknown": _share(rated, lambda row: mark(row.claim) == "unknown"),
+        "true_leaning_true": _share(true, lambda row: mark(row.claim) == "leans_true"),
+        "true_doubted": _share(true, lambda row: mark(row.claim) == "doubted"),
         "uncertainty_auroc": by_doubt[0],
         "uncertainty_auc_pr": by_doubt[1],
     }

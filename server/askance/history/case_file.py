@@ -25,6 +25,7 @@ def particulars(check: Check) -> Iterator[tuple[str, str]]:
         "Published": request.date,
         "File": request.file,
         "Prompt": request.prompt,
+        **{f"Sample {number}": " ".join(text.split()) for number, text in enumerate(request.samples, 1)},
         "Depth": request.depth,
         "Models": ", ".join(check.models.values()),
         "Settings": "; ".join(f"{name} {shown(value)}" for name, value in check.settings.items() if value != ()),

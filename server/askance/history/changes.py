@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from askance.claims import Claim, Evidence
 from askance.events import is_unreached
 from askance.history.check import Check
-from askance.presentation.marks import headline
+from askance.presentation.marks import headline, mark
 
 # A rating that moved by less is the same rating.
 _NOTABLE = 0.05
@@ -77,7 +77,12 @@ def _differences(old: Claim, new: Claim) -> Iterator[str]:
     is_unrated = old.basis == "model" and new.verdict == "unverified" and new.basis is None and not new.spans
     if headline(old) != headline(new) and not is_unrated:
         yield f"Was: {headline(old)}. Now: {headline(new)}."
-    elif old.p_true is not None and new.p_true is not None and abs(old.p_true - new.p_true) >= _NOTABLE:
+    elif (
+        old.p_true is not None
+        and new.p_true is not None
+        and mark(new) != "unknown"
+        and abs(old.p_true - new.p_true) >= _NOTABLE
+    ):
         yield f"Was {old.p_true:.0%} likely to be true, now {new.p_true:.0%}."
     for label, ours, theirs in (("New quote", new, old), ("No longer quoted", old, new)):
         for item in _lacking(ours.evidence, theirs.evidence):

@@ -23,7 +23,7 @@ _FORMULA = re.compile(r"[\s\ufeff]*[=+\-@＝＋－＠]|[\t\n]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _COLUMNS = (
     "id checked_at title url text key claim verdict headline p_true basis uncertainty quote source_title source_url "
-    "source_date questions ruling ruling_note note depth models support spans"
+    "source_date questions ruling ruling_note note depth models support spans samples"
 ).split()
 
 
@@ -79,6 +79,8 @@ def _cells(check: Check, claim: Claim) -> list[object]:
         "\n".join(filter(None, (ruling.note if ruling else "", *shown.lapsed))) or None,
         *(check.note, "deep" if claim.probed == "deep" else request.depth, " ".join(check.models.values())),
         *(claim.support, "\n".join(shown.corrections)),
+        # They can be long, so only a check's first row has them.
+        "\n---\n".join(request.samples) if claim is check.claims[0] else None,
     ]
 
 
@@ -117,7 +119,7 @@ def _marked(shown: Card) -> str:
 
 
 def _item(line: lines.Line) -> str:
-    link = f" {_linked('Open at the quote', line.link)}" if line.link else ""
+    link = f" {_linked(line.action, line.link)}" if line.link else ""
     return f"{'  ' * (line.kind == 'answer')}- {_inert(line.text)}{link}"
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import urlencode
 
 from askance.claims import Claim, Earlier, Evidence, Gap, Ruling, Span, SpanKind, Stance
-from askance.evidence import addresses
-from askance.presentation.marks import RULINGS, headline, mark, when
+from askance.evidence import addresses, keywords
+from askance.presentation.marks import LEAN, RULINGS, doubt, doubted_probes, headline, mark, when
 
 _STANCES = {"supports": "Supports", "contradicts": "Contradicts", "related": "Related, but does not settle it"}
 _FAULTS = {
@@ -16,6 +17,7 @@ _FAULTS = {
     "misquoted": "is not in the source's quotation",
 }
 _ANSWERS = {"supports": "agrees", "contradicts": "clashes", "related": "neither"}
+_SEARCH = "https://en.wikipedia.org/wiki/Special:Search?"
 _PUBLISHED = ("U_S", "U_R", "U_A", "U_E", "U_P", "U_V", "U_RV", "U_GC")
 
 
@@ -101,6 +103,14 @@ class Outage:
 
 
 @dataclass(frozen=True)
+class Lookup:
+    """A link to a source that might know. Nothing is sent unless the reader follows it."""
+
+    text: str
+    link: str
+
+
+@dataclass(frozen=True)
 class ShownAnswer:
     text: str
     tag: str
@@ -129,7 +139,9 @@ class Card:
     pieces: tuple[Piece, ...]
     mark: str
     headline: str
-    # A sentence for each span.
+    # The step of the model's doubt, from 0 to 3, where no source has a say.
+    doubt: int | None
+    # A sentence for each span, or for the words that the model doubts.
     corrections: tuple[str, ...]
     ruling: ShownRuling | None
     # A sentence for each ruling on an earlier wording.
@@ -146,6 +158,7 @@ class Card:
     searched: str | None
     # A front end can follow this with the way to choose sources.
     unsourced: str | None
+    lookup: Lookup | None
     questioning: Questioning | None
 
 
@@ -160,12 +173,13 @@ def card(
         pieces=tuple(_pieces(claim)),
         mark=mark(claim),
         headline=headline(claim),
-        corrections=tuple(map(_correction, claim.spans)),
+        doubt=doubt(claim),
+        corrections=(*map(_correction, claim.spans), *_doubts(claim)),
         ruling=_ruling(ruling),
         lapsed=tuple(map(_lapsed, lapsed)),
         rating=_rating(claim),
         caution="That is no sign that the claim is true, or that it is false."
-        if is_unverified and claim.p_true is None and not claim.spans
+        if mark(claim) in ("unverified", "unknown")
         else None,
         earlier=_reminder(claim, earlier) if earlier else None,
         as_written=f"As written: {claim.original}" if any(gap.meant for gap in claim.gaps) else None,
@@ -182,6 +196,7 @@ def card(
         ),
         searched=f"Searched: {searched}." if searched else None,
         unsourced="No source was searched." if is_unverified and not claim.sources else None,
+        lookup=_lookup(claim) if mark(claim) in ("unknown", "doubted") else None,
         questioning=None if claim.uncertainty is None else _questioning(claim, claim.uncertainty),
     )
 
@@ -208,6 +223,16 @@ def _correction(span: Span) -> str:
     return f"“{words}” {_FAULTS[span.kind]}."
 
 
+def _doubts(claim: Claim) -> Iterator[str]:
+    for words in dict.fromkeys(" ".join((probe.words or "").split()) for probe in doubted_probes(claim)):
+        yield f"The model's doubt lies on “{words}”."
+
+
+def _lookup(claim: Claim) -> Lookup | None:
+    sought = next(iter(keywords.outgoing(claim.text).searches), None)
+    return Lookup(f"Search Wikipedia for “{sought}”", _SEARCH + urlencode({"search": sought})) if sought else None
+
+
 def _ruling(ruling: Ruling | None) -> ShownRuling | None:
     return ShownRuling(RULINGS[ruling.finding], when(ruling.ruled_at), ruling.note) if ruling else None
 
@@ -218,12 +243,14 @@ def _lapsed(ruling: Ruling) -> str:
 
 
 def _rating(claim: Claim) -> Rating | None:
-    if claim.p_true is None:
+    """A figure near a half would read as a finding, where the model only does not know."""
+    if claim.p_true is None or (claim.basis == "model" and 1 - LEAN < claim.p_true < LEAN):
         return None
-    signals = ["the chatbot's other answers"] * claim.sampled + ["a small model's memory"] * bool(claim.probed)
+    is_recalled = bool(claim.probed) or "belief" in claim.scores
+    signals = ["the chatbot's other answers"] * claim.sampled + ["a small model's memory"] * is_recalled
     basis = "going by your sources" if claim.basis == "sources" else f"going only by {' and '.join(signals)}"
-    # Halves round up.
-    return Rating(f"{int(claim.p_true * 100 + 0.5)}% likely to be true", basis)
+    # Halves round up, and nothing is shown as certain.
+    return Rating(f"{min(max(int(claim.p_true * 100 + 0.5), 1), 99)}% likely to be true", basis)
 
 
 def _reminder(claim: Claim, earlier: Earlier) -> Reminder:
@@ -279,7 +306,8 @@ def _questioning(claim: Claim, uncertainty: float) -> Questioning:
         for probe in claim.probes
     )
     aside = " The verdict does not rest on it." * (claim.basis == "sources")
-    scores = [f"Uncertainty from this questioning: {uncertainty:.2f}, on a scale of 0 to 1.{aside}"]
+    origin = " from this questioning" * (bool(probes) and not claim.sampled)
+    scores = [f"Uncertainty{origin}: {uncertainty:.2f}, on a scale of 0 to 1.{aside}"]
     if claim.probed == "deep":
         published = ", ".join(
             f"{name} {value:.2f}" for name in _PUBLISHED if (value := claim.scores.get(name)) is not None

@@ -13,6 +13,8 @@ class Line:
     # An "answer" belongs under the line before it.
     kind: Literal["note", "quote", "answer"] = "note"
     link: str | None = None
+    # What a front end that can follow the link calls it.
+    action: str = "Open at the quote"
 
 
 def body(card: Card) -> Iterator[Line]:
@@ -56,6 +58,8 @@ def evidence(card: Card) -> Iterator[Line]:
         yield Line(_cited(citation), "quote", citation.link)
         yield from (Line(quote.labelled) for quote in citation.quotes if quote.labelled)
     yield from (Line(f"{outage.state}, {outage.detail}") for outage in card.outages)
+    if card.lookup:
+        yield Line(f"A source that might know: {card.lookup.link}", link=card.lookup.link, action=card.lookup.text)
 
 
 def method(card: Card) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from askance.claims import Claim, Decision
+from askance.claims import Claim, Decision, Probe
 from askance.events import is_unreached
 
 HEADLINES = {
@@ -41,6 +41,8 @@ RULINGS: dict[Decision, str] = {
 
 # Nearer the middle than this, a small model's rating is mostly its ignorance.
 LEAN = 0.75
+_STEPS = {"leans_true": 0, "unknown": 1, "doubted": 2}
+_STRONG_DOUBT = 0.1
 
 
 def headline(claim: Claim) -> str:
@@ -64,6 +66,18 @@ def mark(claim: Claim) -> str:
     if claim.p_true >= LEAN:
         return "leans_true"
     return "doubted" if claim.p_true <= 1 - LEAN else "unknown"
+
+
+def doubt(claim: Claim) -> int | None:
+    """Return the step of the model's doubt: 0 leans true, 1 does not know, 2 doubts and 3 strongly doubts."""
+    step = _STEPS.get(mark(claim))
+    return None if step is None else step + ((claim.p_true or 0) <= _STRONG_DOUBT)
+
+
+def doubted_probes(claim: Claim) -> list[Probe]:
+    """Return the probes whose words the doubt lies on, because most answers to them clash with the claim."""
+    clashing = (each for each in claim.probes if 2 * each.stances.count("contradicts") > len(each.stances))
+    return [each for each in clashing if each.words] if mark(claim) == "doubted" else []
 
 
 def when(moment: str) -> str:

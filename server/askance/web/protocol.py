@@ -11,7 +11,7 @@ from askance.errors import AskanceError
 from askance.events import is_unreached
 from askance.evidence import addresses
 from askance.history.check import Check
-from askance.presentation.marks import RULINGS, headline, stopped
+from askance.presentation.marks import RULINGS, doubted_probes, headline, stopped
 
 VERSION = 1
 # Raised when messages or fields are added, so that a newer client can tell that they would be ignored.
@@ -98,7 +98,8 @@ def _encode(claim: Claim, view: View) -> Message:
     encoded: Message = msgspec.to_builtins(claim)
     for item, quoted in zip(encoded["evidence"], claim.evidence, strict=True):
         item.update(_present(link=addresses.at_quote(quoted)))
-    for span in encoded["spans"]:
+    encoded["doubts"] = [{"start": each.start, "end": each.end} for each in doubted_probes(claim)]
+    for span in (*encoded["spans"], *encoded["doubts"], *(each for each in encoded["probes"] if each["words"])):
         span.update(start=in_utf16(span["start"]), end=in_utf16(span["end"]))
     return (
         encoded

@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 
 from askance.errors import ModelError, stop_if_set
 from askance.models.convert import families
 from askance.models.generation.chat import Chat
 from askance.models.generation.decoding import Decoding
 from askance.models.generation.sampling import log_softmax
-from askance.models.protocols import Generator, Prompt, Reply, Sampling
+from askance.models.protocols import Generator, Prompt, PromptScores, PromptStates, Reply, Sampling
+from askance.models.runtime import hidden_states
 from askance.models.runtime.device import Session
+from askance.models.store import fits
 from askance.models.store.layout import GRAPH_FILE, HALF_GRAPH_FILE, MAX_POSITIONS, Array
 
 # Key-values take 0.4 MB a token in the default model, so these two bound its working memory.
@@ -22,6 +25,8 @@ _BATCH_TOKENS = 1536
 _CACHED_PREFIXES = 6
 # A long prompt is read in pieces, so that a cancel does not wait for all of it.
 _PREFILL_TOKENS = 64
+# How far through the model lie the layers among which its heads' fit chooses.
+_TAPPED = (10 / 24, 12 / 24, 14 / 24, 16 / 24, 18 / 24)
 
 # One (rows, heads, capacity, head size) buffer for each layer's keys and for its values.
 Cache = dict[str, Any]
@@ -32,8 +37,8 @@ class BatchedGenerator(Generator):
 
     def __init__(self, folder: Path, device: str, half: bool = False) -> None:
         self.device, self.half = device, half
-        self._session = self._open(folder)
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self._session = self._open(folder)
         self._limit = min(self._config.get("max_position_embeddings") or MAX_POSITIONS, MAX_POSITIONS)
         self._pasts = [past for name, past in self._session.inputs.items() if name.startswith("past")]
         self._cache_names = [past.name.partition(".")[2] for past in self._pasts]
@@ -42,7 +47,12 @@ class BatchedGenerator(Generator):
 
     def _open(self, folder: Path) -> Session:
         graph = folder / (HALF_GRAPH_FILE if self.half or self.device == "cuda" else GRAPH_FILE)
-        return Session(graph, self.device, half=self.half)
+        return Session(graph, self.device, self._tapped(graph).SerializeToString(), self.half)
+
+    def _tapped(self, graph: Path) -> onnx.ModelProto:
+        model = onnx.load(graph, load_external_data=False)
+        hidden_states.tap_decoder(model, [int(share * self._config["num_hidden_layers"]) for share in _TAPPED])
+        return model
 
     def generate(
         self, prompts: Sequence[Prompt], sampling: Sampling, cancel: threading.Event | None = None
@@ -60,8 +70,32 @@ class BatchedGenerator(Generator):
 
     def probabilities(self, prompt: Prompt, words: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
         """Return, for each word, the probability that the reply opens with its first token."""
-        scores = log_softmax(self.logits(prompt, cancel))
+        return self._chances(self.logits(prompt, cancel), words)
+
+    def prompt_states(
+        self, prompt: Prompt, words: Sequence[str], cancel: threading.Event | None = None
+    ) -> PromptStates:
+        logits, states = self._states(*self._chat.tokens(prompt), cancel)
+        own = states[:, : len(self._chat.encode(prompt.text))]
+        read = np.concatenate([own[:, -1], own.mean(1), states[:, -1]], axis=1)
+        return PromptStates(tuple(self._chances(logits.ravel(), words)), read)
+
+    def prompt_scores(
+        self, prompt: Prompt, words: Sequence[str], name: str, cancel: threading.Event | None = None
+    ) -> PromptScores:
+        return self.prompt_states(prompt, words, cancel).scored(fits.state_heads(name))
+
+    def _chances(self, logits: Array, words: Sequence[str]) -> list[float]:
+        scores = log_softmax(logits)
         return [float(np.exp(scores[self._chat.encode(word)[0]])) for word in words]
+
+    def _states(self, prefix: list[int], rest: list[int], cancel: threading.Event | None) -> list[Array]:
+        """Return the logits after a prompt, and the hidden states of the tokens after its prefix."""
+        row = self._new_cache(1, len(prefix) + len(rest))
+        self._restore_prefix(prefix, row, cancel)
+        inputs = _inputs([rest], np.array([len(prefix) + len(rest)]))
+        outputs = "logits", hidden_states.STATES
+        return self._session.run_with_cache(inputs, row, keep_on_device=False, outputs=outputs, cancel=cancel)
 
     def trial(self) -> Array:
         """Two prompts of unequal length and two tokens of a reply, run as `generate` runs them."""
@@ -113,13 +147,14 @@ class BatchedGenerator(Generator):
         for index, (prefix, rest) in enumerate(encoded):
             first = index * samples
             row = {name: buffer[first : first + 1] for name, buffer in cache.items()}
-            logits.append(self._prefill(prefix, rest, row, cancel))
+            self._restore_prefix(prefix, row, cancel)
+            logits.append(self._read(rest, len(prefix), row, cancel))
             for name, buffer in cache.items():
                 buffer[first + 1 : first + samples] = row[name]
         lengths = [len(prefix) + len(rest) for prefix, rest in encoded]
         return cache, np.repeat(logits, samples, axis=0), np.repeat(lengths, samples)
 
-    def _prefill(self, prefix: list[int], rest: list[int], row: Cache, cancel: threading.Event | None) -> Array:
+    def _restore_prefix(self, prefix: list[int], row: Cache, cancel: threading.Event | None) -> None:
         key = tuple(prefix)
         known = self._prefixes.pop(key, None)
         if known is None:
@@ -130,7 +165,6 @@ class BatchedGenerator(Generator):
             del self._prefixes[next(iter(self._prefixes))]
         for name, buffer in row.items():
             buffer[:, :, : len(prefix)] = known[name]
-        return self._read(rest, len(prefix), row, cancel)
 
     def _read(self, tokens: list[int], position: int, row: Cache, cancel: threading.Event | None) -> Array:
         for start in range(0, len(tokens), _PREFILL_TOKENS):
@@ -141,13 +175,7 @@ class BatchedGenerator(Generator):
         return last
 
     def _run(self, tokens: list[list[int]], lengths: Array, cache: Cache, *, keep_on_device: bool) -> Array:
-        """`lengths` counts each row's tokens, the new ones included."""
-        inputs: dict[str, Array] = {
-            "input_ids": np.array(tokens, np.int64),
-            "last_positions": (lengths - 1).astype(np.int32),
-            "longest": np.array(lengths.max(), np.int32),
-        }
-        return self._session.run_with_cache(inputs, cache, keep_on_device=keep_on_device)
+        return self._session.run_with_cache(_inputs(tokens, lengths), cache, keep_on_device=keep_on_device)[0]
 
     def _new_cache(self, rows: int, capacity: int) -> Cache:
         self._check_length(capacity)
@@ -162,6 +190,15 @@ class BatchedGenerator(Generator):
         heads, size = families.cache_shape(self._pasts[0].shape, self._config)
         dtype = np.float16 if "float16" in self._pasts[0].type else np.float32
         return np.zeros((len(self._pasts), rows, heads, capacity, size), dtype)
+
+
+def _inputs(tokens: list[list[int]], lengths: Array) -> dict[str, Array]:
+    """`lengths` counts each row's tokens, the new ones included."""
+    return {
+        "input_ids": np.array(tokens, np.int64),
+        "last_positions": (lengths - 1).astype(np.int32),
+        "longest": np.array(lengths.max(), np.int32),
+    }
 
 
 def _drop_finished(rows: list[Decoding], cache: Cache) -> None:

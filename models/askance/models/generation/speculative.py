@@ -10,7 +10,7 @@ import numpy as np
 from askance.models.generation.batched import BatchedGenerator
 from askance.models.generation.decoding import Decoding
 from askance.models.generation.prefix_cache import PrefixCache
-from askance.models.generation.token_tree import Branch, Tree, branching
+from askance.models.generation.token_tree import Branch, Tree, make_branching
 from askance.models.protocols import Prompt, Sampling
 from askance.models.runtime.device import Session
 from askance.models.store.layout import GRAPH_FILE, PREFIX_FOLDER, Array
@@ -27,7 +27,12 @@ class SpeculativeGenerator(BatchedGenerator):
     def _open(self, folder: Path) -> Session:
         self._prefix_cache = PrefixCache(folder / PREFIX_FOLDER)
         self._usual: Array | None = None
-        return Session(folder / GRAPH_FILE, self.device, branching(folder / GRAPH_FILE))
+        model = self._tapped(folder / GRAPH_FILE)
+        make_branching(model)
+        return Session(folder / GRAPH_FILE, self.device, model.SerializeToString())
+
+    def _states(self, prefix: list[int], rest: list[int], cancel: threading.Event | None) -> list[Array]:
+        return self.plant(prefix, len(rest), cancel).states(rest, cancel)
 
     def _next_logits(self, prompts: Sequence[Prompt], said: Sequence[int], cancel: threading.Event | None) -> Array:
         """The prompts have one prefix."""

@@ -6,7 +6,6 @@ What they share is read and stored once, and one pass over the weights serves al
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -14,6 +13,7 @@ from onnx import TensorProto
 from onnx.helper import make_tensor_value_info
 
 from askance.models.runtime.device import Session
+from askance.models.runtime.hidden_states import STATES
 from askance.models.store.layout import LAST_TOKEN, Array
 
 # More tokens in one run save no time, and take memory.
@@ -30,9 +30,8 @@ class Branch:
     wanted: int = 1
 
 
-def branching(graph_file: Path) -> bytes:
-    """Return the generator's graph, told each token's position, what it may see, and whose logits are wanted."""
-    model = onnx.load(graph_file, load_external_data=False)
+def make_branching(model: onnx.ModelProto) -> None:
+    """Have the generator's graph be told each token's position, what it may see, and whose logits are wanted."""
     graph = model.graph
     for node in graph.node:
         if node.op_type == "GroupQueryAttention":
@@ -43,7 +42,6 @@ def branching(graph_file: Path) -> bytes:
     graph.input.append(make_tensor_value_info("hidden", TensorProto.FLOAT, [1, 1, "tokens", "nodes"]))
     graph.input.append(make_tensor_value_info("wanted", TensorProto.INT64, ["wanted"]))
     graph.output[0].type.tensor_type.ClearField("shape")
-    return bytes(model.SerializeToString())
 
 
 class Tree:
@@ -73,21 +71,32 @@ class Tree:
             logits |= self._read(waiting[start : start + _PIECE], cancel)
         return [[(node, logits[node]) for node in nodes] for nodes in ends]
 
+    def states(self, tokens: Sequence[int], cancel: threading.Event | None) -> list[Array]:
+        """Read the tokens after a bare trunk. Return the logits after the last one, and the hidden states of all."""
+        nodes = range(self.size, self.size + len(tokens))
+        self._paths |= {node: [*nodes[: count + 1]] for count, node in enumerate(nodes)}
+        return self._run(tokens, [len(tokens) - 1], ("logits", STATES), cancel)
+
     def _read(self, piece: Sequence[tuple[int, bool]], cancel: threading.Event | None) -> dict[int, Array]:
+        first, wanted = self.size, [row for row, (_, is_wanted) in enumerate(piece) if is_wanted] or [0]
+        [logits] = self._run([token for token, _ in piece], wanted, ("logits",), cancel)
+        return {first + row: found for row, found in zip(wanted, logits[0], strict=True)}
+
+    def _run(
+        self, piece: Sequence[int], wanted: Sequence[int], outputs: Sequence[str], cancel: threading.Event | None
+    ) -> list[Array]:
         first, self.size = self.size, self.size + len(piece)
         paths = [self._paths[node] for node in range(first, self.size)]
         hidden = np.full((1, 1, len(piece), self.size), _HIDDEN, np.float32)
         hidden[..., : self._trunk] = 0
         for row, path in enumerate(paths):
             hidden[0, 0, row, path] = 0
-        wanted = [row for row, (_, is_wanted) in enumerate(piece) if is_wanted] or [0]
         inputs: dict[str, Array] = {
-            "input_ids": np.array([[token for token, _ in piece]], np.int64),
+            "input_ids": np.array([piece], np.int64),
             "positions": np.array([[self.root + len(path) for path in paths]], np.int64),
             "hidden": hidden,
             "wanted": np.array(wanted, np.int64),
             "last_positions": np.array([self.size - 1], np.int32),
             "longest": np.array(self.size, np.int32),
         }
-        [logits] = self._session.run_with_cache(inputs, self._cache, keep_on_device=False, cancel=cancel)
-        return {first + row: found for row, found in zip(wanted, logits, strict=True)}
+        return self._session.run_with_cache(inputs, self._cache, keep_on_device=False, outputs=outputs, cancel=cancel)

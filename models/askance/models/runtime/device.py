@@ -93,27 +93,31 @@ class Session:
         cache: dict[str, Any],
         *,
         keep_on_device: bool,
+        outputs: Sequence[str] = ("logits",),
         cancel: threading.Event | None = None,
-    ) -> Array:
-        """Return the logits, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
+    ) -> list[Array]:
+        """Return the outputs, with each of `cache`'s buffers bound as both `past.NAME` and `present.NAME`.
 
         Arrays are updated in place. With `keep_on_device`, a GPU swaps them for buffers of its own, which later
         calls then update without a copy.
         """
         with self._running(cancel) as options:
-            logits = self._run_bound(inputs, cache, keep_on_device and self.device != "cpu", options)
-        return self._sound(logits)
+            found = self._run_bound(inputs, outputs, cache, keep_on_device and self.device != "cpu", options)
+        return list(map(self._sound, found))
 
     def _sound(self, result: Array) -> Array:
         if not np.isfinite(result).all():
             raise DeviceError(self.device, "its numbers overflowed")
         return result
 
-    def _run_bound(self, inputs: Mapping[str, Array], cache: dict[str, Any], move: bool, options: Any) -> Any:
+    def _run_bound(
+        self, inputs: Mapping[str, Array], outputs: Sequence[str], cache: dict[str, Any], move: bool, options: Any
+    ) -> list[Array]:
         binding = self._session.io_binding()
         for name, array in inputs.items():
             binding.bind_cpu_input(name, array)
-        binding.bind_output("logits")
+        for name in outputs:
+            binding.bind_output(name)
         for name, buffer in cache.items():
             on_host = isinstance(buffer, np.ndarray)
             value = ort.OrtValue.ortvalue_from_numpy(buffer) if on_host else buffer
@@ -123,10 +127,10 @@ class Session:
             else:
                 binding.bind_ortvalue_output(f"present.{name}", value)
         self._session.run_with_iobinding(binding, options)
-        logits, *presents = binding.get_outputs()
+        found = binding.get_outputs()
         if move:
-            cache.update(zip(list(cache), presents, strict=True))
-        return logits.numpy().copy()
+            cache.update(zip(list(cache), found[len(outputs) :], strict=True))
+        return [each.numpy().copy() for each in found[: len(outputs)]]
 
     @contextlib.contextmanager
     def _running(self, cancel: threading.Event | None) -> Iterator[Any]:

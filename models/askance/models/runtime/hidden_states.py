@@ -1,4 +1,4 @@
-"""A verifier's graph edited so that it returns hidden states. Its weights stay in the file beside it."""
+"""A model's graph edited so that it returns hidden states. Its weights stay in the file beside it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,6 +29,17 @@ def tapped(graph_file: Path, layer: int) -> bytes | None:
     model.graph.node.append(onnx.helper.make_node("Identity", model.graph.node[found[0]].output[:1], [STATES]))
     model.graph.output.append(onnx.helper.make_tensor_value_info(STATES, onnx.TensorProto.FLOAT, None))
     return bytes(model.SerializeToString())
+
+
+def tap_decoder(model: onnx.ModelProto, layers: Sequence[int]) -> None:
+    """Add the outputs of a generator's `layers` beside its logits, by layer, token and dimension."""
+    graph = model.graph
+    # What one layer gives out is what the next one normalises first.
+    entering = {node.input[1]: node.input[0] for node in graph.node if node.op_type == "SimplifiedLayerNormalization"}
+    outputs = [entering[f"model.layers.{layer}.input_layernorm"] for layer in layers]
+    graph.node.append(onnx.helper.make_node("Concat", outputs, ["tapped"], axis=0))
+    graph.node.append(onnx.helper.make_node("Cast", ["tapped"], [STATES], to=onnx.TensorProto.FLOAT))
+    graph.output.append(onnx.helper.make_tensor_value_info(STATES, onnx.TensorProto.FLOAT, None))
 
 
 def _last_nodes(graph: onnx.GraphProto, layer: int) -> list[int]:

@@ -55,6 +55,8 @@ class Model:
     endpoint: Endpoint | None = None
     # False for a two-label verifier, which finds support or the lack of it and never a contradiction.
     contradicts: bool = True
+    # The year in which its training text ends, where that is known.
+    cutoff_year: int | None = None
     # The file of the calibrations that the reader fitted.
     fits: Path | None = field(default=None, compare=False)
 
@@ -117,6 +119,7 @@ CATALOG = (
             File("tokenizer_config.json", 3_764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
             File(WEIGHTS, 3_422_777_952, "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8"),
         ),
+        cutoff_year=2024,
     ),
     Model(
         name="smollm2-135m",
@@ -130,6 +133,7 @@ CATALOG = (
             File("tokenizer_config.json", 3_764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
             File(WEIGHTS, 269_060_552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"),
         ),
+        cutoff_year=2024,
     ),
     Model(
         name="qwen3-4b",

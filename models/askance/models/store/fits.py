@@ -9,7 +9,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from filelock import FileLock
@@ -18,6 +18,9 @@ from msgspec import Meta, Struct
 from askance.errors import StorageError
 from askance.models.store.catalog import Model
 from askance.storage import atomic, private_files
+
+if TYPE_CHECKING:
+    from askance.models.store.layout import Array
 
 SHIPPED = Path(__file__).with_name("fitted")
 
@@ -101,7 +104,7 @@ class VerifierFit(Struct, frozen=True):
     supported: Probability
     contradicted: Probability
     # Logistic weights for a claim that is held to a chatbot's other answers.
-    samples: Annotated[tuple[float, ...], Meta(min_length=6, max_length=6)]
+    samples: Annotated[tuple[float, ...], Meta(min_length=7, max_length=7)]
     heads: SentenceHeads
     tagger: Tagger
     # What each signal adds to the log-odds that a mention is the one that a pronoun stands for.
@@ -110,25 +113,45 @@ class VerifierFit(Struct, frozen=True):
 
 
 class InterrogationWeights(Struct, frozen=True):
-    # For a constant, belief, siding and, at `deep` depth, supportness.
-    evidence: Annotated[tuple[float, ...], Meta(min_length=3, max_length=4)]
-    # This is added to the log-odds that the claim is general knowledge.
+    # For a constant, belief, siding, supportness and recall. A signal with no weight has no say.
+    evidence: Annotated[tuple[float, ...], Meta(min_length=3, max_length=5)]
+    # This is added to the log-odds that the model knows the matter.
     reach: float
     # A lean towards true, and one towards false, are scaled by these.
     trust: float
     caution: float
+    # What answers that bear the claim out add, where the model seems not to know the matter.
+    match: float = 0.0
 
 
-class GeneratorFit(Struct, frozen=True):
+class StateHeads(Struct, frozen=True):
+    """The log-odds that a claim is true, and that this call is right, from a generator's hidden states."""
+
+    layer: int
+    # For each head in turn, a weight for each number of that layer's row and then a bias, in single precision.
+    weights: bytes
+
+    def rows(self) -> "Array":
+        import numpy as np
+
+        return np.frombuffer(self.weights, "<f4").reshape(2, -1)
+
+
+class LeanFit(Struct, frozen=True):
     standard: InterrogationWeights
     deep: InterrogationWeights
-    # Logistic weights for whether a claim is general knowledge, and for a claim that the model wrote itself.
+    # Logistic weights for whether the model's call on a claim is right.
     generality: tuple[float, ...]
-    own: tuple[float, ...]
 
-    def __post_init__(self) -> None:
-        if (len(self.standard.evidence), len(self.deep.evidence)) != (3, 4):
-            raise ValueError("The depths have three weights and four.")
+
+class GeneratorFit(LeanFit, frozen=True):
+    # Logistic weights for a claim that the model wrote itself.
+    own: tuple[float, ...]
+    # For the rating from one pass.
+    first: InterrogationWeights
+    # Heads read a model's own hidden states, so a model that borrows this fit has none, and takes `headless`.
+    heads: StateHeads | None
+    headless: LeanFit
 
 
 Fit = TypeVar("Fit", VerifierFit, GeneratorFit, RerankerThresholds)
@@ -166,18 +189,22 @@ def of_verifier(model: Model) -> VerifierFit:
     return _overlaid(_shipped(_lender(model), VerifierFit), _own(model), model)
 
 
+def state_heads(name: str) -> StateHeads:
+    heads = _shipped(name, GeneratorFit).heads
+    assert heads, "Every shipped record has them."
+    return heads
+
+
 def of_generator(model: Model) -> GeneratorFit:
     fit, own = _shipped(_lender(model), GeneratorFit), _own(model)
     if not _ships(model):
         standard, deep = (
-            msgspec.structs.replace(each, trust=_TEMPERING, caution=_TEMPERING) for each in (fit.standard, fit.deep)
+            msgspec.structs.replace(each, trust=_TEMPERING, caution=_TEMPERING)
+            for each in (fit.headless.standard, fit.headless.deep)
         )
-        fit = msgspec.structs.replace(fit, standard=standard, deep=deep)
+        fit = msgspec.structs.replace(fit, standard=standard, deep=deep, generality=fit.headless.generality, heads=None)
     fit = _overlaid(fit, own, model)
-    if own and "deep" not in own:
-        deep = msgspec.structs.replace(fit.standard, evidence=(*fit.standard.evidence, 0.0))
-        return msgspec.structs.replace(fit, deep=deep)
-    return fit
+    return msgspec.structs.replace(fit, deep=fit.standard) if own and "deep" not in own else fit
 
 
 def is_fitted(model: Model) -> bool:

@@ -1,7 +1,8 @@
 """The last step of a check turns a verdict, or else an interrogation's scores, into `p_true`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from statistics import fmean
 
 from askance.check.calibration import features
 from askance.check.calibration.features import Signals
@@ -12,6 +13,8 @@ from askance.models.protocols import Models
 from askance.models.store import fits
 from askance.models.store.catalog import Model
 from askance.notes import Code
+from askance.presentation.marks import LEAN
+from askance.text.quantities import quantities
 
 # Scores are reported to this many digits, and a rating is made from them as they are reported.
 _DIGITS = 4
@@ -47,6 +50,12 @@ def calibrate(scored: Scored, models: Models) -> Claim:
     return claim
 
 
+def sureness(scored: Scored, models: Models) -> float:
+    """Return how settled a claim is so far. A source's verdict settles it more than any rating does."""
+    rated = calibrate(scored, models)
+    return 1.0 if rated.basis == "sources" else 0.0 if rated.p_true is None else abs(rated.p_true - 0.5)
+
+
 def _rated_by_sources(claim: Claim, verifier: Model) -> float:
     """The decision's own chance, moved by as much as the reader's calibration differs from the shipped one."""
     own, shipped = fits.of_verifier(verifier), fits.of_verifier(replace(verifier, fits=None))
@@ -62,27 +71,28 @@ def _rated_by_sources(claim: Claim, verifier: Model) -> float:
 
 def _fitted_scores(text: str, scores: Scores, models: Models) -> _FittedScores:
     fitted, generator = _FittedScores(), models.chosen["generator"]
-    if scores.answers:
-        fitted = replace(fitted, generality=features.general_knowledge(text, fits.of_generator(generator).generality))
+    if signals := _signals(scores):
+        known = features.generality(signals, fits.of_generator(generator).generality)
+        fitted = replace(fitted, generality=0.0 if _is_past_cutoff(text, generator) else known)
     if scores.iuq and scores.is_own:
         fitted = replace(fitted, own=features.of_own_claim(scores.iuq.U_S_none, fits.of_generator(generator).own))
     inherited = None
     if scores.samples:
         weights = fits.of_verifier(models.chosen[models.nli_role]).samples
         sampled, alone = (
-            features.from_samples(each, scores.supportness * scores.sample_count, weights)
+            features.from_samples(each, (scores.supportness or 0) * scores.sample_count, weights)
             for each in (scores.samples, replace(scores.samples, carried=0.0))
         )
         fitted, inherited = replace(fitted, sampled=sampled), max(alone - sampled, 0.0)
     elif scores.iuq:
-        inherited = scores.iuq.U_S - formulas.propagated(1 - scores.iuq.U_R, [1 - scores.consistency])
+        inherited = scores.iuq.U_S - formulas.propagated(1 - scores.iuq.U_R, [1 - (scores.consistency or 0)])
     return replace(fitted, inherited=inherited if scores.doubted_before else None)
 
 
 def _reported(claim: Claim, scores: Scores, fitted: _FittedScores) -> Claim:
     """Put the scores and the uncertainty into the claim."""
     named: dict[str, float | None] = {"supportness": scores.supportness, "consistency": scores.consistency}
-    for group in (scores.answers, scores.samples, scores.iuq, fitted):
+    for group in (scores.answers, scores.shown, scores.samples, scores.iuq, fitted):
         named |= asdict(group) if group else {}
     if scores.doubted_before and fitted.inherited and fitted.inherited >= _NOTABLE:
         code = Code.INHERITED_UNCERTAINTY if scores.samples else Code.INHERITED_U_S
@@ -100,9 +110,25 @@ def _uncertainty(scores: Scores, fitted: _FittedScores) -> float:
     if fitted.sampled is not None:
         return 1 - fitted.sampled
     if scores.iuq:
-        # Of the paper's scores, the one without propagation ranked our model's claims best.
+        # Without propagation, because text that people wrote passes no doubt from claim to claim.
         return scores.iuq.U_S_none
-    return 1 - (scores.answers.siding if scores.answers else scores.supportness)
+    said = [scores.answers.siding if scores.answers else None, scores.shown.recall if scores.shown else None]
+    return 1 - fmean([each for each in said if each is not None] or [scores.shown.belief if scores.shown else 0.5])
+
+
+def _signals(scores: Scores) -> Signals | None:
+    if not scores.shown:
+        return None
+    named = asdict(scores.shown) | (
+        asdict(scores.answers) | {"supportness": scores.supportness} if scores.answers else {}
+    )
+    return Signals(**{name: round(score, _DIGITS) for name, score in named.items() if score is not None})
+
+
+def _is_past_cutoff(text: str, generator: Model) -> bool:
+    """A model knows little of the year in which its training text ends, and nothing after."""
+    years = [quantity.value for quantity in quantities(text) if quantity.is_year]
+    return generator.cutoff_year is not None and max(years, default=0) >= generator.cutoff_year
 
 
 def _rated_by_model(claim: Claim, scores: Scores, fitted: _FittedScores, models: Models) -> Claim:
@@ -110,27 +136,32 @@ def _rated_by_model(claim: Claim, scores: Scores, fitted: _FittedScores, models:
     if fitted.own is not None:
         return replace(claim, p_true=round(round(fitted.own, _DIGITS), 3), basis="model").noted(*_caveat(generator))
     odds = [] if fitted.sampled is None else [formulas.logit(round(fitted.sampled, _DIGITS))]
-    if scores.answers and fitted.generality is not None:
-        measured = (*astuple(scores.answers), fitted.generality, scores.supportness)
-        signals, fit = Signals(*(round(each, _DIGITS) for each in measured)), fits.of_generator(generator)
-        odds.append(features.lean(signals, fit.deep if scores.iuq else fit.standard, deep=scores.iuq is not None))
-        claim = claim.noted(*_explanations(signals))
+    is_unshared = scores.samples is not None and not scores.samples.sharing
+    if (signals := _signals(scores)) and fitted.generality is not None:
+        signals, fit = replace(signals, generality=round(fitted.generality, _DIGITS)), fits.of_generator(generator)
+        weights = fit.deep if scores.iuq else fit.standard if scores.answers or not fit.heads else fit.first
+        lean = features.lean(signals, weights, deep=scores.iuq is not None)
+        # Only answers of its own that bear a claim out let the model speak up for one that no sample shares.
+        odds.append(min(lean, 0) if is_unshared and signals.agreement < formulas.MAJORITY else lean)
+        claim = claim.noted(*_explanations(signals, generator, is_even=abs(lean) < formulas.logit(LEAN)))
     # The samples and the model offset each other where they differ, and do not count twice where they agree.
     p_true = round(formulas.sigmoid(max([0, *odds]) + min([0, *odds])), 3)
-    rater = generator if scores.answers else models.chosen[models.nli_role]
+    rater = generator if scores.shown else models.chosen[models.nli_role]
     return replace(claim, p_true=p_true, basis="model").noted(*_caveat(rater))
 
 
-def _explanations(signals: Signals) -> Iterator[Note]:
-    if signals.is_ignorant:
+def _explanations(signals: Signals, generator: Model, *, is_even: bool) -> Iterator[Note]:
+    if not signals.generality and generator.cutoff_year:
+        yield Code.PAST_CUTOFF(generator.cutoff_year)
+    elif signals.is_scattered and is_even:
         yield Code.IGNORANT()
-        return
-    if signals.is_scattered:
-        yield Code.SCATTERED_BUT_TRUE() if signals.belief > formulas.MAJORITY else Code.SCATTERED_BUT_FALSE()
-    elif signals.steadiness >= _STEADY and signals.siding < _CLASHING:
-        yield Code.STEADY_CLASH()
-    if signals.generality < _DETAIL:
+    elif signals.generality < _DETAIL and signals.agreement < formulas.MAJORITY:
         yield Code.OBSCURE()
+    elif signals.is_scattered:
+        is_true = (signals.belief if signals.recall is None else signals.recall) > formulas.MAJORITY
+        yield Code.SCATTERED_BUT_TRUE() if is_true else Code.SCATTERED_BUT_FALSE()
+    elif (signals.steadiness or 0) >= _STEADY and signals.siding < _CLASHING:
+        yield Code.TORN() if is_even else Code.STEADY_CLASH()
 
 
 def _caveat(model: Model) -> Iterator[Note]:

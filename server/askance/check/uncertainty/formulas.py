@@ -7,6 +7,8 @@ from itertools import combinations
 from statistics import fmean
 from typing import Literal
 
+from askance.models.protocols import Judgement
+
 Propagation = Literal["exponential", "linear", "cumulative"]
 
 # A judgement counts for whichever side has more than half of the probability.
@@ -15,6 +17,7 @@ MAJORITY = 0.5
 DECAY = 1.0
 # No probability counts as surer than this, so that one score cannot outvote the rest.
 _EDGE = 5e-4
+_LEAST_KNOWN = 0.01
 
 
 def sigmoid(value: float) -> float:
@@ -26,6 +29,11 @@ def logit(probability: float) -> float:
     return math.log(clipped / (1 - clipped))
 
 
+def beyond_guessing(right: float) -> float:
+    """Return the share of claims that are known, where calls are right this often and the rest are guessed."""
+    return max(2 * right - 1, _LEAST_KNOWN)
+
+
 def supportness(entailments: Sequence[float]) -> float:
     """Return the share of answers or samples that entail the claim."""
     return fmean(chance > MAJORITY for chance in entailments)
@@ -34,6 +42,17 @@ def supportness(entailments: Sequence[float]) -> float:
 def consistency(contradictions: Sequence[float]) -> float:
     """Return one minus the mean chance that an answer contradicts the claim."""
     return 1 - fmean(contradictions)
+
+
+def margin(judged: Sequence[Judgement]) -> float:
+    """Return the mean log-odds of entailing over contradicting, which rank even where neither is likely."""
+    return fmean(math.log(judgement.entails / judgement.contradicts) for judgement in judged)
+
+
+def most_passed_on(earlier: Sequence[tuple[str, float]]) -> str | None:
+    """Of the claims before one, each with its doubt, return the claim that passes most of it on."""
+    shares = {text: math.exp(-DECAY * back) * doubt for back, (text, doubt) in enumerate(reversed(earlier))}
+    return max(shares, key=shares.__getitem__, default=None)
 
 
 def impact(inconsistencies: Sequence[float], propagation: Propagation = "exponential") -> float:

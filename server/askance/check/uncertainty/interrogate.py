@@ -1,148 +1,157 @@
 """The seventh step of a check questions the generator about each claim, as far as the depth allows."""
 
 import contextlib
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from statistics import fmean
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from askance.check import prompts
 from askance.check.run import Run
-from askance.check.uncertainty import answers, formulas, iuq, responses, samples
+from askance.check.uncertainty import answers, formulas, iuq, responses, samples, shown
 from askance.check.uncertainty.answers import ProbeResult
 from askance.check.uncertainty.samples import Sample
-from askance.check.uncertainty.scores import AnswerScores, SampleScores, Scored, Scores
-from askance.claims import Claim, Note, Probe, Stance
+from askance.check.uncertainty.scores import Scored, Scores
+from askance.check.uncertainty.supplied import Supplied
+from askance.claims import Claim, Note
 from askance.errors import ModelError
 from askance.models.protocols import Judgement
 from askance.notes import Code
 from askance.text.sentences import normalize
-from askance.text.words import stems
 
 _PROBES = {"quick": 0, "standard": 1, "deep": 3}
 _MAX_TOPIC = 300
-# With less of the probability than this on "True" and "False", the model is saying something else.
-_ON_TOPIC = 0.2
-# The judge's log-odds run to about 7 either way, and this spreads them over the scale.
-_SOFTENING = 3
+
+
+@dataclass(frozen=True)
+class Round:
+    """One way of scoring claims. Every claim takes it before any takes the next."""
+
+    doing: str
+    # It is given a claim as the round before left it, and the claims that share the generator's passes with that one.
+    step: Callable[[Scored, Sequence[Claim]], Scored]
+    # Doubt passes from each claim to the next in some rounds, and only the others may take claims in any order.
+    is_in_order: bool = True
 
 
 class Interrogator:
-    """Interrogates the claims of one text in order, because doubt passes from each claim to the next."""
+    """Scores the claims of one text, in rounds from the quickest to the slowest."""
 
     def __init__(self, run: Run) -> None:
         request = run.request
-        self._request, self._models, self._cancel = request, run.models, run.cancel
-        self._probe_count = _PROBES[request.depth]
+        self._run, self._request, self._models, self._cancel = run, request, run.models, run.cancel
         self._topic = request.prompt and normalize(request.prompt[:_MAX_TOPIC])
-        self._supplied = [Sample.of(text) for text in request.samples]
+        self._supplied = Supplied(run)
         self._generated: dict[str, list[Sample]] = {}
         self._iuq = iuq.Scorer(run.models, run.cancel)
-        self._batched: dict[str, list[ProbeResult]] = {}
-        self._done: list[tuple[Claim, Scores]] = []
+        self._sampled: dict[str, list[Judgement]] = {}
+        self._batched: dict[str, list[ProbeResult] | None] = {}
+        self._deep: list[tuple[Claim, Scores]] = []
 
-    def interrogate(self, claim: Claim, batch: Sequence[Claim] = ()) -> Scored:
-        """Score the next claim. The claims of its `batch` are all probed at once, which is quicker."""
-        request, results = self._request, self._probe(claim, batch)
-        answered = [judgement for result in results for judgement in result.judgements]
-        answer_scores = self._answer_scores(claim.text, results, answered) if results else None
-        prompt = request.prompt or responses.neutral_prompt(claim.text)
-        # Samples say "she" as the text does, and the judge cannot tell that she is the one whom we named.
-        said = claim.text if claim.part else normalize(request.text[claim.start : claim.end])
-        others = self._samples(prompt)
-        sampled = samples.judge(said, others, request.prompt, self._models, self._cancel) if others else []
-        scores = Scores(
-            # Where every response was a refusal, the answers stand in for the samples.
-            supportness=formulas.supportness([each.entails for each in sampled or answered]),
-            consistency=formulas.consistency([each.contradicts for each in answered or sampled]),
-            answers=answer_scores,
-            samples=self._sample_scores(said, prompt, sampled) if self._supplied and not request.own else None,
-            sample_count=len(sampled),
-            is_own=request.own,
-        )
-        if request.depth == "deep":
-            consistency, published = self._iuq.add(claim.text, results, prompt, sampled or answered)
-            scores = replace(scores, consistency=consistency, iuq=published)
-        if scores.samples or (scores.iuq and request.prompt):
-            scores = replace(scores, doubted_before=self._most_doubted())
-        claim = replace(claim, probes=tuple(map(_as_probe, results))).noted(*self._tally(sampled))
-        self._done.append((claim, scores))
-        return Scored(claim, scores)
+    def rounds(self) -> Iterator[Round]:
+        request = self._request
+        if request.depth != "quick" and not request.own and shown.has_heads(self._models):
+            yield Round("Rating the claims", self._show)
+        if request.samples and not request.own:
+            yield Round("Reading the samples", self._hold_to_samples)
+            yield Round("Weighing the samples", self._weigh_whole)
+        if request.depth != "quick":
+            yield Round("Questioning the model", self._question, is_in_order=request.depth == "deep")
+
+    def interrogate(self, claim: Claim) -> Scored:
+        """Take one claim through every round."""
+        scored = Scored(claim)
+        for each in self.rounds():
+            scored = each.step(scored, ())
+        return next(self.revised(), scored)
 
     def revised(self) -> Iterator[Scored]:
         """At `deep` depth, yield each claim again with the score that rests on all of them."""
-        for (claim, scores), distance in zip(self._done, self._iuq.graph(), strict=False):
+        for (claim, scores), distance in zip(self._deep, self._iuq.graph(), strict=True):
             yield Scored(claim, replace(scores, iuq=scores.iuq and replace(scores.iuq, U_GC=distance)))
 
-    def _probe(self, claim: Claim, batch: Sequence[Claim]) -> list[ProbeResult]:
-        if not self._probe_count:
-            return []
-        arguments = self._probe_count, self._topic, self._models, self._cancel
+    def _show(self, scored: Scored, _: Sequence[Claim]) -> Scored:
+        scores = scored.scores or Scores(is_own=self._request.own)
+        found = scores.shown or shown.scores(scored.claim.text, self._models, self._cancel)
+        return Scored(scored.claim, replace(scores, shown=found))
+
+    def _hold_to_samples(self, scored: Scored, _: Sequence[Claim]) -> Scored:
+        claim = scored.claim.noted(*self._supplied.left_out())
+        if not self._supplied.related:
+            return replace(scored, claim=claim)
+        judged = self._sampled[claim.key] = self._judged(claim, self._supplied.related)
+        found, most = self._supplied.scores(claim, self._said(claim), self._prompt(claim), judged)
+        scores = replace(_tallied(scored.scores or Scores(), [], judged), samples=found, doubted_before=most)
+        return Scored(claim.noted(*self._tally(judged)), scores)
+
+    def _weigh_whole(self, scored: Scored, _: Sequence[Claim]) -> Scored:
+        if not (scored.scores and scored.scores.samples):
+            return scored
+        whole = replace(scored.scores.samples, standing=self._supplied.standing())
+        return Scored(scored.claim, replace(scored.scores, samples=whole))
+
+    def _question(self, scored: Scored, batch: Sequence[Claim]) -> Scored:
+        results = self._probe(scored.claim, batch)
+        if results == [] and not shown.has_heads(self._models):
+            raise ModelError("The model gave no answer when it was questioned.")
+        scored = self._show(scored, batch)
+        claim, scores = scored.claim, scored.scores
+        if not (results and scores):
+            return Scored(claim.noted(Code.UNPROBED()), scores)
+        answered = [judgement for result in results for judgement in result.judgements]
+        sampled = self._sampled.get(claim.key)
+        if sampled is None:
+            sampled = self._judged(claim, self._own_samples(claim))
+            claim = claim.noted(*self._tally(sampled))
+        scores = replace(_tallied(scores, answered, sampled), answers=answers.scores(results))
+        claim = replace(claim, probes=tuple(answers.as_probe(each, claim, self._request.text) for each in results))
+        if self._request.depth == "deep":
+            # Where every response was a refusal, the answers stand in for the samples.
+            consistency, published = self._iuq.add(claim.text, results, self._prompt(claim), sampled or answered)
+            scores = replace(scores, consistency=consistency, iuq=published)
+            if self._request.prompt and not scores.samples:
+                earlier = [(each.text, 1 - (its.consistency or 0)) for each, its in self._deep]
+                scores = replace(scores, doubted_before=formulas.most_passed_on(earlier))
+            self._deep.append((claim, scores))
+        return Scored(claim, scores)
+
+    def _probe(self, claim: Claim, batch: Sequence[Claim]) -> list[ProbeResult] | None:
+        """The claims of a batch are all probed at once, which is quicker."""
+        arguments = _PROBES[self._request.depth], self._topic, self._run
         if len(batch) > 1 and claim is batch[0]:
             # If the batch fails, each claim has its own try, and only the one at fault fails.
             with contextlib.suppress(ModelError):
                 texts = [each.text for each in batch]
                 self._batched = dict(zip(texts, answers.probe(texts, *arguments), strict=True))
-        if results := self._batched.get(claim.text) or answers.probe([claim.text], *arguments)[0]:
-            return results
-        raise ModelError("The model gave no answer when it was questioned.")
+        return self._batched[claim.text] if claim.text in self._batched else answers.probe([claim.text], *arguments)[0]
 
-    def _answer_scores(self, claim: str, results: Sequence[ProbeResult], judged: Sequence[Judgement]) -> AnswerScores:
-        true, false = self._models.generator.probabilities(prompts.belief(claim), ["True", "False"], self._cancel)
-        if true + false < _ON_TOPIC:
-            raise ModelError("The model would not call the claim true or false.")
-        return AnswerScores(
-            agreement=formulas.supportness([judgement.entails for judgement in judged]),
-            siding=formulas.sigmoid(_margin(judged) / _SOFTENING),
-            steadiness=fmean(
-                formulas.steadiness([stems(reply.text) - stems(result.probe.text) for reply in result.replies])
-                for result in results
-            ),
-            belief=true / (true + false),
+    def _prompt(self, claim: Claim) -> str:
+        return self._request.prompt or responses.neutral_prompt(claim.text)
+
+    def _said(self, claim: Claim) -> str:
+        """Samples say "she" as the text does, and the judge cannot tell that she is the one whom we named."""
+        return claim.text if claim.part else normalize(self._request.text[claim.start : claim.end])
+
+    def _judged(self, claim: Claim, others: Sequence[Sample]) -> list[Judgement]:
+        return (
+            samples.judge(self._said(claim), others, self._request.prompt, self._models, self._cancel) if others else []
         )
 
-    def _samples(self, prompt: str) -> list[Sample]:
-        if self._supplied or self._request.depth != "deep":
-            return self._supplied
-        if prompt not in self._generated:
+    def _own_samples(self, claim: Claim) -> list[Sample]:
+        if self._supplied.related or self._request.depth != "deep":
+            return self._supplied.related
+        if (prompt := self._prompt(claim)) not in self._generated:
             self._generated[prompt] = list(map(Sample.of, responses.sample(prompt, self._models, self._cancel)))
         return self._generated[prompt]
-
-    def _sample_scores(self, claim: str, prompt: str, sampled: Sequence[Judgement]) -> SampleScores:
-        """One chatbot wrote these claims in order, so doubt passes from each to the next, as in the paper."""
-        overlap, novelty, grounding = samples.word_scores(claim, self._request.text, self._supplied, prompt)
-        clash, backing = fmean(each.contradicts for each in sampled), formulas.sigmoid(_margin(sampled))
-        carried = formulas.impact([*(_doubt(scores) for _, scores in self._done), 0.0])
-        return SampleScores(overlap, novelty, grounding, clash, backing, carried)
-
-    def _most_doubted(self) -> str | None:
-        shares = [
-            (math.exp(-back) * _doubt(scores), claim.text) for back, (claim, scores) in enumerate(reversed(self._done))
-        ]
-        return max(shares, key=lambda share: share[0])[1] if shares else None
 
     def _tally(self, sampled: Sequence[Judgement]) -> Iterator[Note]:
         if sampled:
             supplied = Code.SAMPLES_AGREE_ROUGHLY if len(sampled) > samples.READ else Code.SAMPLES_AGREE
-            code = supplied if self._supplied else Code.RESPONSES_AGREE
+            code = supplied if self._supplied.related else Code.RESPONSES_AGREE
             yield code(sum(judgement.entails > formulas.MAJORITY for judgement in sampled), len(sampled))
 
 
-def _doubt(scores: Scores) -> float:
-    return 1 - (scores.samples.backing if scores.samples else scores.consistency)
-
-
-def _margin(judged: Sequence[Judgement]) -> float:
-    """Return the mean log-odds of entailing over contradicting, which rank even where neither is likely."""
-    return fmean(math.log(judgement.entails / judgement.contradicts) for judgement in judged)
-
-
-def _as_probe(result: ProbeResult) -> Probe:
-    said = (reply.text + ("" if reply.complete or reply.text.endswith(".") else "…") for reply in result.replies)
-    return Probe(result.probe.text, tuple(said), tuple(map(_stance, result.judgements)))
-
-
-def _stance(judgement: Judgement) -> Stance:
-    if judgement.entails > formulas.MAJORITY:
-        return "supports"
-    return "contradicts" if judgement.contradicts > formulas.MAJORITY else "related"
+def _tallied(scores: Scores, answered: Sequence[Judgement], sampled: Sequence[Judgement]) -> Scores:
+    return replace(
+        scores,
+        supportness=formulas.supportness([each.entails for each in sampled or answered]),
+        consistency=formulas.consistency([each.contradicts for each in answered or sampled]),
+        sample_count=len(sampled),
+    )

@@ -1,14 +1,17 @@
-"""Writing probes: questions whose answer is in the claim, and which do not give it away."""
+"""Writing probes: questions that have one answer, which is in the claim, and which do not give it away."""
 
 import re
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from askance.check import prompts
-from askance.models.protocols import Models, Sampling
+from askance.check.analysis import Analysis, Mention, TaggedWord
+from askance.check.run import Run
+from askance.models.protocols import Sampling
 from askance.models.store import fits
 from askance.text import words
+from askance.text.english import DEFINITE
 from askance.text.quantities import has_year, quantities
 
 _OPEN_QUESTION = re.compile(
@@ -23,11 +26,14 @@ _TIME = re.compile(
 _LIKELIEST = Sampling(max_tokens=32, single_line=True)
 _VARIED = Sampling(max_tokens=32, samples=3, temperature=1, single_line=True)
 _BLANK = "___"
+_ASKS_FOR = {"person": "Who", "place": "Where", "time": "When"}
 
 
 @dataclass(frozen=True)
 class ProbeQuestion:
     text: str
+    # Where the words that it asks for start and end in the claim.
+    tested: tuple[int, int]
     # For a cloze question, the claim with its blank.
     blanked: str | None = None
 
@@ -36,38 +42,39 @@ class ProbeQuestion:
         return self.blanked.replace(_BLANK, answer, 1) if self.blanked else f"{self.text} {answer}"
 
 
-def write(
-    claims: Sequence[str], count: int, topic: str | None, models: Models, cancel: threading.Event | None
-) -> list[list[ProbeQuestion]]:
-    """Write up to `count` different probes for each claim. Where the generator gives no usable one, a cloze serves."""
+def write(claims: Sequence[str], count: int, topic: str | None, run: Run) -> list[list[ProbeQuestion]]:
+    """Write up to `count` different probes for each claim. Where the generator gives none, a cloze may serve."""
+    models, found = run.models, {claim: list[str]() for claim in claims}
     entailed = fits.thresholds(models.chosen[models.nli_role]).entailed
-    found: dict[str, list[str]] = {claim: [] for claim in claims}
-    for lead, sampling in (
-        ("", _LIKELIEST),
-        *([("", _VARIED)] if count > 1 else []),
-        ("When", _LIKELIEST),
-        ("What", _LIKELIEST),
-    ):
-        needy = [claim for claim, probes in found.items() if len(probes) < (1 if lead else count)]
-        needy = [claim for claim in needy if lead != "When" or has_year(claim)]
-        if not needy:
-            continue
-        drawn = models.generator.generate([prompts.probe(claim, lead) for claim in needy], sampling, cancel)
+
+    def draw(leads: dict[str, str], sampling: Sampling) -> None:
+        asked = [prompts.probe(claim, lead) for claim, lead in leads.items()]
+        drawn = models.generator.generate(asked, sampling, run.cancel) if asked else []
         pairs = [
             (text, claim)
-            for claim, replies in zip(needy, drawn, strict=True)
+            for claim, replies in zip(leads, drawn, strict=True)
             for text in dict.fromkeys(reply.text for reply in replies if reply.complete)
-            if text not in found[claim] and is_usable(text, claim, topic)
+            if text not in found[claim] and is_usable(text, run.analysis(claim), topic)
         ]
-        for (text, claim), alone in zip(pairs, models.nli.judge(pairs, cancel), strict=True):
+        for (text, claim), alone in zip(pairs, run.compare(*pairs), strict=True):
             # "Who ordered the cake?" already says that someone ordered it.
             found[claim] += [text] if alone.entails < entailed else []
-    return [list(map(ProbeQuestion, found[claim][:count])) or [_cloze(claim)] for claim in claims]
+
+    draw(dict.fromkeys(found, ""), _LIKELIEST)
+    if count > 1:
+        draw(dict.fromkeys(found, ""), _VARIED)
+    draw({claim: lead for claim in found if not found[claim] and (lead := _lead(run.analysis(claim)))}, _LIKELIEST)
+    draw({claim: "What" for claim in found if not found[claim]}, _LIKELIEST)
+    return [
+        [ProbeQuestion(text, _tested(text, run.analysis(claim))) for text in found[claim][:count]]
+        or _cloze(run.analysis(claim), insists=count > 1)
+        for claim in claims
+    ]
 
 
-def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:
+def is_usable(probe: str, analysis: Analysis, topic: str | None = None) -> bool:
     """It must be an open question in the claim's own terms, which leaves unsaid the kind of thing that it asks for."""
-    question = _OPEN_QUESTION.fullmatch(probe)
+    question, claim = _OPEN_QUESTION.fullmatch(probe), analysis.text
     asked, claimed = words.stems(probe), words.stems(claim)
     # The model reads the topic beside the probe, so that can give the answer away too.
     shown = asked | words.stems(topic or "")
@@ -77,9 +84,7 @@ def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:
     # The allowed words' tokens can spell other words, such as the names in the worked examples.
     if asked - words.stems(" ".join(prompts.probe(claim).vocabulary)):
         return False
-    # One word, as in "What is the film about?", is enough only if it is the subject.
-    subject = words.stems(words.subject(claim))
-    if len(asked & claimed) == 1 and len(claimed) > 4 and subject and not (asked & subject or words.names(probe)):
+    if _asks_for_subject(probe, analysis) and not _singles_out(probe, analysis):
         return False
     asks = question["asks"].lower()
     if asks == "when" or asks.endswith("year"):
@@ -89,8 +94,61 @@ def is_usable(probe: str, claim: str, topic: str | None = None) -> bool:
     return not asks.startswith("who") or any(word[0].isupper() for word in unsaid)
 
 
-def _cloze(claim: str) -> ProbeQuestion:
-    """Return the claim with its last number, or else its last content word, left for the model to supply."""
-    hidden = [quantity.words for quantity in quantities(claim)] or words.content_words(claim) or [claim]
-    blanked = re.sub(rf"(?<!\w){re.escape(hidden[-1])}\w*", _BLANK, claim)
-    return ProbeQuestion(f"What belongs in the blank? {blanked}", blanked)
+def _asks_for_subject(probe: str, analysis: Analysis) -> bool:
+    subject = words.stems(analysis.subject.text if analysis.subject else analysis.subject_phrase)
+    return bool(subject) and not subject & words.stems(probe)
+
+
+def _singles_out(probe: str, analysis: Analysis) -> bool:
+    """One person wrote Hamlet and one city is the capital of France, but many have pushed for a law."""
+    return any(
+        words.stems(each.text) <= words.stems(probe)
+        and each.role in ("object", "complement")
+        and (each.opening == DEFINITE or (each.is_named and each.role == "object"))
+        for each in analysis.mentions
+    )
+
+
+def _details(analysis: Analysis) -> list[Mention]:
+    """Return the names that the claim gives beside its subject."""
+    return [name for name in analysis.names if name.text not in analysis.subject_phrase]
+
+
+def _lead(analysis: Analysis) -> str | None:
+    """Return the word that asks for the detail at stake: a year, else a figure, else the last name."""
+    if quantities(analysis.text):
+        return "When" if has_year(analysis.text) else "How"
+    return next((_ASKS_FOR.get(name.kind) for name in reversed(_details(analysis))), None)
+
+
+def _tested(probe: str, analysis: Analysis) -> tuple[int, int]:
+    """Return what the probe leaves unsaid: of the kind that it asks for, else with a name, else the longest."""
+    asked, opening = words.stems(probe), probe.split()[0]
+    wanted = next((kind for kind, word in _ASKS_FOR.items() if word == opening), None)
+    telling = [word for word in analysis.words if words.stems(word.text)]
+    runs = [
+        list(run)
+        for is_unsaid, run in groupby(
+            telling, lambda word: bool(words.stems(word.text) - asked) and word.role != "verb"
+        )
+        if is_unsaid
+    ]
+
+    def likelihood(run: Sequence[TaggedWord]) -> tuple[bool, bool, int]:
+        return run[-1].kind == wanted, not all(word.text.islower() for word in run), len(run)
+
+    if not (best := max(reversed(runs), key=likelihood, default=None)):
+        return 0, len(analysis.text)
+    return best[0].start, best[-1].end + analysis.text.startswith("%", best[-1].end)
+
+
+def _cloze(analysis: Analysis, *, insists: bool) -> list[ProbeQuestion]:
+    """Leave the claim's last number or name for the model to supply. Any other word could be one of many."""
+    claim = analysis.text
+    hidden = [quantity.words for quantity in quantities(claim)] or [name.text for name in _details(analysis)]
+    hidden = hidden or (words.content_words(claim) if insists else [])
+    sought = re.compile(rf"(?<!\w){re.escape(hidden[-1])}\w*") if hidden else None
+    if not (sought and (place := sought.search(claim))):
+        return []
+    blanked = sought.sub(_BLANK, claim)
+    return [ProbeQuestion(f"What belongs in the blank? {blanked}", place.span(), blanked)]

@@ -45,9 +45,9 @@ def word_scores(claim: str, text: str, samples: Sequence[Sample], prompt: str) -
         return fmean(word in sample.words for sample in samples)
 
     # The fourth power keeps what nearly all samples lack, and lets go of what only some do.
-    novel = sum((1 - recurs(word)) ** 4 for word in _specifics(claim) - given)
+    novel = sum((1 - recurs(word)) ** 4 for word in specifics(claim) - given)
     overlap = max(len(wanted & sample.words) for sample in samples) / max(len(wanted), 1)
-    return overlap, novel / (1 + novel), fmean(map(recurs, _specifics(text) - given or _wanted(text, prompt) or {""}))
+    return overlap, novel / (1 + novel), fmean(map(recurs, specifics(text) - given or _wanted(text, prompt) or {""}))
 
 
 def judge(
@@ -78,6 +78,6 @@ def _wanted(claim: str, prompt: str | None) -> set[str]:
 
 
 @functools.lru_cache(maxsize=2)
-def _specifics(text: str) -> frozenset[str]:
+def specifics(text: str) -> frozenset[str]:
     """Return the words that have a capital or a digit. The whole text's are asked for with each of its claims."""
     return frozenset(stem(word) for word in content_words(text) if not word.islower())

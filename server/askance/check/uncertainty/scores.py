@@ -6,13 +6,22 @@ from askance.claims import Claim
 
 
 @dataclass(frozen=True)
+class ShownScores:
+    """These come from one pass, in which the generator is shown the claim."""
+
+    belief: float
+    # Only a generator with fitted heads has these.
+    recall: float | None = None
+    familiarity: float | None = None
+
+
+@dataclass(frozen=True)
 class AnswerScores:
-    """These come from the generator's answers to probes, and from showing it the claim."""
+    """These come from the generator's answers to probes."""
 
     agreement: float
     siding: float
     steadiness: float
-    belief: float
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,8 @@ class SampleScores:
     clash: float
     backing: float
     carried: float
+    sharing: float
+    standing: float
 
 
 @dataclass(frozen=True)
@@ -49,8 +60,10 @@ class IuqScores:
 
 @dataclass(frozen=True)
 class Scores:
-    supportness: float
-    consistency: float
+    # Both are None while there is neither an answer nor a sample.
+    supportness: float | None = None
+    consistency: float | None = None
+    shown: ShownScores | None = None
     answers: AnswerScores | None = None
     samples: SampleScores | None = None
     iuq: IuqScores | None = None

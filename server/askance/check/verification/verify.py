@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from askance.check.placing import placed
 from askance.check.run import Run
-from askance.check.verification import reading, spans
+from askance.check.verification import reading
 from askance.check.verification.finding import DocumentFinding, conclude
 from askance.check.verification.premise import Premise
 from askance.claims import Claim, Evidence, Note, Stance, Verdict
@@ -48,7 +49,7 @@ def verify(found: Retrieved, run: Run) -> Claim:
         reasons=_reasons(found, bool(documents), findings) if verdict == "unverified" else (),
         support=support,
         refutation=refutation,
-        spans=spans.placed(marked, wording, claim, run.request.text),
+        spans=placed(marked, wording, claim, run.request.text),
     )
     sums = (Code.SUM(worked) for each in shown if each.quote for worked in each.quote.sums)
     return verified.noted(*sums, *_notes(found, evidence, is_copy_heard=bool(against_edit)))

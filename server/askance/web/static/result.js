@@ -71,7 +71,7 @@ export class Result {
       range.setEnd(this.#text, end);
       return range;
     };
-    marks.show(entries.map((entry) => ({ entry, ranges: [over(entry.claim)], spans: entry.claim.spans.map(over) })));
+    marks.show(entries.map((entry) => ({ entry, ranges: [over(entry.claim)], spans: [...entry.claim.spans, ...entry.claim.doubts].map(over) })));
   }
 }
 
