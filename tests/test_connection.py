@@ -71,8 +71,8 @@ def test_a_silent_step_and_a_late_answer_outlast_the_background_with_no_debugger
             wait_for(r"marks (?!.*(pending|failed)).*:1 .*:1;")
             time.sleep(max(asked + 120 - time.monotonic(), 0))
             for each in screens:
-                # Past To the marks, Fold, Close, Check this page, History and the card's heading.
-                each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 7)
+                # Past To the marks, Fold, Close, Check this page, History, the strip and the card's heading.
+                each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 8)
                 each.enter("Ben Quill")
             wait_for("supported:1")
     saved = [check["claims"] for check in json_lines(askance("history", "list", "--json").stdout)]

@@ -249,6 +249,7 @@ def test_what_the_reader_typed_outlasts_a_server_that_is_down_and_a_reload(local
         assert "my answer to a question. As written: “She founded" in local.evaluate("navigator.clipboard.readText()")
 
         local.goto(f"{server.origin}/#history/{saved.id}")
+        expect(local.locator("#particulars")).to_contain_text(saved.id)
         local.locator("#note").press_sequentially("Ask the")
         local.reload()
         expect(local.locator("#note")).to_have_value("Ask the")

@@ -40,8 +40,8 @@ def signals(row: Row) -> Signals:
 
 
 def is_fit_for_lean(row: Row) -> bool:
-    """The model was questioned, on a matter from before its cut-off."""
-    return bool(row.claim.probed and row.claim.scores["generality"])
+    """It has more than a first rating from the heads, and is on a matter from before the model's cut-off."""
+    return bool(row.claim.scores.get("generality") and (row.claim.probed or "recall" not in row.claim.scores))
 
 
 def _generator(rows: Sequence[Row], models: Models) -> Iterator[str]:

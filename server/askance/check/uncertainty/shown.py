@@ -21,7 +21,8 @@ def scores(claim: str, models: Models, cancel: Cancel) -> ShownScores:
     if has_heads(models):
         found = models.generator.prompt_scores(prompt, CALLS, models.chosen["generator"].name, cancel)
         (true, false), (recall, right) = found.chances, map(formulas.sigmoid, found.scores)
-        return ShownScores(true / (true + false), recall, formulas.beyond_guessing(right))
+        belief = true / (true + false) if true + false >= _ON_TOPIC else 0.5
+        return ShownScores(belief, recall, formulas.beyond_guessing(right))
     true, false = models.generator.probabilities(prompt, CALLS, cancel)
     if true + false < _ON_TOPIC:
         raise ModelError("The model would not call the claim true or false.")
