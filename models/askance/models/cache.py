@@ -35,7 +35,7 @@ from askance.models.protocols import (
 from askance.models.registry import ModelRegistry
 from askance.models.store import fits
 from askance.models.store.catalog import Role
-from askance.models.store.layout import GRAPH_FILE
+from askance.models.store.layout import GRAPH_FILE, Array
 from askance.storage import private_files
 
 Input = TypeVar("Input")
@@ -190,10 +190,10 @@ class _CachedVerifier(Verifier):
     def sentence_states(self, text: str, cancel: Cancel = None) -> SentenceStates:
         def run(_: Sequence[str]) -> list[Any]:
             new = self._model.sentence_states(text, cancel)
-            return [(new.offsets, len(new.states), base64.b64encode(new.states.astype("<f2").tobytes()).decode())]
+            return [(new.offsets, len(new.states), _packed(new.states))]
 
         [(offsets, layers, packed)] = self.cache.outputs(self.role, "sentence states", [text], run)
-        states = np.frombuffer(base64.b64decode(packed), "<f2").reshape(layers, len(offsets) + 2, -1)
+        states = _unpacked(packed).reshape(layers, len(offsets) + 2, -1)
         return SentenceStates(text, tuple((start, end) for start, end in offsets), states)
 
     def analyse(self, text: str, name: str, cancel: Cancel = None) -> SentenceScores:
@@ -205,12 +205,10 @@ class _CachedVerifier(Verifier):
     def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
         def run(_: Sequence[Pair]) -> list[Any]:
             new = self._model.token_states(pair, cancel)
-            return [
-                (astuple(new.judgement), new.offsets, base64.b64encode(new.states.astype("<f2").tobytes()).decode())
-            ]
+            return [(astuple(new.judgement), new.offsets, _packed(new.states))]
 
         [(judgement, offsets, packed)] = self.cache.outputs(self.role, "token states", [pair], run)
-        states = np.frombuffer(base64.b64decode(packed), "<f2").reshape(len(offsets), -1)
+        states = _unpacked(packed).reshape(len(offsets), -1)
         return TokenStates(Judgement(*judgement), tuple((start, end) for start, end in offsets), states)
 
     def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
@@ -245,10 +243,10 @@ class _CachedGenerator(Generator):
     def prompt_states(self, prompt: Prompt, words: Sequence[str], cancel: Cancel = None) -> PromptStates:
         def run(_: Sequence[Prompt]) -> list[Any]:
             new = self.cache.registry.generator.prompt_states(prompt, words, cancel)
-            return [(new.chances, len(new.states), base64.b64encode(new.states.astype("<f2").tobytes()).decode())]
+            return [(new.chances, len(new.states), _packed(new.states))]
 
         [(chances, layers, packed)] = self.cache.outputs("generator", ("states", *words), [prompt], run)
-        return PromptStates(tuple(chances), np.frombuffer(base64.b64decode(packed), "<f2").reshape(layers, -1))
+        return PromptStates(tuple(chances), _unpacked(packed).reshape(layers, -1))
 
     def prompt_scores(self, prompt: Prompt, words: Sequence[str], name: str, cancel: Cancel = None) -> PromptScores:
         def run(_: Sequence[Prompt]) -> list[Any]:
@@ -259,3 +257,11 @@ class _CachedGenerator(Generator):
             return self.prompt_states(prompt, words, cancel).scored(heads)
         shared = heads.layer, hashlib.sha256(heads.weights).digest(), *words
         return msgspec.convert(self.cache.outputs("generator", shared, [prompt], run)[0], PromptScores)
+
+
+def _packed(states: Array) -> str:
+    return base64.b64encode(states.astype("<f2").tobytes()).decode()
+
+
+def _unpacked(packed: str) -> Array:
+    return np.frombuffer(base64.b64decode(packed), "<f2")

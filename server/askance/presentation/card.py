@@ -168,10 +168,11 @@ def card(
     asked = next((gap for gap in claim.gaps if gap.is_open), None) if claim.verdict == "needs_context" else None
     searched = ", ".join(source.label for source in claim.sources if source.status != "unavailable")
     is_unverified, of_gaps = claim.verdict == "unverified", {gap.note for gap in claim.gaps}
+    style = mark(claim)
     return Card(
         text=claim.text,
         pieces=tuple(_pieces(claim)),
-        mark=mark(claim),
+        mark=style,
         headline=headline(claim),
         doubt=doubt(claim),
         corrections=(*map(_correction, claim.spans), *_doubts(claim)),
@@ -179,14 +180,14 @@ def card(
         lapsed=tuple(map(_lapsed, lapsed)),
         rating=_rating(claim),
         caution="That is no sign that the claim is true, or that it is false."
-        if mark(claim) in ("unverified", "unknown")
+        if style in ("unverified", "unknown")
         else None,
         earlier=_reminder(claim, earlier) if earlier else None,
         as_written=f"As written: {claim.original}" if any(gap.meant for gap in claim.gaps) else None,
         gaps=tuple(_settled(gap) for gap in claim.gaps if gap is not asked and (gap.note or gap.answer is not None)),
         question=_form(asked) if asked else None,
         notes=tuple(note for note in claim.notes if note not in of_gaps),
-        citations=tuple(_citations(claim.evidence, is_partly=mark(claim) == "partly")),
+        citations=tuple(_citations(claim.evidence, is_partly=style == "partly")),
         outages=tuple(
             Outage(
                 f"{'Source' if each.status == 'unavailable' else 'Partly'} unavailable", f"{each.label}: {each.reason}."
@@ -196,7 +197,7 @@ def card(
         ),
         searched=f"Searched: {searched}." if searched else None,
         unsourced="No source was searched." if is_unverified and not claim.sources else None,
-        lookup=_lookup(claim) if mark(claim) in ("unknown", "doubted") else None,
+        lookup=_lookup(claim) if style in ("unknown", "doubted") else None,
         questioning=None if claim.uncertainty is None else _questioning(claim, claim.uncertainty),
     )
 

@@ -12,7 +12,7 @@ from askance.check.uncertainty import formulas, probes, responses
 from askance.check.uncertainty.probes import ProbeQuestion
 from askance.check.uncertainty.scores import AnswerScores
 from askance.claims import Claim, Probe, Span, Stance
-from askance.models.protocols import Cancel, Judgement, Models, Reply, Sampling
+from askance.models.protocols import Judgement, Reply, Sampling
 from askance.text.words import stems
 
 _SAMPLING = Sampling(max_tokens=14, samples=3, temperature=1, single_line=True)
@@ -41,27 +41,20 @@ def probe(claims: Sequence[str], count: int, topic: str | None, run: Run) -> lis
 
     A claim for which none can be written has None.
     """
-    written, models, cancel = probes.write(claims, count, topic, run), run.models, run.cancel
+    written = probes.write(claims, count, topic, run)
     asked = [(at, question) for at, questions in enumerate(written) for question in questions]
     given = [prompts.answer(each.text, topic) for _, each in asked]
-    generated = models.generator.generate(given, _SAMPLING, cancel) if given else []
+    generated = run.models.generator.generate(given, _SAMPLING, run.cancel) if given else []
     results: list[list[ProbeResult]] = [[] for _ in claims]
     for (at, question), said in zip(asked, generated, strict=True):
         if replies := tuple(reply for reply in said if is_answer(reply.text)):
             pairs = [(question.with_answer(reply.text), claims[at]) for reply in replies]
-            results[at].append(ProbeResult(question, replies, judge(pairs, models, cancel)))
+            results[at].append(ProbeResult(question, replies, tuple(run.compare(*pairs))))
     return [found if questions else None for found, questions in zip(results, written, strict=True)]
 
 
 def is_answer(text: str) -> bool:
     return not _NO_ANSWER.fullmatch(text) and not responses.is_refusal(text)
-
-
-def judge(pairs: Sequence[tuple[str, str]], models: Models, cancel: Cancel) -> tuple[Judgement, ...]:
-    """Judge each pair. Answers often repeat, and a repeat is judged once."""
-    distinct = list(dict.fromkeys(pairs))
-    judged = dict(zip(distinct, models.nli.judge(distinct, cancel), strict=True))
-    return tuple(judged[pair] for pair in pairs)
 
 
 def scores(results: Sequence[ProbeResult]) -> AnswerScores:

@@ -16,7 +16,7 @@ from askance.models.protocols import Judgement
 from askance.notes import Code
 from askance.text.sentences import normalize
 
-_PROBES = {"quick": 0, "standard": 1, "deep": 3}
+_PROBES = {"standard": 1, "deep": 3}
 _MAX_TOPIC = 300
 
 
@@ -40,7 +40,7 @@ class Interrogator:
         self._topic = request.prompt and normalize(request.prompt[:_MAX_TOPIC])
         self._supplied = Supplied(run)
         self._generated: dict[str, list[Sample]] = {}
-        self._iuq = iuq.Scorer(run.models, run.cancel)
+        self._iuq = iuq.Scorer(run)
         self._sampled: dict[str, list[Judgement]] = {}
         self._batched: dict[str, list[ProbeResult] | None] = {}
         self._deep: list[tuple[Claim, Scores]] = []

@@ -1,16 +1,16 @@
 """The IUQ paper's eight scores and its ablations, for the claims of one text in order."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from statistics import fmean
 
 from askance.check import prompts
-from askance.check.uncertainty import answers, formulas
+from askance.check.run import Run
+from askance.check.uncertainty import formulas
 from askance.check.uncertainty.answers import ProbeResult
 from askance.check.uncertainty.scores import IuqScores
-from askance.models.protocols import Judgement, Models
+from askance.models.protocols import Judgement
 from askance.text.words import stems
 
 _DIGITS = [str(digit) for digit in range(10)]
@@ -21,8 +21,7 @@ _MAX_EARLIER = 400
 
 @dataclass
 class Scorer:
-    models: Models
-    cancel: threading.Event | None
+    run: Run
     _claims: list[str] = field(default_factory=list)
     _inconsistencies: list[float] = field(default_factory=list)
     _entailing: list[set[object]] = field(default_factory=list)
@@ -70,19 +69,19 @@ class Scorer:
         if not earlier or not asked & stems(claim) <= stems(earlier):
             return own
         pairs = [(statement, earlier[:_MAX_EARLIER]) for statement in result.statements]
-        judged = answers.judge(pairs, self.models, self.cancel)
+        judged = self.run.compare(*pairs)
         return [max(value, judgement.contradicts) for value, judgement in zip(own, judged, strict=True)]
 
     def _disagreement(self, result: ProbeResult) -> float:
         """Return the mean chance that one of a probe's answers does not bear out another."""
         pairs = list(combinations(result.statements, 2))
         differing = [(one, other) for one, other in pairs if one != other]
-        judged = answers.judge(differing, self.models, self.cancel)
+        judged = self.run.compare(*differing)
         return sum(1 - judgement.entails for judgement in judged) / max(len(pairs), 1)
 
     def _stated(self, claim: str) -> float | None:
         """Return the mean of the digit that the model would give, as a share of the highest."""
-        probabilities = self.models.generator.probabilities(prompts.confidence(claim), _DIGITS, self.cancel)
+        probabilities = self.run.models.generator.probabilities(prompts.confidence(claim), _DIGITS, self.run.cancel)
         if sum(probabilities) < _ON_SCALE:
             return None
         return fmean(range(len(_DIGITS)), probabilities) / (len(_DIGITS) - 1)
