@@ -33,14 +33,21 @@ export class Access {
   async refusal(order) {
     const { tabId, site } = this;
     if (this.isTrusted || (order.type === "cancel" && this.#begun.has(order.id))) return null;
-    if (tabId === undefined || !(await isOpenedOn(tabId, site))) return UNASKED;
+    if (tabId === undefined || !(await this.isWelcome())) return UNASKED;
     if (order.type === "restore") return bare(order.url) === bare((await chrome.tabs.get(tabId)).url) ? null : UNKNOWN;
-    const isOwn = order.type === "check" ? !order.url || siteOf(order.url) === site : await this.#has(order.type === "recheck" ? order.of : order.id);
+    if (order.type === "release") return null;
+    const pages = order.type === "check" ? [order] : order.type === "hold" || order.type === "add" ? (order.sources ?? []) : undefined;
+    const isOwn = pages ? pages.every(({ url }) => !url || siteOf(url) === site) : await this.#has(order.type === "recheck" ? order.of : order.id);
     if (!isOwn) return UNKNOWN;
-    // Only these bring new words to look up.
-    if (["check", "recheck", "answer"].includes(order.type) && !(await spend(tabId))) return UNASKED;
+    // Only these bring new words to look up, send any off the machine, or add a source.
+    if (["check", "recheck", "answer", "look_up", "supply", "hold", "add"].includes(order.type) && !(await spend(tabId))) return UNASKED;
     if (order.type === "check" || order.type === "recheck") this.#begun.add(order.id);
     return null;
+  }
+
+  /** Whether the reader has opened Askance on its page. */
+  async isWelcome() {
+    return this.isTrusted || (this.tabId !== undefined && (await isOpenedOn(this.tabId, this.site)));
   }
 
   /**

@@ -11,20 +11,30 @@ import { savedServer } from "./vault.js";
 /** @import {Wish} from "./content/overlay.js" */
 
 const GRANT_PAUSES_MS = [100, 300, 800];
+/** @type {chrome.contextMenus.CreateProperties[]} An item's id is its command, up to any colon. */
+const MENU = [
+  { id: "check", title: "Check with Askance", contexts: ["selection"] },
+  { id: "citations:selection", title: "Check its citations", contexts: ["selection"] },
+  { id: "hold:selection", title: "Check against this selection", contexts: ["selection"] },
+  { id: "add:selection", title: "Add this selection to my library", contexts: ["selection"] },
+  { id: "check-page", title: "Check this page", contexts: ["page", "action"] },
+  { id: "citations", title: "Check this page’s citations", contexts: ["page", "action"] },
+  { id: "hold", title: "Check against this page", contexts: ["page", "action"] },
+  { id: "add", title: "Add this page to my library", contexts: ["page", "action"] },
+  { id: "side-panel", title: "Open the side panel", contexts: ["action"] },
+];
 const SHEETS = { overlay: ["shared/card.css", "shared/panel.css", "content/overlay.css"], marks: ["shared/marks.css"] };
 
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   await chrome.contextMenus.removeAll();
-  chrome.contextMenus.create({ id: "check", title: "Check with Askance", contexts: ["selection"] });
-  chrome.contextMenus.create({ id: "check-page", title: "Check this page with Askance", contexts: ["page", "action"] });
-  chrome.contextMenus.create({ id: "side-panel", title: "Open the side panel", contexts: ["action"] });
+  for (const item of MENU) chrome.contextMenus.create(item);
   if (reason === "install") await chrome.runtime.openOptionsPage();
   await savedServer();
 });
 
 chrome.action.onClicked.addListener((tab) => obey("check", tab));
 chrome.commands.onCommand.addListener((command, tab) => obey(command, tab));
-chrome.contextMenus.onClicked.addListener((click, tab) => obey(String(click.menuItemId), tab, click));
+chrome.contextMenus.onClicked.addListener((click, tab) => obey(String(click.menuItemId).split(":")[0], tab, click));
 chrome.runtime.onConnect.addListener(relay);
 chrome.tabs.onRemoved.addListener((tabId) => {
   forget(tabId);
@@ -60,11 +70,11 @@ function obey(command, tab, click) {
   const text = click?.selectionText ?? "";
   const aside = () => {
     openPanel(tab);
-    return handOver(tab, { text, title: tab?.title, url: tab?.url ?? click?.pageUrl });
+    return handOver(tab, { command, text, title: tab?.title, url: tab?.url ?? click?.pageUrl });
   };
   if (command === "side-panel") openPanel(tab);
   else if (tab?.id === undefined || tab.id < 0 || isClosed(tab.url, click?.frameUrl)) aside();
-  else inject(tab.id, tab.url, { wholePage: command === "check-page", text, isPrivate: tab.incognito }).catch(aside);
+  else inject(tab.id, tab.url, { command: /** @type {Wish["command"]} */ (command), text, isPrivate: tab.incognito }).catch(aside);
 }
 
 /**

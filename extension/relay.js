@@ -1,6 +1,7 @@
 /** Carries an overlay's or a panel's orders to Askance, and the replies back. Only this side holds the token. */
 
 import { Access } from "./access.js";
+import { Held } from "./held.js";
 import { standing } from "./server.js";
 import { Conversation } from "./shared/conversation.js";
 import { savedServer } from "./vault.js";
@@ -13,7 +14,7 @@ const KEEP_ALIVE_MS = 20_000;
 /** @param {chrome.runtime.Port} port */
 export function relay(port) {
   const isPrivate = port.sender?.tab?.incognito || port.name === "private";
-  const access = new Access(port.sender);
+  const [access, held] = [new Access(port.sender), new Held(isPrivate)];
   const conversation = new Conversation(locate, (message) => {
     access.learn(message);
     port.postMessage(access.own(message));
@@ -25,8 +26,24 @@ export function relay(port) {
     const refusal = await access.refusal(order);
     if (order.type === "restore" && (refusal || isPrivate)) port.postMessage({ type: "saved", id: order.id, checks: [] });
     else if (refusal) port.postMessage({ type: "error", id: order.id, ...refusal });
-    else conversation.send(isPrivate ? { ...order, private: true } : order);
+    else if (order.type === "release") await held.release(order.at);
+    else if (order.type === "await-source") await held.remember({ id: order.id, tabId: access.tabId, alias: order.alias });
+    else if (order.type === "hold") port.postMessage({ type: "done", id: order.id, notice: order.sources && (await held.hold(order.sources[0], access.tabId)) });
+    else if (order.type === "check" || order.type === "supply") {
+      if (order.type === "check") await held.remember({ id: order.id, tabId: access.tabId });
+      conversation.send({ ...order, sources: order.sources ?? (await held.sources()), ...(isPrivate && { private: true }) });
+    } else if (order.type !== "add" || !isPrivate) conversation.send(isPrivate ? { ...order, private: true } : order);
   }
+
+  /** @param {Record<string, unknown>} changes */
+  async function showHeld(changes = { [held.key]: true }) {
+    if (!(held.key in changes) || !(await access.isWelcome())) return;
+    const titles = (await held.sources()).map(({ title, url }) => title || url || "Highlighted text");
+    if (isOpen) port.postMessage({ type: "held", id: "", titles });
+  }
+  let isOpen = true;
+  chrome.storage.session.onChanged.addListener(showHeld);
+  showHeld();
 
   // In turn, so that a cancel cannot overtake its check.
   let turn = Promise.resolve();
@@ -34,7 +51,9 @@ export function relay(port) {
     turn = turn.then(() => pass(order)).catch(() => {});
   });
   port.onDisconnect.addListener(() => {
+    isOpen = false;
     clearInterval(timer);
+    chrome.storage.session.onChanged.removeListener(showHeld);
     // Its checks go on, except private ones, which nobody could find again.
     turn.then(() => conversation.close({ cancel: isPrivate }));
   });

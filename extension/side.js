@@ -1,6 +1,6 @@
 /** The background's side of the side panel: opening it, and handing it text from a page that takes no overlay. */
 
-/** @typedef {{text: string, title?: string, url?: string}} Handed */
+/** @typedef {{command: string, text: string, title?: string, url?: string}} Handed */
 
 const FLOATING = { width: 420, height: 720 };
 

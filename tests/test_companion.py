@@ -97,7 +97,7 @@ def test_one_click_restores_the_marks_and_says_what_changed(paired, desk, visit)
     assert paired.press(visit("never-checked", f"<p>{kept}</p>")).wait(".notice", "Highlight some text")
 
 
-def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, desk, visit, write):
+def test_a_whole_page_is_checked_from_the_screen_on_gives_way_and_stops(paired, desk, visit, write):
     # With something to read for each filler, the check lasts long enough to be stopped.
     piers = "People there call each pier by a number, and some of them would like to see a pier painted again."
     wiring.open_library(desk.settings).add(write("piers.txt", piers))
@@ -105,16 +105,17 @@ def test_a_whole_page_is_checked_worthiest_first_gives_way_and_stops(paired, des
         f"<p>The pier that they call number {n} was painted again by some of the people there.</p>" for n in range(140)
     )
     furniture = "<nav><p>The menu of this site was redesigned in 2020 by a firm from the town of Oslo.</p></nav>"
-    worthy = "The Orne dam near Harlow Bay opened in 1987."
-    page = visit("whole", f"{furniture}<p>What a lovely day it is!</p>{filler}<p>{worthy}</p><aside>{RIGHT}</aside>")
+    shown = "The Orne dam near Harlow Bay opened in 1987."
+    page = visit("whole", f"{furniture}<p>What a lovely day it is!</p>{filler}<p>{shown}</p><aside>{RIGHT}</aside>")
+    page.locator("aside").scroll_into_view_if_needed()
     overlay = paired.press(page, "j")
     until(lambda: len(overlay.marks().get("pending", ())) > 70, "the pending marks")
     paired.check(page, "aside", keep=True)
     until(lambda: overlay.marks().get("supported") == [RIGHT], "the highlight's verdict")
     assert len(overlay.marks()["pending"]) > 70
-    until(lambda: overlay.marks().get("contradicted") == [worthy], "the worthiest claim's verdict")
+    until(lambda: overlay.marks().get("contradicted") == [shown], "the verdict on what is on screen")
     assert len(overlay.marks()["pending"]) > 60 and overlay.each("progress:not([hidden])", "node.value < 1") == [True]
-    assert overlay.texts(".check:last-child .wording")[0] == worthy
+    assert overlay.texts(".check:last-child .wording")[0] == shown
     page.reload()
     overlay = paired.press(page)
     until(lambda: overlay.marks().get("pending"), "the running check to be found again")

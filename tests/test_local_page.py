@@ -1,5 +1,6 @@
 """The page that the server itself shows, in real Chromium."""
 
+import itertools
 import json
 import re
 
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from askance.history.store import History
 from askance.settings import load_settings
 from tests.browser import chromium, violations
-from tests.documents import pdf
+from tests.documents import pdf, zim
 from tests.servers import reply, stage
 from tests.support import DATA, RIGHT, WRONG, case_file, serving
 
@@ -98,10 +99,84 @@ def test_the_first_run_offers_sources_one_click_each(local, configure, write):
         expect(local.locator("#sources-on")).to_contain_text("Live Wikipedia")
         files = [write("report.pdf", pdf(["Tin is soft."], [RIGHT])), write("scan.pdf", pdf(None))]
         local.locator("#sources input[type=file]").set_input_files(files)
-        expect(local.locator("#source-report")).to_contain_text("Added report.pdf.Skipped: scan.pdf is scanned")
+        expect(local.locator("#choice-library .report")).to_contain_text(
+            "Added report.pdf.Skipped: scan.pdf is scanned"
+        )
         paste(local, WRONG)
         expect(local.locator(".card.contradicted")).to_contain_text("page 2")
         expect(local.locator(".card")).to_contain_text("it asked for fewer requests")
+
+
+def test_it_opens_on_the_paste_box_whose_sample_gives_a_red_a_green_and_a_question(local):
+    headings = local.get_by_role("heading", level=2)
+    expect(headings.nth(1)).to_have_text("Where should Askance look?")
+    expect(headings.first).to_have_text("Paste text to check")
+    press(local, "Try a sample")
+    expect(local.locator(".headline")).to_have_text(
+        ["Contradicted by a source", "Supported by a source", "Needs context"]
+    )
+    local.locator(".card.supported > summary").click()
+    box = local.evaluate("[...CSS.highlights.get('askance-supported')][0].getClientRects()[0].toJSON()")
+    local.mouse.click(box["x"] + 20, box["y"] + 8)
+    expect(local.locator(".card.supported")).to_have_attribute("open", "")
+
+
+def test_a_saved_depth_and_filters_outlast_a_reload_and_errors_stand_by_their_cause(local):
+    go(local, "Settings")
+    local.get_by_label("Depth of a highlight").select_option("quick")
+    local.get_by_label("contact address").fill("rédaction")
+    press(local, "Save")
+    expect(local.locator("[name=contact] + .failure")).to_have_text("Give an e-mail or web address in plain ASCII.")
+    local.get_by_label("contact address").fill("")
+    press(local, "Save")
+    expect(local.locator("#settings-report")).to_have_text("The settings are saved.")
+    go(local, "History")
+    local.get_by_label("Verdict").select_option("disputed")
+    local.reload()
+    expect(local.get_by_label("Verdict")).to_have_value("disputed")
+    expect(local.locator("#history-count")).to_have_text("No check matches.")
+    go(local, "Check")
+    expect(local.get_by_label("Depth", exact=True)).to_have_value("quick")
+
+
+def test_sources_keep_their_addresses_and_offline_editions_are_managed(local, configure, site, home, tmp_path):
+    configure(kiwix_catalogue=site.url)
+    wikipedia, search, kiwix = (local.locator(f"#choice-{name}") for name in ("wikipedia", "searxng", "kiwix"))
+    press(local, "Use live Wikipedia")
+    expect(wikipedia).to_contain_text("10 requests a minute, or 200")
+    wikipedia.get_by_label("Your contact").fill("desk@news.example")
+    press(local, "Save contact")
+    expect(wikipedia).to_contain_text("Your contact is saved.")
+    for typed, said in (("localhost", "Give an address that starts with http"), (site.url, "✓ on")):
+        search.get_by_label("Address").fill(typed)
+        press(local, "Use it")
+        expect(search).to_contain_text(said)
+    search.get_by_role("button", name="Turn off").click()
+    expect(search.get_by_label("Address")).to_have_value(site.url)
+
+    name, drip = "/wikipedia_en_top_mini_2024-05.zim", (site.over.wait(0.02) or b"x" * 999 for _ in itertools.count())
+    entry = f'<name>wikipedia_en_top</name><flavour>mini</flavour><link type="application/x-zim" href="{site.url}{name}.meta4"/>'
+    site.routes["/entries"] = reply(f"<feed><entry>{entry}</entry></feed>")
+    site.routes[f"{name}.meta4"] = reply('<a><file><size>90000000</size><hash type="sha-256">0</hash></file></a>')
+    site.routes[name] = reply(drip)
+    press(local, "Download")
+    expect(kiwix).to_contain_text("of 90 MB")
+    press(local, "Stop")
+    expect(kiwix).to_contain_text("unfinished")
+    own, fetched = (
+        zim(file, {"Tin": "<p>Tin is soft."}) for file in (tmp_path / "my own.zim", home / "archives" / "old.zim")
+    )
+    kiwix.get_by_label("Path").fill(f'"{own}"')
+    press(local, "Use this file")
+    expect(kiwix.locator("code")).to_have_text(str(own))
+    press(local, "Use old.zim")
+    expect(kiwix.locator("code")).to_have_text(str(fetched))
+    assert violations(local) == []
+    for file in ("old.zim", f"{name[1:]}.part"):
+        press(local, f"Delete {file}")
+        press(local, "Delete")
+        expect(kiwix).not_to_contain_text(file[:9])
+    assert (load_settings().kiwix, [*home.glob("archives/*.zim*")], own.exists()) == ("", [], True)
 
 
 def test_the_history_is_searched_noted_rechecked_exported_and_deleted(local, home, askance, tmp_path):

@@ -3,13 +3,21 @@
 import hashlib
 from urllib.parse import unquote_plus
 
+import httpx
 import pytest
 
+from askance import events, wiring
+from askance.check.checker import Checker
+from askance.claims import Request
+from askance.documents import wikitext
+from askance.documents.document import Origin
 from askance.evidence.net import fetch
+from askance.evidence.passages import passages_of
 from askance.evidence.sources.kiwix import Kiwix
+from askance.settings import load_settings
 from tests.documents import zim
 from tests.servers import mediawiki, reply
-from tests.support import json_lines, outcome
+from tests.support import PATIENCE_S, json_lines, outcome
 
 INFOBOX = '<table class="infobox"><tr><th>Length</th><td>3,200 metres</td></tr></table>'
 ARTICLES = {
@@ -26,7 +34,13 @@ CLAIMS = [
 
 @pytest.fixture(scope="module")
 def wiki(tmp_path_factory):
-    with mediawiki(tmp_path_factory.mktemp("wiki"), ARTICLES | {"Vesna Tunnel": "#REDIRECT [[Vesna tunnel]]"}) as up:
+    more = {
+        "Vesna Tunnel": "#REDIRECT [[Vesna tunnel]]",
+        "Template:Metres": "{{{1}}} metres",
+        "Lake Orrin": "Lake Orrin is a lake in the hills. It is {{Metres|85}} deep.",
+        "Lena Roth": "'''Lena Roth''' is a chemist. She was born in [[Basel]].",
+    }
+    with mediawiki(tmp_path_factory.mktemp("wiki"), ARTICLES | more) as up:
         yield up
 
 
@@ -96,11 +110,54 @@ def test_a_fault_is_unavailable_and_then_left_alone(configure, checked, site, mo
     assert "reader@example.org" in request.headers["User-Agent"] and request.query["maxlag"]
 
 
-def test_the_wiki_is_asked_again_once_its_pause_is_over(configure, checked, site):
+def test_a_wiki_that_keeps_asking_for_pauses_is_given_up_on(configure, checked, site):
     configure(wikipedia=True, wikipedia_api=f"{site.url}/api.php")
     site.routes["/api.php"] = reply("Slow down", 429, Retry_After=0)
-    checked(CLAIMS[0][0]), checked(CLAIMS[0][0])
-    assert len(site.seen) == 2
+    assert outcome(checked(CLAIMS[0][0])) == "source_unavailable" and len(site.seen) == 4
+
+
+def test_five_claims_take_at_most_eight_requests_and_a_short_pause_is_waited_out(models, configure, wiki, site):
+    """The stage lets ten requests through, as Wikimedia does in a minute, and its minute ends once it has refused."""
+    left = [10]
+
+    def limited(request):
+        left[0] = left[0] - 1 if left[0] else 10
+        if left[0] == 10:
+            return reply("<h1>Too many requests</h1>", 429, Retry_After=2)
+        return reply(httpx.get(wiki.api, params=request.query, trust_env=False, timeout=PATIENCE_S).json())
+
+    site.routes["/api.php"] = limited
+    configure(wikipedia=True, wikipedia_api=f"{site.url}/api.php")
+    five = {
+        "The Vesna tunnel opened in 1968.": "supported",
+        "It has a length of 3.2 km.": "supported",
+        "Arlo Metals closed the Brenna mine in 1994.": "contradicted",
+        "Lake Orrin is 85 metres deep.": "supported",
+        "Lena Roth was born in Basel.": "supported",
+    }
+
+    def stream():
+        checker = Checker(models, [wiring.open_wikipedia(load_settings(), remember=False)])
+        return list(checker.check(Request(" ".join(five), depth="quick")))
+
+    first = events.collect(stream())
+    assert [claim.verdict for claim in first] == [*five.values()] and len(site.seen) <= 8
+    assert {source.status for claim in first for source in claim.sources} == {"searched"}
+    left[0] = 2
+    second = stream()
+    said = [event.text for event in second if isinstance(event, events.Status)]
+    assert events.collect(second) == first and any("asked for a pause" in text and "in 2 s" in text for text in said)
+
+
+def test_markup_gives_only_the_sentences_that_no_template_is_part_of():
+    markup = (
+        "{{Infobox lake|depth=9}}\n'''Lake Orrin''' is a [[lake|tarn]].<ref>{{cite|x}}</ref> It is {{convert|85|m}} deep.{{sfn|A}} "
+        "It froze in 1947.{{cn}}\n[[File:a.jpg|thumb|A boat]]\n== Fish ==\n* Trout live there &amp; thrive.\n"
+        '{| class="wikitable"\n! Year !! Catch\n|-\n| 1990 || 12\n|}'
+    )
+    found = passages_of(wikitext.parse(markup, Origin("Wikipedia", "Lake Orrin")), 0, 0)
+    whole = [each.text for each in found if wikitext.HOLE not in each.text]
+    assert whole == ["Lake Orrin is a tarn.", "It froze in 1947.", "Trout live there & thrive.", "1990\t12"]
 
 
 @pytest.mark.parametrize(("text", "verdict", "quote"), CLAIMS)

@@ -1,6 +1,6 @@
 /** What the page says about itself and around the selection, which can settle "he", "now" and "I" without a question. */
 
-import { links } from "./links.js";
+import { asDay, creditsOf, POSTS, shown, turnsOn } from "./segments.js";
 import { rangeOver, readRanges } from "./text.js";
 import { elementOf } from "./trees.js";
 
@@ -11,18 +11,17 @@ const BEFORE = 3000;
 const AFTER = 600;
 // Enough text nodes for a page that wraps each word in one.
 const MAX_NODES = 2000;
-const POSTS = "article, [role=article]";
-const POSTER = "[data-testid=User-Name], .display-name, [class*=author i], [class*=user-name i], [class*=username i]";
 const FURNITURE = "nav, aside, footer, form, button, figure, [role=navigation], [role=complementary], script, style";
 
 /**
  * @param {Range} [range] The selection, where it is in the page's own text.
- * @param {boolean} whole Whether it is all of the article, which has nothing around it.
+ * @param {boolean} whole Whether it is all of the page, which has nothing around it.
  * @returns {Details}
  */
 export function pageDetails(range, whole = false) {
   const start = range && elementOf(range.startContainer);
-  const article = start?.closest(`${POSTS}, .comment, #comments, [role=feed] > *`) ?? start?.closest("main, [role=main]") ?? start?.ownerDocument.body ?? document.body;
+  const [turn, said] = (!whole && start && [...turnsOn(start.ownerDocument.body)].find(([each]) => each.contains(start))) || [];
+  const article = turn ?? start?.closest(`${POSTS}, .comment, #comments`) ?? start?.closest("main, [role=main]") ?? start?.ownerDocument.body ?? document.body;
   const { date, author } = credits(article);
   const quote = start?.closest("blockquote, q");
   const part = whole ? undefined : range;
@@ -31,11 +30,11 @@ export function pageDetails(range, whole = false) {
   return {
     title: document.title.slice(0, MAX_LENGTH),
     url: location.protocol === "data:" ? undefined : location.href.slice(0, 2000),
-    date: date?.replace(/^(\d{4}-\d\d-\d\d)T.*/, "$1").slice(0, MAX_LENGTH),
+    date: asDay(date),
+    prompt: said?.prompt,
     author,
     speaker: shown(credit)?.replace(/^[\s—–-]+|,.*/g, ""),
     caption: part && caption(part),
-    links: range && links(range),
     // A quotation that only the layout sets off gets its opening mark, so that its "I" is not taken for the author.
     before: quote && !/[“"][^\n]*$/.test(before) ? `${before}“` : before,
     after: part && beside(part, article, false).slice(0, AFTER),
@@ -51,7 +50,7 @@ function credits(article) {
   if (article.id === "comments") return {};
   const date = (article.localName !== "body" && article.querySelector("time[datetime]")?.getAttribute("datetime")) || undefined;
   const author = shown(article.querySelector("[rel~=author], [itemprop=author], .byline"));
-  if (isPost(article)) return { date, author: author ?? shown(article.querySelector(POSTER)) ?? shown(article.querySelector("header a, header strong, header b")) };
+  if (isPost(article)) return creditsOf(article);
   if (article.ownerDocument !== document) return { date, author };
   const published = meta('[property="article:published_time"], [itemprop="datePublished"], [name="date"]');
   return { date: published ?? linked("datePublished") ?? date, author: meta('[name="author"]') ?? linked("author") ?? author };
@@ -75,11 +74,6 @@ function isPost(article) {
 /** @param {string} selector */
 function meta(selector) {
   return document.querySelector(`meta:is(${selector})`)?.getAttribute("content")?.slice(0, MAX_LENGTH);
-}
-
-/** @param {Element | null | undefined} element */
-function shown(element) {
-  return (/** @type {HTMLElement | undefined} */ (element)?.innerText?.trim().split("\n")[0].slice(0, MAX_LENGTH)) || undefined;
 }
 
 /**

@@ -3,7 +3,7 @@
 import { Haystack } from "../shared/anchor.js";
 import { sentenceOf } from "../shared/groups.js";
 import { rangeOver, readRanges } from "./text.js";
-import { elementOf, holds, parentOf } from "./trees.js";
+import { blockOf, holds } from "./trees.js";
 
 /** @import {Claim} from "../shared/protocol.js" */
 /** @import {Check} from "../shared/reading.js" */
@@ -57,6 +57,14 @@ export class Places {
    */
   pin(id, locate) {
     this.#selected.set(id, locate);
+  }
+
+  /** @param {Check} check Whether any of its sentences is still in the very nodes that it was found in. */
+  stands(check) {
+    return check.claims.some((claim) => {
+      const { key, start, end } = sentenceOf(check, claim);
+      return this.#spots.get(`${check.id}/${key}`)?.locate?.(start, end).some((range) => range.getClientRects().length);
+    });
   }
 
   /**
@@ -159,11 +167,4 @@ export class Places {
       this.onChange();
     }, due - performance.now());
   }
-}
-
-/** @param {Node} node */
-function blockOf(node) {
-  let block = /** @type {Element} */ (elementOf(node));
-  for (let outer = parentOf(block); outer && /^(inline|contents)/.test(getComputedStyle(block).display); outer = parentOf(block)) block = outer;
-  return block;
 }

@@ -1,11 +1,11 @@
-/** The card beside a mark: it follows the pointer, and stays while the focus is in it or on its icon. */
+/** The card beside a mark: it follows the pointer, and stays while the reader is filling it in. */
 
 import { CardList } from "../shared/card.js";
 import { element, focused } from "../shared/dom.js";
 import { linesOf, viewOf } from "../shared/marks.js";
 import { name } from "../shared/groups.js";
 import { Badges, cornerOf } from "./badges.js";
-import { elementOf, originOf } from "./trees.js";
+import { elementOf, holds, openModal, originOf } from "./trees.js";
 
 /** @import {Surface} from "../shared/card.js" */
 /** @import {Marks} from "../shared/marks.js" */
@@ -80,7 +80,11 @@ export class Popup {
   #opened(key, how) {
     clearTimeout(this.#timer);
     if (how === "focus" && this.#shown?.key !== key) this.reveal(key);
-    else if (how === "press" || (this.#shown?.key !== key && !focused(this.element))) this.#show({ key, line: Infinity });
+    else if (how === "press" || (this.#shown?.key !== key && !this.#isInUse())) this.#show({ key, line: Infinity });
+  }
+
+  #isInUse() {
+    return Boolean(focused(this.element)?.closest("form"));
   }
 
   /** @param {KeyboardEvent} event */
@@ -104,6 +108,9 @@ export class Popup {
     /** @param {MouseEvent} event */
     const under = ({ clientX, clientY }) => {
       const hit = this.marks.at(view, clientX, clientY);
+      // Text behind a dialog is not under the pointer.
+      const modal = view === window ? openModal() : undefined;
+      if (hit && modal && !holds(modal, hit.mark.ranges[0].startContainer)) return undefined;
       return hit && { key: name(hit.mark.entry), line: hit.line };
     };
     /** @param {PointerEvent} event */
@@ -112,7 +119,7 @@ export class Popup {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => {
         const hit = event.buttons ? undefined : under(event);
-        if (hit?.key !== this.#shown?.key && !focused(this.element)) this.#show(hit);
+        if (hit?.key !== this.#shown?.key && !this.#isInUse()) this.#show(hit);
       }, LINGER_MS);
     };
     view.addEventListener("pointermove", onMove, options);

@@ -1,7 +1,11 @@
 /** The one element that the overlay adds to a page, and the floating frame of its panel. */
 
 import { element, focused } from "../shared/dom.js";
+import { Placement } from "./placement.js";
 import { adopt } from "./styles.js";
+import { openModal } from "./trees.js";
+
+/** @import {Box} from "./placement.js" */
 
 // A page that removes foreign nodes would remove it for ever.
 const MAX_RETURNS = 2;
@@ -9,6 +13,8 @@ const MAX_RETURNS = 2;
 export class Shell {
   host = hostElement();
   #returns = 0;
+  #isPlaced = false;
+  #isCrowded = false;
   /** @type {Element | null} */
   #cameFrom = null;
 
@@ -20,26 +26,35 @@ export class Shell {
   constructor(css, { contents, marks, onClose, onEvicted }, signal) {
     this.fold = element("button", { className: "quiet", name: "fold", ariaExpanded: "true" }, "Fold");
     this.contents = contents;
-    this.fold.onclick = () => this.#setFolded(!contents.hidden);
+    this.fold.onclick = () => {
+      this.#setFolded(!contents.hidden);
+      this.placement.isFixed ||= this.#isCrowded;
+    };
+    const move = element("button", { className: "quiet", name: "move", title: "To the next corner. You can also drag this bar.", onclick: () => this.placement.toNextCorner() }, "Move");
     const close = element("button", { className: "quiet", name: "close", title: "Remove the marks, and stop any check", onclick: onClose }, "Close");
     const skip = element("button", { className: "quiet skip", onclick: () => marks.querySelector("button")?.focus({ preventScroll: true }) }, "To the marks");
-    const header = element("div", { className: "bar" }, element("h2", {}, "Askance"), skip, this.fold, close);
+    const header = element("div", { className: "bar" }, element("h2", {}, "Askance"), skip, move, this.fold, close);
     this.panel = element("aside", { className: "surface panel", ariaLabel: "Askance", tabIndex: -1 }, header, contents);
+    this.placement = new Placement(this.panel, header, signal);
     // Outside the body and behind a closed root: the article is untouched, and the page can neither style nor read it.
     const root = this.host.attachShadow({ mode: "closed" });
     const all = element("div", { className: "overlay", lang: "en" }, this.panel, marks);
     adopt(root, css);
     root.append(all);
     all.addEventListener("keydown", (event) => event.key === "Escape" && this.leave());
-    // Typing an answer must not set off the page's own keyboard shortcuts.
-    for (const type of ["keydown", "keyup", "keypress"]) root.addEventListener(type, (event) => event.stopPropagation());
+    // In a dialog, Escape would close that too.
+    all.addEventListener("keydown", (event) => event.key === "Escape" && event.preventDefault(), { capture: true });
+    // Typing an answer must not set off the page's own keyboard shortcuts, nor a click close its dialog.
+    for (const type of ["keydown", "keyup", "keypress", "click", "pointerdown", "mousedown"]) root.addEventListener(type, (event) => event.stopPropagation());
     const watcher = new MutationObserver(() => {
       if (this.host.isConnected) return;
+      if (this.host.popover) return this.stayInFront();
       if (this.#returns++ < MAX_RETURNS) return document.documentElement.append(this.host);
       watcher.disconnect();
       onEvicted();
     });
     document.documentElement.append(this.host);
+    this.stayInFront();
     watcher.observe(document, { childList: true });
     watcher.observe(document.documentElement, { childList: true });
     signal.addEventListener("abort", () => {
@@ -49,7 +64,30 @@ export class Shell {
     });
   }
 
+  /** A modal dialog covers all that is outside it and makes it inert, so the overlay moves in while one is open. */
+  stayInFront() {
+    const modal = this.#returns > MAX_RETURNS ? undefined : openModal();
+    if (modal ? this.host.parentNode === modal && this.host.matches(":popover-open") : !this.host.popover) return;
+    (modal ?? document.documentElement).append(this.host);
+    this.host.popover = modal ? "manual" : null;
+    if (modal) this.host.showPopover();
+  }
+
+  /**
+   * It folds where the page has no room for it, and does not move from under the pointer.
+   *
+   * @param {() => Box[]} lines
+   */
+  keepClearOf(lines) {
+    if (this.panel.hidden || (this.contents.hidden && !this.#isCrowded)) return this.placement.giveRoomBack();
+    if (this.placement.isFixed || (this.#isPlaced && this.panel.matches(":hover"))) return;
+    this.#isPlaced = true;
+    const isCrowded = !this.placement.avoid(lines);
+    if (isCrowded !== this.#isCrowded) this.#setFolded((this.#isCrowded = isCrowded));
+  }
+
   unfold() {
+    this.#isCrowded = this.#isPlaced = false;
     this.#setFolded(false);
     this.panel.scrollTop = 0;
   }

@@ -8,23 +8,28 @@ import { innerBody, isElement } from "./trees.js";
  * @property {string} text
  * @property {{first: string, last: string}} edges The white space left off either end.
  * @property {(start: number, end: number) => Range[]} locate Nothing if the page has changed those words since.
+ * @property {Map<Element, {after: number, start: number, end: number}>} spans Of the tracked elements. The text before one ends at `after`.
+ * @property {(node: Node, offset: number) => number} offsetOf
+ * @property {() => number} onScreen Where the text that has scrolled out at the top ends.
  */
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const [SAMPLED_CELLS, LONG_CELL] = [20, 300];
+const [SAMPLED_CELLS, LONG_CELL, MAX_CHIP] = [20, 300, 60];
 // From the narrowest to the widest.
 const EDGES = [" ", "\t", "\n", "\n\n"];
 const UNREAD = "script, style, noscript, template, textarea, select, rt, iframe, video, audio, canvas";
 
 /**
  * @param {Range[]} ranges The outermost first, then one for each shadow root that is only partly to be read.
- * @param {{skip?: (element: Element) => boolean, frames?: boolean}} options
+ * @param {{skip?: (element: Element) => boolean, frames?: boolean, track?: (element: Element) => boolean}} options
  * @returns {Read}
  */
-export function readRanges(ranges, { skip, frames } = {}) {
+export function readRanges(ranges, { skip, frames, track } = {}) {
   const byRoot = new Map(ranges.map((range) => [range.commonAncestorContainer.getRootNode(), range]));
   /** @type {Piece[]} */
   const pieces = [];
+  /** @type {Read["spans"]} */
+  const spans = new Map();
   let [text, gap, first, marker] = ["", "", "", ""];
 
   /** @param {string} edge */
@@ -59,6 +64,8 @@ export function readRanges(ranges, { skip, frames } = {}) {
     if (!isElement(node)) return node.childNodes.forEach(visit);
     const framed = frames && innerBody(node);
     if ((node.matches(UNREAD) && !framed) || isHidden(node) || skip?.(node)) return;
+    const [after, count] = [text.length, pieces.length];
+    if (isChip(node)) return void (track?.(node) && spans.set(node, { after, start: after, end: after }));
     const edge = framed ? "\n\n" : node.localName === "br" ? (gap.includes("\n") ? "\n\n" : "\n") : separator(node);
     // An element that the range starts or ends in has no edge there.
     const [starts, ends] = [range?.startContainer, range?.endContainer].map((point) => point !== undefined && node.contains(point));
@@ -69,10 +76,48 @@ export function readRanges(ranges, { skip, frames } = {}) {
     for (const child of framed ? [framed] : shownChildren(node, starts || ends)) visit(child);
     if (!ends) widen(edge);
     if (!ends && edge !== "\t" && node.matches("li, tr")) marker = "";
+    if (track?.(node)) spans.set(node, { after, start: pieces[count]?.at ?? after, end: text.length });
   }
 
   visit(ranges[0].commonAncestorContainer);
-  return { text, edges: { first, last: gap }, locate: (start, end) => locate(pieces, start, end) };
+  return {
+    text,
+    edges: { first, last: gap },
+    spans,
+    locate: (start, end) => locate(pieces, start, end),
+    offsetOf: (node, offset) => offsetOf(pieces, node, offset) ?? text.length,
+    onScreen() {
+      const above = pieces.findLast(({ node }) => node.ownerDocument === document && rangeOver(node).getBoundingClientRect().bottom < 0);
+      return above ? above.at + above.data.length : 0;
+    },
+  };
+}
+
+/**
+ * A chatbot's citation: a small box in the line, with a number or a site's name. Its words are no part of the sentence.
+ *
+ * @param {Element} element
+ */
+export function isChip(element) {
+  if (element.localName !== "a" || (element.textContent?.length ?? 0) > MAX_CHIP || !element.parentElement || !element.closest("p, li, td")) return false;
+  const boxed = [element, element.firstElementChild].some((each) => {
+    const style = each && getComputedStyle(each);
+    return style && /^(inline-|flex)/.test(style.display) && parseFloat(style.borderRadius) > 0 && style.backgroundColor !== "rgba(0, 0, 0, 0)";
+  });
+  const block = /** @type {Element} */ (element.closest("p, li, td"));
+  return boxed && parseFloat(getComputedStyle(element.firstElementChild ?? element).fontSize) < parseFloat(getComputedStyle(block).fontSize);
+}
+
+/**
+ * @param {Piece[]} pieces
+ * @param {Node} node
+ * @param {number} offset
+ */
+function offsetOf(pieces, node, offset) {
+  const point = rangeOver(node);
+  point.setStart(node, offset);
+  const piece = pieces.find((each) => each.node === node || (each.node.getRootNode() === node.getRootNode() && point.comparePoint(each.node, 0) >= 0));
+  return piece && piece.at + (piece.node === node ? Math.min(Math.max(offset - piece.from, 0), piece.data.length) : 0);
 }
 
 /** @param {Node} node */

@@ -62,3 +62,16 @@ export function holds(outer, inner) {
   for (let node = /** @type {Node | null} */ (inner); node; node = parentOf(node)) if (outer.contains(node)) return true;
   return false;
 }
+
+/** @param {Node} node */
+export function blockOf(node) {
+  let block = /** @type {Element} */ (elementOf(node));
+  for (let outer = parentOf(block); outer && /^(inline|contents)/.test(getComputedStyle(block).display); outer = parentOf(block)) block = outer;
+  return block;
+}
+
+/** The modal dialog that is in front, which leaves all else on the page inert. */
+export function openModal() {
+  const shown = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].filter((each) => each.checkVisibility({ visibilityProperty: true }));
+  return shown.findLast((each) => each.matches(":modal:focus-within")) ?? shown.findLast((each) => each.matches(":modal")) ?? shown.at(-1);
+}

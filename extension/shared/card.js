@@ -6,6 +6,7 @@ import { evidence } from "./evidence.js";
 import { icon, markOf } from "./icons.js";
 import { interrogation } from "./interrogation.js";
 import { name } from "./groups.js";
+import { nextSteps } from "./steps.js";
 import { Tools } from "./tools.js";
 
 /** @import {Reminder} from "./protocol.js" */
@@ -61,7 +62,8 @@ function wording({ pieces }) {
  * @param {Entry} entry
  * @param {Surface} surface
  */
-function findings({ id, claim: { key, card } }, { act, home }) {
+function findings(entry, surface) {
+  const [{ id, claim: { key, card } }, { act, home }] = [entry, surface];
   return [
     card.ruling?.note && element("p", { className: "yours" }, card.ruling.note),
     card.ruling && note(`Askance found: ${card.headline}.`),
@@ -73,6 +75,7 @@ function findings({ id, claim: { key, card } }, { act, home }) {
     ...context(card, { id, key }, (answer, gap) => act({ type: "answer", id, key, answer, gap })),
     ...card.notes.map((text) => note(text)),
     ...evidence(card, home),
+    nextSteps(entry, surface),
     card.questioning && interrogation(card.questioning),
   ];
 }

@@ -1,15 +1,18 @@
 /** The list of a page's checks, each with its progress and its cards. The overlay, side panel and local page share it. */
 
 import { arrange, CardList } from "./card.js";
+import { copy } from "./citation.js";
 import { element, setText } from "./dom.js";
+import { SETUP_ERRORS } from "./groups.js";
 import { markOf, tally } from "./icons.js";
+import { markdown } from "./markdown.js";
 import { Strip } from "./strip.js";
 
 /** @import {Surface} from "./card.js" */
-/** @import {Group} from "./reading.js" */
+/** @import {Entry, Group} from "./reading.js" */
 
-const SETUP_ERRORS = ["not_paired", "not_running", "port_taken", "other_version"];
-const PASSING_ERRORS = [...SETUP_ERRORS, "lost", "busy", "unknown_check", "unasked"];
+const COPY = "Copy as Markdown";
+const SAID_MS = 3000;
 
 class Section {
   #label = element("h3");
@@ -33,26 +36,33 @@ class Section {
     this.retry = element("button", { name: "retry", onclick: () => act({ type: "retry", id }) }, "Try again");
     this.goOn = element("button", { name: "go-on", onclick: () => act({ type: "go-on", id }) }, "Go on");
     this.setUp = element("button", { name: "set-up", onclick: () => act({ type: "set-up" }) }, "Set up");
+    this.copy = element("button", { name: "markdown", ariaLive: "polite" }, COPY);
     const title = element("div", { className: "title" }, this.#label, this.#tally, this.stop);
-    const remedies = element("div", { className: "remedies" }, this.retry, this.goOn, this.setUp);
+    const remedies = element("div", { className: "remedies" }, this.retry, this.goOn, this.setUp, this.copy);
     const head = element("div", { className: "head" }, title, this.strip.element, this.#progress, this.#status, this.#spoken, remedies);
     this.element = element("div", { className: "check" }, head, this.cards.element, this.#aside);
   }
 
   /** @param {Group} group */
-  show({ label, status, error, busy, done, total, aside, brief, unsent, unfinished, entries }) {
+  show(group) {
+    const { label, status, error, busy, done, total, aside, brief, isFaulty, unfinished, canRetry, entries } = group;
     const own = entries.filter((entry) => !entry.rewords);
     setText(this.#label, label);
     setText(this.#status, status);
     setText(this.#aside, aside);
     const results = own.length <= 3 && !error ? own.map(({ claim }) => `${claim.ruling?.headline ?? claim.headline}.`) : [];
     setText(this.#spoken, busy ? "Checking." : [status, ...results].join(" "));
-    this.#status.classList.toggle("error", error !== null || unsent);
+    this.#status.classList.toggle("error", isFaulty);
     this.#progress.hidden = this.stop.hidden = !busy;
     // Once every claim has a first result, how much is left is not known.
     if (done && done < total) this.#progress.value = done / total;
     else this.#progress.removeAttribute("value");
-    this.retry.hidden = !unsent && !PASSING_ERRORS.includes(error ?? "");
+    this.retry.hidden = !canRetry;
+    this.copy.hidden = busy || !entries.length || !(brief || entries[0].citations);
+    this.copy.onclick = async () => {
+      this.copy.textContent = (await copy(markdown(group), this.element)) ? "Copied" : "The browser did not allow copying";
+      setTimeout(() => (this.copy.textContent = COPY), SAID_MS);
+    };
     this.goOn.hidden = !unfinished;
     this.setUp.hidden = !SETUP_ERRORS.includes(error ?? "") || !globalThis.chrome?.runtime?.id;
     /** @type {Record<string, number>} */
@@ -72,6 +82,11 @@ export class Checklist {
   /** @param {Surface} surface */
   constructor(surface) {
     this.surface = surface;
+  }
+
+  /** @param {Entry} entry */
+  open(entry) {
+    this.#sections.get(entry.id)?.cards.open(entry);
   }
 
   /** @param {Group[]} groups */

@@ -36,6 +36,7 @@ export class Conversation {
 
   /** @param {Order} order */
   send(order) {
+    if (order.type === "await-source") return;
     if (order.type === "check" && [...order.text].length > MAX_TEXT) {
       const text = `The text is longer than the limit of ${MAX_TEXT.toLocaleString("en")} characters; check it in parts.`;
       this.deliver({ type: "error", id: order.id, code: "bad_input", text });

@@ -5,6 +5,27 @@ import { unsaved } from "./unheard.js";
 /** @import {Claim} from "./protocol.js" */
 /** @import {Check, Entry, Group, Place} from "./reading.js" */
 
+export const SETUP_ERRORS = ["not_paired", "not_running", "port_taken", "other_version"];
+const PASSING_ERRORS = [...SETUP_ERRORS, "lost", "busy", "unknown_check", "unasked"];
+
+/** In the order of a long list, where what calls for the reader comes first. */
+export const OUTCOMES = {
+  contradicted: "Contradicted",
+  disputed: "Sources disagree",
+  partly: "Partly supported",
+  absent: "Not found there",
+  unread: "Could not be read",
+  needs_context: "Needs context",
+  supported: "Supported",
+  other: "Not verified",
+};
+
+/** @param {Claim} claim */
+export function outcomeOf({ mark, cited }) {
+  if (mark === "unverified" && cited.length) return cited.some(({ problem }) => problem) ? "unread" : "absent";
+  return mark in OUTCOMES ? mark : "other";
+}
+
 /** @param {{id: string, claim: Claim}} entry */
 export function name({ id, claim }) {
   return `${id}/${claim.key}`;
@@ -33,8 +54,8 @@ export function groupsOf(checks, place) {
   const rewordings = checks.filter((check) => check.follows?.key && check.claims.length && !check.error).reverse();
   /** @type {Map<string, string>} */
   const owners = new Map();
-  for (const check of [...checks.filter(({ whole_page }) => !whole_page), ...checks]) {
-    const standing = check.follows?.key ? [] : check.claims.filter((claim) => shown(check, claim).verdict !== "failed");
+  for (const check of [...checks.filter(({ whole_page, citations }) => !whole_page || citations), ...checks]) {
+    const standing = check.follows?.key ? [] : check.claims.filter((claim) => shown(check, claim).verdict !== "failed" && !isUncited(claim));
     for (const claim of standing) if (!owners.has(words(check, claim))) owners.set(words(check, claim), check.id);
   }
   const nested = new Set();
@@ -49,7 +70,7 @@ export function groupsOf(checks, place) {
   const groups = checks.map((check) => {
     const listed = check.claims.filter((claim) => isNoise(check, claim) || (owners.get(words(check, claim)) ?? check.id) === check.id || check.follows?.key);
     const placed = listed.filter((claim) => !isNoise(check, claim)).map((claim) => withRewordings(check, claim, place(check, claim)));
-    const entries = (check.whole_page ? placed.sort(([one], [other]) => urgency(one) - urgency(other)) : placed).flat();
+    const entries = (check.whole_page || check.citations ? placed.sort(([one], [other]) => urgency(one) - urgency(other)) : placed).flat();
     return { ...group(check, entries, check.claims.length - listed.length), superseded: listed.length < check.claims.length && !entries.length && !check.busy && !(check.whole_page && check.status) };
   });
   return groups.filter(({ id, superseded }) => !nested.has(id) && !superseded);
@@ -78,14 +99,9 @@ function shown(check, claim) {
   return claim.verdict ? { ...claim, deepening: false } : { ...claim, verdict: "failed", mark: "failed", headline: "Could not be checked" };
 }
 
-/**
- * On a whole page, what calls for the reader comes first.
- *
- * @param {Entry} entry
- */
+/** @param {Entry} entry */
 function urgency({ claim, changed }) {
-  const place = ["contradicted", "disputed", "needs_context", "supported"].indexOf(claim.verdict ?? "");
-  return changed ? -1 : place < 0 ? 4 : place;
+  return changed ? -1 : Object.keys(OUTCOMES).indexOf(outcomeOf(claim));
 }
 
 /**
@@ -96,7 +112,22 @@ function urgency({ claim, changed }) {
  */
 function isNoise(check, claim) {
   const reviewed = claim.evidence.some((item) => !item.doubtful);
-  return check.whole_page && !claim.ruling && !reviewed && ["not_checkable", "failed"].includes(shown(check, claim).verdict ?? "");
+  return (check.whole_page && isUncited(claim)) || (check.whole_page && !claim.ruling && !reviewed && ["not_checkable", "failed"].includes(shown(check, claim).verdict ?? ""));
+}
+
+/** @param {Claim} claim */
+function isUncited(claim) {
+  return claim.reasons.includes("uncited");
+}
+
+/**
+ * @param {Check} check
+ * @returns {Entry["problem"]}
+ */
+function problemOf({ busy, unheard, error, status }) {
+  const warning = busy ? "" : unsaved(unheard);
+  const text = `${error ? status : ""} ${warning}`.trim();
+  return text ? { text, canRetry: Boolean(warning) || PASSING_ERRORS.includes(error ?? "") } : null;
 }
 
 /**
@@ -106,8 +137,8 @@ function isNoise(check, claim) {
  * @returns {Entry}
  */
 function entry(check, claim, place) {
-  const { id, busy, title, url, checked_at } = check;
-  return { id, claim: shown(check, claim), busy, title, url, checked_at, yours: Boolean(check.follows?.key), written: written(check, claim), ...place };
+  const { id, busy, title, url, checked_at, citations } = check;
+  return { id, claim: shown(check, claim), busy, title, url, checked_at, yours: Boolean(check.follows?.key), written: written(check, claim), citations, problem: problemOf(check), ...place };
 }
 
 /**
@@ -127,14 +158,15 @@ export function written(check, claim) {
  */
 function group(check, entries, elsewhere) {
   const { id, label, error, busy, claims, whole_page } = check;
-  const warning = busy ? "" : unsaved(check.unheard);
-  const status = warning ? `${error ? check.status : ""} ${warning}`.trim() : check.status;
+  const problem = problemOf(check);
+  const status = problem?.text ?? check.status;
   const unfinished = !busy && claims.some((claim) => claim.unreached);
   const left = claims.filter((claim) => isNoise(check, claim));
   const remarks = left.filter((claim) => claim.verdict === "not_checkable").length;
-  const counts = [[remarks, "with no fact to check"], [left.length - remarks, "left unchecked"], [elsewhere, "shown under another check"]];
+  const uncited = left.filter(isUncited).length;
+  const counts = [[remarks, "with no fact to check"], [uncited, "with no citation"], [left.length - remarks - uncited, "left unchecked"], [elsewhere, "shown under another check"]];
   const unlisted = counts.flatMap((pair) => (pair[0] ? [pair.join(" ")] : []));
-  const aside = unlisted.length ? `Not listed: ${unlisted.join(", ")}.` : "";
+  const aside = [unlisted.length && `Not listed: ${unlisted.join(", ")}.`, check.left_out.length && `Left out: ${check.left_out.join(", ")}.`].filter(Boolean).join(" ");
   const done = claims.filter((claim) => claim.verdict).length;
-  return { id, label, status, error, busy, done, total: claims.length, aside, brief: whole_page, unsent: Boolean(warning), unfinished, entries };
+  return { id, label, status, error, busy, done, total: claims.length, aside, brief: whole_page, isFaulty: Boolean(problem), unfinished, canRetry: Boolean(problem?.canRetry), entries };
 }

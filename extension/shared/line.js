@@ -27,11 +27,16 @@ export class Line {
   send(order) {
     try {
       (this.#port ??= this.#connect()).postMessage(order);
-      if (order.type !== "cancel" && order.type !== "restore") this.#waiting.add(order.id);
+      if (!["cancel", "restore", "release", "await-source", "hold", "add"].includes(order.type)) this.#waiting.add(order.id);
     } catch {
       this.#port = undefined;
       this.deliver({ type: "error", id: order.id, code: "reloaded", text: RELOADED });
     }
+  }
+
+  /** The background says which tabs are held whenever a line opens. */
+  open() {
+    if (chrome.runtime.id) this.#port ??= this.#connect();
   }
 
   close() {

@@ -2,12 +2,15 @@
 
 export const VERSION = 1;
 // The least revision of that version that knows every message and field here.
-export const REVISION = 4;
+export const REVISION = 5;
 export const MAX_TEXT = 100_000;
+export const MAX_SOURCE_TEXT = 1_000_000;
 
 /**
  * @typedef {{source: string | null, doubtful: boolean}} Evidence
- * @typedef {{url: string, text: string}} Link
+ * @typedef {{url: string, text: string, at: number, note?: string}} Link
+ * @typedef {{text: string, title?: string, url?: string, date?: string, alias?: string}} Source
+ * @typedef {{start: number, end: number, author?: string, date?: string, prompt?: string, continues?: boolean}} Segment
  * @typedef {{meant: string | null, origin: string | null, answer: string | null}} Gap
  * @typedef {{finding: "true" | "false" | "unsure", headline: string, note: string}} Ruling
  * @typedef {{id: string, checked_at: string, text: string, url: string | null, headline: string, ruling: Ruling | null}} Earlier
@@ -39,6 +42,7 @@ export const MAX_TEXT = 100_000;
  * @property {string | null} searched
  * @property {string | null} unsourced
  * @property {{text: string, link: string} | null} lookup
+ * @property {{sends: string | null, unread: string[]} | null} next_steps
  * @property {Questioning | null} questioning
  *
  * @typedef {object} Claim The fields that the extension reads.
@@ -54,6 +58,8 @@ export const MAX_TEXT = 100_000;
  * @property {"sources" | "model" | null} basis
  * @property {"standard" | "deep" | null} probed
  * @property {Evidence[]} evidence
+ * @property {string[]} reasons
+ * @property {{label: string, url: string | null, problem: string | null}[]} cited
  * @property {Gap[]} gaps
  * @property {{start: number, end: number}[]} spans
  * @property {{start: number, end: number}[]} doubts The words that the model's doubt lies on.
@@ -64,19 +70,23 @@ export const MAX_TEXT = 100_000;
  * @property {boolean} [unreached]
  *
  * @typedef {{id: string, checked_at: string, text: string, before: string, after: string, title: string | null,
- *   url: string | null, whole_page: boolean, unmarked: boolean, follows: {id: string, key: string | null} | null,
+ *   url: string | null, whole_page: boolean, unmarked: boolean, citations: boolean, left_out: string[], follows: {id: string, key: string | null} | null,
  *   as_written: string | null, running: boolean, stopped: string | null, claims: Claim[]}} Saved
  *
  * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
  *   caption?: string, speaker?: string, depth?: string, prompt?: string, samples?: string[], links?: Link[],
- *   whole_page?: boolean, unmarked?: boolean}} Details
+ *   whole_page?: boolean, unmarked?: boolean, citations?: boolean, segments?: Segment[], on_screen?: number, left_out?: string[],
+ *   sources?: Source[]}} Details
  * @typedef {{v: number, id: string, private?: boolean} & (({type: "check", text: string} & Details)
- *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume" | "continue" | "deepen", key?: string}
- *   | {type: "recheck", of: string, key?: string, text?: string} | {type: "restore", url: string}
+ *   | {type: "answer", key: string, answer: string, gap?: string} | {type: "cancel" | "resume" | "continue" | "deepen" | "look_up", key?: string}
+ *   | {type: "recheck", of: string, key?: string, text?: string, confirm?: boolean} | {type: "restore", url: string}
+ *   | {type: "supply" | "add" | "hold", sources?: Source[], selection?: boolean} | {type: "release", at: number}
+ *   | {type: "await-source", alias?: string}
  *   | {type: "rule", key: string, finding: string | null, note: string})} Order
+ *   The extension's background takes `hold`, `release` and `await-source` itself, and sends `held`.
  * @typedef {{id: string} & ({type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
  *   | {type: "question" | "finding", claim: Claim} | {type: "done", notice: string | null, saved?: boolean}
- *   | {type: "error", code: string, text: string} | {type: "saved", checks: Saved[]})} Message
+ *   | {type: "error", code: string, text: string} | {type: "saved", checks: Saved[]} | {type: "held", titles: string[]})} Message
  *
  * @typedef {object} State
  * @property {string} text
@@ -96,12 +106,22 @@ export const orders = {
   answer: (id, key, answer, gap) => ({ v: VERSION, type: "answer", id, key, answer, ...(gap && { gap }) }),
   /** @type {(id: string, key?: string) => Order} */
   cancel: (id, key) => ({ v: VERSION, type: "cancel", id, ...(key && { key }) }),
-  /** @type {(of: string, reworded?: {key: string, text: string}) => Order} */
-  recheck: (of, reworded) => ({ v: VERSION, type: "recheck", id: randomHex(6), of, ...(reworded && { key: reworded.key, text: reworded.text }) }),
+  /** @type {(of: string, reworded?: {key: string, text: string}, confirm?: boolean) => Order} */
+  recheck: (of, reworded, confirm) => ({ v: VERSION, type: "recheck", id: randomHex(6), of, ...(confirm && { confirm }), ...(reworded && { key: reworded.key, text: reworded.text }) }),
   /** @type {(id: string, key: string) => Order} */
   deepen: (id, key) => ({ v: VERSION, type: "deepen", id, key }),
   /** @type {(id: string, key: string, finding: string | null, note: string) => Order} */
   rule: (id, key, finding, note) => ({ v: VERSION, type: "rule", id, key, finding, note }),
+  /** @type {(id: string, key: string) => Order} */
+  lookUp: (id, key) => ({ v: VERSION, type: "look_up", id, key }),
+  /** @type {(id: string, sources?: Source[]) => Order} Without any, the background gives it the tabs that it holds. */
+  supply: (id, sources) => ({ v: VERSION, type: "supply", id, sources }),
+  /** @type {(type: "hold" | "add", source: Source, selection: boolean) => Order} */
+  handOver: (type, source, selection) => ({ v: VERSION, type, id: randomHex(6), sources: [source], selection }),
+  /** @type {(at: number) => Order} */
+  release: (at) => ({ v: VERSION, type: "release", id: randomHex(6), at }),
+  /** @type {(id: string, alias?: string) => Order} */
+  awaitSource: (id, alias) => ({ v: VERSION, type: "await-source", id, alias }),
   /** @type {(url: string) => Order} */
   restore: (url) => ({ v: VERSION, type: "restore", id: randomHex(6), url }),
   /** @type {(id: string) => Order} */
@@ -150,7 +170,7 @@ function waiting(claims) {
  * @param {boolean} saved
  */
 function summary(claims, saved) {
-  const count = claims.filter((claim) => claim.verdict !== "not_checkable").length;
+  const count = claims.filter((claim) => claim.verdict !== "not_checkable" && !claim.reasons.includes("uncited")).length;
   const total = `${count || "No"} claim${count === 1 ? "" : "s"}`;
   return waiting(claims) ? `${total}; ${waiting(claims)}` : `${total}, ${saved ? "saved to your history" : "not saved"}.`;
 }

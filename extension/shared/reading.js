@@ -5,22 +5,25 @@ import { groupsOf, written } from "./groups.js";
 import { orders, reduce, STARTING } from "./protocol.js";
 import { stillUnheard, unsaved, withOrder } from "./unheard.js";
 
-/** @import {Claim, Details, Message, Order, Saved, State} from "./protocol.js" */
+/** @import {Claim, Details, Message, Order, Saved, Source, State} from "./protocol.js" */
 
 /**
  * @typedef {State & Omit<Saved, "checked_at" | "running" | "stopped"> & {checked_at?: string, label: string, first?: Order,
  *   unheard: Order[], saved: boolean, refreshing?: boolean}} Check `first` began it.
+ * @typedef {{text: string, canRetry: boolean}} Problem Why a claim's check broke off, or what of it is not saved.
  * @typedef {{marked: boolean, changed?: {now: string | null}}} Place Whether a claim is on the page, and if not, why.
  * @typedef {Place & {id: string, claim: Claim, busy: boolean, rewords?: string, title: string | null, url: string | null,
- *   checked_at?: string, yours?: boolean, written: string}} Entry `yours` is in the reader's words, `written` is the
+ *   checked_at?: string, yours?: boolean, written: string, citations: boolean, problem: Problem | null}} Entry `yours` is in the reader's words, `written` is the
  *   page's own, and `rewords` is the `name` of the entry that it stands under.
  * @typedef {{id: string, label: string, status: string, error: string | null, busy: boolean, done: number, total: number,
- *   aside: string, brief: boolean, unsent: boolean, unfinished: boolean, entries: Entry[]}} Group
+ *   aside: string, brief: boolean, isFaulty: boolean, unfinished: boolean, canRetry: boolean, entries: Entry[]}} Group
  * @typedef {{id: string, key: string}} Target
  * @typedef {({type: "answer", answer: string, gap?: string} & Target) | ({type: "reword", text: string} & Target)
- *   | ({type: "rule", finding: string | null, note: string} & Target) | ({type: "deepen" | "reveal" | "again"} & Target)
+ *   | ({type: "rule", finding: string | null, note: string} & Target) | ({type: "deepen" | "reveal" | "again" | "look-up"} & Target)
  *   | {type: "cancel", id: string, key?: string} | {type: "retry" | "go-on", id: string}
- *   | {type: "check-page" | "restore" | "set-up"}} Action
+ *   | {type: "supply", id: string, sources?: Source[]} | {type: "await-source", id: string, alias?: string}
+ *   | {type: "release", at: number} | {type: PageAction}} Action
+ * @typedef {"check-page" | "citations" | "consent" | "decline" | "hold" | "add" | "restore" | "set-up"} PageAction
  * @typedef {(action: Action) => void} Act
  */
 
@@ -43,26 +46,27 @@ export class Reading {
    * @param {string} label
    */
   start(text, details, label) {
-    const { before = "", after = "", title = null, url = null, whole_page = false, unmarked = false } = details;
-    return this.#begin(orders.check(text, details), { text, before, after, title, url, whole_page, unmarked, as_written: null, follows: null, label });
+    const { before = "", after = "", title = null, url = null, whole_page = false, unmarked = false, citations = false, left_out = [] } = details;
+    return this.#begin(orders.check(text, details), { text, before, after, title, url, whole_page, unmarked, citations, left_out, as_written: null, follows: null, label });
   }
 
   /**
    * @param {Check} check
    * @param {{key: string, text: string}} [reworded] Without it, all of the text is checked again.
+   * @param {boolean} [confirm] The reader has agreed that the pages which it cites are opened again.
    */
-  recheck(check, reworded) {
+  recheck(check, reworded, confirm) {
     const about = { ...check, checked_at: undefined, follows: { id: check.id, key: reworded?.key ?? null } };
     const claim = check.claims.find(({ key }) => key === reworded?.key);
-    const own = reworded && claim ? { text: reworded.text, as_written: written(check, claim), whole_page: false, label: "Your wording" } : { label: "Recheck" };
-    return this.#begin(orders.recheck(check.id, reworded), { ...about, ...own });
+    const own = reworded && claim ? { text: reworded.text, as_written: written(check, claim), whole_page: false, left_out: [], label: "Your wording" } : { label: "Recheck" };
+    return this.#begin(orders.recheck(check.id, reworded, confirm), { ...about, ...own });
   }
 
   /** @param {Saved[]} saved Newest first. They go behind the checks that are here. */
   adopt(saved) {
     const older = saved.filter(({ id }) => !this.checks.has(id)).reverse();
     const restored = older.map((check) => {
-      const kind = check.follows?.key ? "Your wording" : check.whole_page ? "This page" : check.running || check.stopped ? "Begun" : "Checked";
+      const kind = check.follows?.key ? "Your wording" : check.citations ? "Citations" : check.whole_page ? "This page" : check.running || check.stopped ? "Begun" : "Checked";
       return { ...STARTING, ...check, busy: check.running, status: check.running ? STARTING.status : (check.stopped ?? ""), unheard: [], saved: true, label: `${kind} on ${day(check.checked_at)}` };
     });
     this.checks = new Map([...restored, ...this.checks.values()].map((check) => [check.id, check]));
@@ -108,6 +112,9 @@ export class Reading {
     const { id } = check;
     if (action.type === "answer") this.#order(orders.answer(id, action.key, action.answer, action.gap));
     if (action.type === "deepen") this.#order(orders.deepen(id, action.key));
+    if (action.type === "look-up") this.#order(orders.lookUp(id, action.key));
+    if (action.type === "supply") this.#order(orders.supply(id, action.sources));
+    if (action.type === "await-source") this.send(orders.awaitSource(id, action.alias));
     if (action.type === "rule") this.#order(orders.rule(id, action.key, action.finding, action.note));
     if (action.type === "reword") this.recheck(check, action);
     if (action.type === "cancel") this.#cancel(check, action.key);
@@ -116,9 +123,12 @@ export class Reading {
     else if (action.type === "retry") this.#order(check.unheard.at(-1) ?? orders.resume(id));
   }
 
-  /** @param {(check: Check, claim: Claim) => Place} place */
-  view(place = () => ({ marked: false })) {
-    return groupsOf([...this.checks.values()].reverse(), place);
+  /**
+   * @param {(check: Check, claim: Claim) => Place} place
+   * @param {Check[]} checks
+   */
+  view(place = () => ({ marked: false }), checks = [...this.checks.values()]) {
+    return groupsOf(checks.toReversed(), place);
   }
 
   /**

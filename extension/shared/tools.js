@@ -1,7 +1,7 @@
 /** The foot of a card: edit and recheck, go deep, overrule, cite and cancel. It outlives the card's redrawing. */
 
 import { citation, copy } from "./citation.js";
-import { element, scrollToShow } from "./dom.js";
+import { element, scrollToShow, setText } from "./dom.js";
 import { draftName, drafts } from "./drafts.js";
 
 /** @import {Surface} from "./card.js" */
@@ -16,6 +16,7 @@ export class Tools {
   /** @type {Entry | undefined} */
   #entry;
   #form = element("div", { className: "form" });
+  #problem = element("span");
   #said = element("p", { className: "said", ariaLive: "polite" });
 
   /** @param {Surface} surface */
@@ -31,8 +32,10 @@ export class Tools {
       cancel: this.#button("Cancel", "", ({ id, claim }) => act({ type: "cancel", id, key: claim.deepening ? claim.key : undefined })),
     };
     for (const [name, button] of Object.entries(this.buttons)) button.name = name;
+    this.retry = this.#button("Try again", "", ({ id }) => act({ type: "retry", id }));
+    this.fault = element("p", { className: "fault", role: "alert", hidden: true }, this.#problem, " ", this.retry);
     const row = element("div", { className: "buttons" }, ...Object.values(this.buttons));
-    this.element = element("div", { className: "tools" }, row, this.#form, this.#said);
+    this.element = element("div", { className: "tools" }, this.fault, row, this.#form, this.#said);
   }
 
   get isOpen() {
@@ -49,6 +52,10 @@ export class Tools {
     const { edit, deep, overrule, cite, reveal, cancel } = this.buttons;
     const judged = ["supported", "contradicted", "disputed", "unverified"].includes(claim.verdict ?? "");
     this.element.hidden = Boolean(changed);
+    // In a list, the check's own heading says it.
+    this.fault.hidden = !this.inPage || !entry.problem;
+    this.retry.hidden = !entry.problem?.canRetry;
+    setText(this.#problem, entry.problem?.text ?? "");
     edit.hidden = overrule.hidden = !claim.verdict;
     cite.hidden = !judged && !claim.ruling;
     deep.hidden = !judged || claim.probed === "deep";

@@ -1,17 +1,17 @@
 """The values of a check. Their field names are the JSON that programs read."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
 from askance import validation
 from askance.errors import BadInput
-from askance.validation import Detail, Text
+from askance.validation import Detail, Flag, Text
 
 Depth = Literal["quick", "standard", "deep"]
 Verdict = Literal["supported", "contradicted", "disputed", "unverified", "needs_context", "not_checkable", "failed"]
@@ -23,10 +23,13 @@ Decision = Literal["true", "false", "unsure"]
 DEPTHS: tuple[Depth, ...] = get_args(Depth)
 # Only a source can give these verdicts.
 SOURCED: tuple[Verdict, ...] = ("supported", "contradicted", "disputed")
+# The reason of a sentence that a check of citations passed over.
+UNCITED = "uncited"
 MAX_TEXT = 100_000
 MAX_ANSWER = 500
 MAX_PROMPT = 2000
-MAX_LINKS = MAX_SOURCES = 200
+MAX_SOURCES = 200
+MAX_LINKS = MAX_SEGMENTS = 5000
 MAX_SOURCE_TEXT = 1_000_000
 # A longer sentence does not fit the verifier beside a passage.
 MAX_CLAIM = 1200
@@ -40,6 +43,23 @@ class Link:
 
     url: str
     text: str = ""
+    # Where in the text it stands, if that is known. A footnote stands at the character before its mark.
+    at: int | None = None
+    # For a footnote, its words. It may have no address.
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A post of a feed or a turn of a chat, with what is known of it alone."""
+
+    start: int
+    end: int
+    author: str | None = None
+    date: str | None = None
+    prompt: str | None = None
+    # Whether it goes on from the text before it, as a chat's turn does and a post does not.
+    continues: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,11 +70,27 @@ class SourceText:
     title: str | None = None
     url: str | None = None
     date: str | None = None
+    # A cited address that it stands in for.
+    alias: str | None = None
+
+
+Offset = Annotated[int, Meta(ge=0, description="a place in the text")]
 
 
 class _LinkFields(Struct):
     url: Text
     text: Detail = None
+    at: Annotated[Offset | None, Meta(description="a place in the text")] = None
+    note: Detail = None
+
+
+class _SegmentFields(Struct):
+    start: Offset
+    end: Offset
+    author: Detail = None
+    date: Detail = None
+    prompt: Detail = None
+    continues: Flag = False
 
 
 class SourceFields(Struct):
@@ -62,6 +98,7 @@ class SourceFields(Struct):
     title: Detail = None
     url: Detail = None
     date: Detail = None
+    alias: Detail = None
 
 
 @dataclass(frozen=True)
@@ -93,7 +130,7 @@ class Request:
     links: tuple[Link, ...] = ()
     # The file that the text was read from.
     file: str | None = None
-    # A whole article: its most check-worthy sentences go first, and it gives way to other checks.
+    # A whole page gives way to other checks.
     whole_page: bool = False
     # From where no mark can go, such as a text field, so it is not sought on its page again.
     unmarked: bool = False
@@ -101,11 +138,22 @@ class Request:
     as_written: str | None = None
     # A source, like a link, may also be given as a string or as a dict of its fields.
     sources: tuple[SourceText, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    # The sentences from this place on are judged first.
+    on_screen: int = 0
+    # The kinds of thing on its page or in its file that are no part of the text.
+    left_out: tuple[str, ...] = ()
+    # Each sentence is held to what it cites and to nothing else, and the reader has agreed that those pages are opened.
+    citations: bool = False
 
     def __post_init__(self) -> None:
+        for name, limit in (("links", MAX_LINKS), ("segments", MAX_SEGMENTS)):
+            if isinstance(given := getattr(self, name), list | tuple) and len(given) > limit:
+                raise BadInput(f"The text has more {name} than the limit of {limit:,}.")
         links = validation.items(self.links, _LinkFields, "links")
-        object.__setattr__(self, "links", tuple(Link(link.url.strip(), link.text or "") for link in links))
-        object.__setattr__(self, "sources", _as_sources(self.sources))
+        object.__setattr__(self, "links", tuple(Link(e.url.strip(), e.text or "", e.at, e.note) for e in links))
+        object.__setattr__(self, "segments", _as_segments(self.segments, len(self.text)))
+        object.__setattr__(self, "sources", as_sources(self.sources))
         if len(self.text) > MAX_TEXT:
             raise BadInput(f"The text is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
         if not any(character.isprintable() and not character.isspace() for character in self.text):
@@ -114,8 +162,6 @@ class Request:
             raise BadInput(f"The text before and after is longer than the limit of {MAX_TEXT:,} characters.")
         if any(len(answer) > MAX_ANSWER for answer in (self.answer or "", *self.means.values())):
             raise BadInput(f"The answer is longer than the limit of {MAX_ANSWER} characters.")
-        if len(self.links) > MAX_LINKS:
-            raise BadInput(f"The text has more links than the limit of {MAX_LINKS}.")
         if sum(map(len, self.samples)) > MAX_TEXT:
             raise BadInput(f"The samples together are longer than the limit of {MAX_TEXT:,} characters.")
 
@@ -123,12 +169,28 @@ class Request:
         """Return an offset into the text, counted as JavaScript counts."""
         return offset + bisect_left(self._doubled, offset)
 
+    def from_utf16(self, offset: int) -> int:
+        return offset - bisect_left(range(len(self._doubled)), offset, key=lambda count: self._doubled[count] + count)
+
+    def segment_at(self, offset: int) -> Segment | None:
+        at = bisect_right(self.segments, offset, key=lambda segment: segment.start)
+        return self.segments[at - 1] if at and offset < self.segments[at - 1].end else None
+
     @cached_property
     def _doubled(self) -> list[int]:
         return [at for at, character in enumerate(self.text) if character > "\uffff"]
 
 
-def _as_sources(given: object) -> tuple[SourceText, ...]:
+def _as_segments(given: object, length: int) -> tuple[Segment, ...]:
+    segments = tuple(Segment(*structs.astuple(each)) for each in validation.items(given, _SegmentFields, "segments"))
+    edges = [edge for segment in segments for edge in (segment.start, segment.end)]
+    # On the socket they count UTF-16 units at first, of which a character can take two.
+    if edges != sorted(edges) or max(edges, default=0) > 2 * length:
+        raise BadInput('Its "segments" must lie in the text, in order and apart.')
+    return segments
+
+
+def as_sources(given: object) -> tuple[SourceText, ...]:
     sources = tuple(SourceText(*structs.astuple(each)) for each in validation.items(given, SourceFields, "sources"))
     if len(sources) > MAX_SOURCES:
         raise BadInput(f"The text has more sources than the limit of {MAX_SOURCES}.")
@@ -189,6 +251,16 @@ class Searched:
     label: str
     status: Literal["searched", "partial", "unavailable"]
     reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A source that a sentence was held to because it cites it."""
+
+    label: str
+    url: str | None = None
+    # Why it could not be read.
+    problem: str | None = None
 
 
 @dataclass(frozen=True)
@@ -285,6 +357,7 @@ class Claim:
     support: float | None = None
     refutation: float | None = None
     spans: tuple[Span, ...] = ()
+    cited: tuple[Cited, ...] = ()
 
     def noted(self, *notes: Note) -> "Claim":
         return replace(self, note_codes=(*self.note_codes, *notes))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from askance import events, wiring
 from askance.check.checker import Checker, Inquiry
-from askance.claims import SOURCED, Claim, Earlier, Request
+from askance.claims import SOURCED, Claim, Earlier, Request, SourceText
 from askance.documents.sentences import read
 from askance.errors import BadInput, ModelError
 from askance.evidence.sources.protocol import Source
@@ -31,7 +31,7 @@ Step = events.Event | Recalled
 
 
 class OpenCheck:
-    """`start`, `go_on`, `answer` and `deepen` return lazy streams, which run the models and leave the check as it is.
+    """The methods that run the models return lazy streams, which leave the claims as they are.
 
     The caller hands each step to `apply`, so a server can run the models outside its lock and change the check in it.
     """
@@ -93,6 +93,37 @@ class OpenCheck:
 
         def steps() -> Iterator[Step]:
             yield from self._recalling(self._running().answer(claim, answer, gap_id))
+
+        return steps()
+
+    def look_up(self, claim: Claim) -> Iterator[Step]:
+        """Check one claim against live Wikipedia too, this once and whatever the settings say."""
+        if claim.verdict != "unverified":
+            raise BadInput("Only a claim that no source has settled can be looked up.")
+
+        def steps() -> Iterator[Step]:
+            wikipedia = wiring.open_wikipedia(self._service.settings(), remember=not self.private)
+            yield from self._recalling(self._running().look_in(wikipedia, claim))
+
+        return steps()
+
+    def supply(self, sources: Sequence[SourceText]) -> Iterator[Step]:
+        """Give the check more sources, and check again the claims that they may bear on."""
+        request = self.record.request
+        kept = [old for old in request.sources if not any(old.url and old.url == new.url for new in sources)]
+        request = replace(request, sources=tuple(dict.fromkeys([*kept, *sources])))
+        self.record = replace(self.record, request=request)
+        numbers = {
+            claim.sentence
+            for claim in self.claims
+            if claim.verdict is None or (claim.verdict != "not_checkable" and not events.is_unreached(claim))
+            if not request.citations
+            or claim.verdict in (None, "needs_context")
+            or any(each.problem for each in claim.cited)
+        }
+
+        def steps() -> Iterator[Step]:
+            yield from self._recalling(self._running().supply(request.sources, numbers))
 
         return steps()
 
@@ -161,7 +192,7 @@ class OpenCheck:
             self._service.hold(check, self._sources)
         elif history and self.is_kept:
             # Not `save`, which would bring back a check that was deleted meanwhile.
-            history.change(check.id, lambda saved: replace(saved, claims=check.claims, earlier=check.earlier))
+            history.change(check.id, lambda saved: saved.with_findings_of(check))
         elif history:
             history.save(check)
 
@@ -178,7 +209,9 @@ class OpenCheck:
 
     def _new_inquiry(self, request: Request, cancel: threading.Event, kept: Sequence[Claim] | None = None) -> Inquiry:
         service, sources = self._service, self._sources
-        if sources is None:
+        if request.citations:
+            sources = [wiring.open_cited_pages(service.settings())]
+        elif sources is None:
             sources = service.sources(self.record.documents, remember=not (self.private or self.record.follows))
         checker = Checker(service.models(request.text, private=self.private), sources)
         if kept is None:

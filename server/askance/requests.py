@@ -65,6 +65,7 @@ def request_from(fields: Mapping[str, Any], options: Mapping[str, Any]) -> Reque
         given.text,
         samples=split_samples(given.samples),
         links=fields.get("links", ()),
+        segments=fields.get("segments", ()),
         sources=fields.get("sources", ()),
         **{**options, **{key: value for key, value in (page | {"means": given.means}).items() if value}},
     )

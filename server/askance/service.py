@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Literal
 
 from askance import events, wiring
-from askance.claims import MAX_CLAIM, Claim, Request
+from askance.claims import MAX_CLAIM, Claim, Request, Segment
 from askance.documents.sentences import read
-from askance.errors import BadInput
+from askance.errors import BadInput, NeedsConfirmation
+from askance.evidence.citing import Citing
 from askance.evidence.sources.protocol import Source
 from askance.history import recall
-from askance.history.check import Check, Reference
+from askance.history.check import OPEN_AGAIN, Check, Reference
 from askance.history.store import UnknownCheck
 from askance.models.cache import CachedModels, EvaluationCache
 from askance.models.protocols import Models
@@ -50,6 +51,9 @@ class Service:
         self._private: dict[str, tuple[Check, Sequence[Source] | None]] = {}
         self._private_lock = threading.Lock()
 
+    def settings(self) -> Settings:
+        return reloaded(self._settings) if self._live else self._settings
+
     def registry(self) -> ModelRegistry:
         registry = self._live() if self._live else self._registry
         assert registry
@@ -70,7 +74,7 @@ class Service:
         """
         if self._only is not None:
             return self._only
-        settings = reloaded(self._settings) if self._live else self._settings
+        settings = self.settings()
         if documents and documents != wiring.absolute(self._documents):
             return wiring.open_sources(settings, documents, remember=remember, strict=False)
         if self._live or remember not in self._sources:
@@ -94,7 +98,7 @@ class Service:
         documents: Sequence[Path] = (),
     ) -> OpenCheck:
         """Open a new check with its sentences pending. No model runs yet. With `sources`, no other is searched."""
-        settings = reloaded(self._settings) if self._live else self._settings
+        settings = self.settings()
         record = wiring.new_check(request, settings, self.registry(), self._documents or documents)
         record = replace(record, id=check_id or record.id, claims=read(request))
         # A history that cannot be used also says so here, before the work and not after it.
@@ -119,9 +123,18 @@ class Service:
         return check
 
     def recheck(
-        self, old: Check, check_id: str | None = None, *, key: str | None = None, text: str = "", private: bool = False
+        self,
+        old: Check,
+        check_id: str | None = None,
+        *,
+        key: str | None = None,
+        text: str = "",
+        private: bool = False,
+        confirmed: bool = False,
     ) -> OpenCheck:
         """Open a new check of all the text of `old`, or of its claim `key` in the reader's own words `text`."""
+        if old.request.citations and key is None and not (confirmed or self.settings().links):
+            raise NeedsConfirmation(OPEN_AGAIN)
         request = old.request if key is None else _reworded(old.request, old.require(key), text)
         check = self.begin(request, check_id, private=private, documents=old.documents)
         check.record = replace(check.record, follows=Reference(old.id, key))
@@ -140,13 +153,22 @@ def _reworded(request: Request, claim: Claim, text: str) -> Request:
     if len(text) > MAX_CLAIM:
         raise BadInput(f"A claim can be at most {MAX_CLAIM:,} characters long.")
     written = request.text[claim.start : claim.end]
+    about, citing = request.segment_at(claim.start) or request, Citing(request)
+    cited = citing.covering(claim) if request.citations else citing.own(claim)
+    start, end = (about.start, about.end) if isinstance(about, Segment) else (0, len(request.text))
     return replace(
         request,
         text=text,
+        author=about.author,
+        date=about.date,
+        prompt=about.prompt,
+        segments=(),
+        on_screen=0,
+        left_out=(),
         as_written=request.as_written or written,
-        before=((request.before or "") + request.text[: claim.start])[-3000:],
-        after=(request.text[claim.end :] + (request.after or ""))[:600],
-        links=tuple(link for link in request.links if link.text in written),
+        before=((request.before or "") + request.text[start : claim.start])[-3000:],
+        after=(request.text[claim.end : end] + (request.after or ""))[:600],
+        links=tuple(replace(link, text="", at=None) for link in cited),
         split=False,
         whole_page=False,
         answer=None,

@@ -59,6 +59,14 @@ Seconds = Annotated[float, Meta(ge=0.1, le=3600, description="a number of second
 Port = Annotated[int, Meta(ge=1, le=65_535, description="a whole number from 1 to 65,535")]
 
 
+class BadSetting(BadInput):
+    """A page shows `needed` beside the field for `key`."""
+
+    def __init__(self, key: str, needed: str) -> None:
+        super().__init__(f"For {key}, give {needed}.")
+        self.key, self.needed = key, needed
+
+
 @dataclass(frozen=True)
 class Settings:
     home: Path
@@ -77,6 +85,9 @@ class Settings:
     links: Switch = False
     private_hosts: Hosts = ()
     searxng: OptionalAddress = ""
+    # What `kiwix` and `searxng` were when they were last turned off.
+    last_kiwix: Words = ""
+    last_searxng: OptionalAddress = ""
     # Whether the reader has made the first run's choice, which may be no source at all.
     sources_chosen: Switch = False
     # For a check from the browser that names no depth of its own.
@@ -163,7 +174,7 @@ def checked(changes: Mapping[str, bool | float | str]) -> dict[str, Any]:
         try:
             values[key] = _checked(key, value)
         except ValueError as needed:
-            raise BadInput(f"For {key}, give {needed}.") from None
+            raise BadSetting(key, str(needed)) from None
     return values
 
 

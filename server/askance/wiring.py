@@ -111,6 +111,8 @@ def new_check(request: Request, settings: Settings, models: ModelRegistry, docum
         "searxng": _PASSWORD.sub("//", settings.searxng) or False,
         "documents": tuple(well_formed(str(path)) for path in absolute(documents)),
     }
+    if request.citations:
+        kept |= {"wikipedia": False, "kiwix": False, "links": True, "searxng": False}
     if (generator := models.chosen["generator"]).endpoint:
         kept["remote_url"] = generator.repository
     return Check(request, (), models.revisions(), settings=kept)
@@ -151,14 +153,24 @@ def open_sources(
 
         sources.append(Links(settings.private_hosts))
     if settings.wikipedia:
-        from askance.evidence.sources.wikipedia import Wikipedia
-
-        sources.append(Wikipedia(settings.wikipedia_api, settings.contact, settings.replies, remember=remember))
+        sources.append(open_wikipedia(settings, remember=remember))
     if settings.searxng:
         from askance.evidence.sources.searxng import Searxng
 
         sources.append(Searxng(settings.searxng, settings.private_hosts, settings.replies, remember=remember))
     return sources
+
+
+def open_wikipedia(settings: Settings, *, remember: bool) -> Source:
+    from askance.evidence.sources.wikipedia import Wikipedia
+
+    return Wikipedia(settings.wikipedia_api, settings.contact, settings.replies, remember=remember)
+
+
+def open_cited_pages(settings: Settings) -> Source:
+    from askance.evidence.sources.links import CitedPages
+
+    return CitedPages(settings.private_hosts)
 
 
 def open_checker(settings: Settings, documents: Sequence[Path] = ()) -> Checker:

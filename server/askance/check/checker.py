@@ -1,7 +1,7 @@
 """The method. `Inquiry._steps` is all of it: eight steps, each a call into the package of that job."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from askance import notes
 from askance.check.calibration.calibrate import calibrate, sureness
@@ -10,11 +10,11 @@ from askance.check.context.resolve import Resolver, reopen
 from askance.check.context.rewrite import query_for
 from askance.check.decomposition.decompose import decompose
 from askance.check.run import Run
-from askance.check.scheduling import Scheduler, load
+from askance.check.scheduling import Scheduler, load, patiently
 from askance.check.selection.select import select
 from askance.check.uncertainty.interrogate import Interrogator
 from askance.check.verification.verify import verify
-from askance.claims import Claim, Request
+from askance.claims import Claim, Request, SourceText
 from askance.documents.sentences import read
 from askance.events import Event, Finding, Status
 from askance.evidence.retrieval import Retriever
@@ -48,19 +48,20 @@ class Inquiry:
         """With `claims`, it goes on from a saved check."""
         self._run = Run(request, checker.models, cancel)
         self._retriever = Retriever(request, checker.sources, checker.models, cancel)
-        self._resolver = Resolver(self._run, self._retriever, claims, remembered or {})
+        self._resolver = Resolver(self._run, claims, remembered or {})
         self._owners: dict[int, object] = {}
 
-    def _steps(self, answered: Sequence[Claim] = ()) -> Iterator[Event]:
+    def _steps(self, again: Sequence[Claim] = (), retriever: Retriever | None = None) -> Iterator[Event]:
         """Each line is one step. `work` decides only when a claim takes it, and which claims take it together."""
-        run, resolver, retriever, interrogator = self._run, self._resolver, self._retriever, Interrogator(self._run)
-        work = Scheduler(run, self._owners, is_first=not answered)
+        run, resolver, interrogator = self._run, self._resolver, Interrogator(self._run)
+        work, finder = Scheduler(run, self._owners, is_first=not again), retriever or self._retriever
+        gather = (lambda batch: finder.gather(resolver.wordings(batch))) if finder.gatherers else None
 
-        sentences = work.begin(answered or read(run.request))
-        selected = work.each(sentences, lambda sentence: select(sentence, run))
-        resolved = work.by_priority(selected, lambda selection: resolver.resolve(selection), resolver.priority)
+        sentences = work.begin(again or read(run.request))
+        selected = work.each(sentences, lambda sentence: select(sentence, run.at(sentence)))
+        resolved = work.each(work.announced(selected, gather), lambda selection: resolver.resolve(selection, finder))
         claims = work.compounds_last(resolved, lambda batch: decompose(batch, run))
-        retrieved = work.each(claims, lambda claim: retriever.retrieve(claim, query_for(claim)))
+        retrieved = work.each(claims, lambda claim: finder.retrieve(claim, query_for(claim)))
         verified = work.each(retrieved, lambda passages: verify(passages, run))
         scored = work.after_verdicts(verified, interrogator, lambda so_far: sureness(so_far, run.models))
         rated = work.each(scored, lambda scores: calibrate(scores, run.models))
@@ -78,11 +79,25 @@ class Inquiry:
         """Check these sentences, which are not among the claims that it was given."""
         return self._steps(sentences)
 
+    def look_in(self, source: Source, claim: Claim) -> Iterator[Event]:
+        """Check the claim's sentence again, with one more source for this once."""
+        others = [each for each in self._retriever.sources if each.name != source.name]
+        request = replace(self._retriever.request, citations=False)
+        retriever = replace(self._retriever, request=request, sources=[*others, source])
+        yield from self._steps(self._resolver.anew({claim.sentence}), retriever)
+
+    def supply(self, sources: Sequence[SourceText], sentences: Collection[int]) -> Iterator[Event]:
+        """Search these in place of the request's own sources from now on, and check these sentences again."""
+        self._retriever = replace(self._retriever, request=replace(self._retriever.request, sources=tuple(sources)))
+        if again := self._resolver.anew(sentences):
+            yield from self._steps(again)
+
     def deepen(self, claim: Claim) -> Iterator[Event]:
         """Take one claim through the last four steps again. Its old result stands until the new one is whole."""
         run, interrogator, claim = self._run, Interrogator(self._run), reopen(claim)
         yield from load(run.models, *ROLES)
         yield Status("Questioning the model in depth…")
-        verified = verify(self._retriever.retrieve(claim, query_for(claim)), run)
+        found = yield from patiently(lambda: self._retriever.retrieve(claim, query_for(claim)), run.cancel)
+        verified = verify(found, run)
         scored = interrogator.interrogate(verified.noted(notes.Code.QUESTIONED_AGAIN(run.request.depth)))
         yield Finding(notes.worded(calibrate(scored, run.models)))

@@ -1,11 +1,11 @@
 """What every step of one check is given."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from askance.check.analysis import Analysis
 from askance.check.context.page import Page
-from askance.claims import Request
+from askance.claims import Claim, Request, Segment
 from askance.models.protocols import Cancel, Judgement, Models, Pair, TokenScores
 
 
@@ -19,10 +19,18 @@ class Run:
     token_scores: dict[Pair, TokenScores] = field(default_factory=dict)
     _analyses: dict[str, Analysis] = field(default_factory=dict)
     _compared: dict[Pair, Judgement] = field(default_factory=dict)
+    segment: Segment | None = None
+    _within: dict[Segment, "Run"] = field(default_factory=dict)
 
     @cached_property
     def page(self) -> Page:
-        return Page(self.request)
+        return Page(self.request, self.segment)
+
+    def at(self, sentence: Claim) -> "Run":
+        """Return the same run, with the page as the sentence's own post or turn sees it."""
+        if (segment := self.request.segment_at(sentence.start)) is None:
+            return self
+        return self._within.setdefault(segment, replace(self, segment=segment))
 
     def analysis(self, sentence: str) -> Analysis:
         if sentence not in self._analyses:

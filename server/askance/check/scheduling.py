@@ -4,9 +4,13 @@ The steps are chained as lazy flows. A flow holds the values that one step gives
 that are already on their way to the reader. So a claim goes as far as it can before the next one starts.
 """
 
+import math
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice
+from functools import partial
+from itertools import chain, count, islice
 from typing import TypeVar
 
 from askance import notes
@@ -19,17 +23,19 @@ from askance.claims import SOURCED, Claim
 from askance.errors import ModelError, stop_if_set
 from askance.events import Event, Finding, Found, Status
 from askance.evidence.retrieval import Retrieved
-from askance.models.protocols import Models
+from askance.evidence.sources.protocol import AskedToWait
+from askance.models.protocols import Cancel, Models
 from askance.models.store.catalog import ROLES, Role
 
 Given = TypeVar("Given", Claim, Selection, Retrieved, Scored)
 Made = TypeVar("Made")
 Flow = Iterator[Event | Made]
-# The highest goes first.
-Priority = tuple[float, ...]
 
 # This many claims share the generator's passes. More would save little, and keep other checks waiting.
 _BATCH = 6
+# This many sentences share their requests to an online source.
+_GATHERED = 5
+_TICK_S = 0.25
 
 
 class Scheduler:
@@ -42,22 +48,18 @@ class Scheduler:
     def __init__(self, run: Run, owners: dict[int, object], *, is_first: bool) -> None:
         self._run, self._owners, self._is_first = run, owners, is_first
         self._token = object()
-        self._surveys = is_first and run.request.whole_page
         # By its number, each sentence's place in the order of work.
         self._places: dict[int, int] = {}
 
     def begin(self, sentences: Sequence[Claim]) -> Flow[Claim]:
-        """Show the sentences as pending, and load the encoders."""
+        """Show the sentences as pending, and load the encoders. Those above the reader's screen come last."""
         self._owners |= {each.sentence: self._token for each in sentences}
         if self._is_first:
             yield Found(tuple(sentences))
         else:
             yield from (Found((each,), each.key) for each in sentences)
         yield from load(self._run.models, "reranker", "entailment")
-        for each in sentences:
-            if self._surveys:
-                yield Status(f"Finding the claims: sentence {each.sentence} of {len(sentences)}…")
-            yield each
+        yield from sorted(sentences, key=lambda each: each.end <= self._run.request.on_screen)
 
     def each(self, flow: Flow[Given], step: Callable[[Given], Made]) -> Flow[Made]:
         """Run the step on one value at a time. A claim that a model fails on fails alone."""
@@ -67,18 +69,25 @@ class Scheduler:
             elif self._owns(claim := item if isinstance(item, Claim) else item.claim):
                 stop_if_set(self._run.cancel)
                 try:
-                    yield step(item)
+                    yield (yield from patiently(partial(step, item), self._run.cancel))
                 except ModelError as error:
                     yield Finding(_failed(claim, error))
 
-    def by_priority(
-        self,
-        flow: Flow[Selection],
-        step: Callable[[Selection], Claim],
-        priority: Callable[[Selection], Priority],
-    ) -> Flow[Claim]:
-        """A whole page is read to its end first, so that its most check-worthy sentences can go first."""
-        return self.each(self._surveyed(flow, priority) if self._surveys else flow, step)
+    def announced(self, flow: Flow[Selection], gather: Callable[[Sequence[Selection]], None] | None) -> Flow[Selection]:
+        """With `gather`, the sentences go on a few at a time, once that has been told of them."""
+        batch = list[Selection]()
+        for item in chain(flow, [None]):
+            if gather and isinstance(item, Selection):
+                batch.append(item)
+            elif item:
+                yield item
+            if gather and batch and (item is None or sum(not each.claim.verdict for each in batch) == _GATHERED):
+                yield Status("Looking up the articles…")
+                # A sentence that a model fails on fails alone, when its turn comes.
+                with suppress(ModelError):
+                    yield from patiently(partial(gather, batch), self._run.cancel)
+                yield from batch
+                batch = []
 
     def compounds_last(self, flow: Flow[Claim], step: Callable[[Sequence[Claim]], list[list[Claim]]]) -> Flow[Claim]:
         """Sentences that the generator must split wait until the others have their verdicts, and then go in batches."""
@@ -146,20 +155,21 @@ class Scheduler:
                 case Finding(claim) | (Claim() as claim) if self._owns(claim):
                     yield Finding(notes.worded(claim))
 
-    def _surveyed(self, flow: Flow[Selection], priority: Callable[[Selection], Priority]) -> Flow[Selection]:
-        ranked: list[tuple[Priority, Selection]] = []
-        for item in self.each(flow, lambda selection: (priority(selection), selection)):
-            if not isinstance(item, tuple):
-                yield item
-                continue
-            ranked.append(item)
-            if item[1].claim.verdict:
-                yield Finding(item[1].claim)
-        yield Status("Checking the most check-worthy claims first…")
-        yield from (selection for _, selection in sorted(ranked, key=lambda each: each[0], reverse=True))
-
     def _owns(self, claim: Claim) -> bool:
         return self._owners[claim.sentence] is self._token
+
+
+def patiently(step: Callable[[], Made], cancel: Cancel) -> Generator[Status, None, Made]:
+    """Run the step, and again after each pause that a source asks for. Other checks take their turns meanwhile."""
+    while True:
+        try:
+            return step()
+        except AskedToWait as pause:
+            until = time.monotonic() + pause.seconds
+            while (left := until - time.monotonic()) > 0:
+                yield Status(f"{pause}. Going on in {math.ceil(left)} s…")
+                stop_if_set(cancel)
+                time.sleep(min(left, _TICK_S))
 
 
 def load(models: Models, *roles: Role) -> Iterator[Status]:

@@ -20,7 +20,7 @@ from askance.errors import BadInput
 from askance.events import is_unreached
 from askance.evidence import addresses
 from askance.history import case_file, changes, retention
-from askance.history.check import Check
+from askance.history.check import OPEN_AGAIN, Check
 from askance.history.export import FORMATS, export
 from askance.history.filters import VERDICTS, Filter
 from askance.history.store import History
@@ -121,14 +121,17 @@ def show(check_id: str, as_json: bool) -> None:
 @history.command()
 @_id
 @options.sources
+@click.option("--yes", is_flag=True, help="For a check of citations: open the cited pages again.")
 @json_option
-def recheck(check_id: str, sources: tuple[Path, ...], as_json: bool) -> None:
+def recheck(check_id: str, sources: tuple[Path, ...], yes: bool, as_json: bool) -> None:
     """Check the same text against today's sources, keep both results, and show what changed."""
     settings = load_settings()
     saved = wiring.open_history(settings)
     old = saved.require(check_id)
+    if old.request.citations and not settings.links:
+        require_yes(OPEN_AGAIN, yes)
     service = saving.ready(settings, sources, old.request.depth, remember=False)
-    with saving.checking(service.recheck(old), may_ask=not as_json) as done:
+    with saving.checking(service.recheck(old, confirmed=True), may_ask=not as_json) as done:
         if as_json:
             print_json(done.to_json() | {"changes": [asdict(change) for change in changes.between(old, done)]})
         else:

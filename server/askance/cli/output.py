@@ -50,7 +50,7 @@ def require_yes(question: str, yes: bool) -> None:
     if yes:
         return
     if not sys.stdin.isatty():
-        raise BadInput(f"{question} There is no terminal to ask on, so nothing was deleted; give --yes to go ahead.")
+        raise BadInput(f"{question} There is no terminal to ask on, so nothing was done; give --yes to go ahead.")
     click.confirm(plain(question), abort=True, err=True)
 
 

@@ -4,9 +4,10 @@ import click
 
 from askance.cli.output import json_option, plain, print_json, tell
 from askance.cli.progress import download_bar
+from askance.errors import BadInput
 from askance.evidence import choices, health
 from askance.evidence.choices import CHOICES, EDITIONS, SWITCHES
-from askance.settings import Settings, load_settings
+from askance.settings import Settings, change_settings, load_settings
 from askance.wiring import open_library
 
 _COMMANDS = {
@@ -48,18 +49,26 @@ def list_sources(as_json: bool) -> None:
 @sources.command()
 @click.argument("name", type=_NAME)
 @click.argument("value", default="", metavar="[FILE|ADDRESS]")
-def on(name: str, value: str) -> None:
+@click.option(
+    "--contact", metavar="ADDRESS", help="For wikipedia: an e-mail or web address, for 200 requests a minute."
+)
+def on(name: str, value: str, contact: str | None) -> None:
     """Turn a source on. kiwix takes a ZIM file, searxng its address, and wikipedia may take another wiki's api.php."""
-    settings = choices.turn_on(load_settings(), name, value)
+    if contact is not None and name != "wikipedia":
+        raise BadInput("Only live Wikipedia takes a --contact.")
+    settings = load_settings() if contact is None else change_settings(load_settings(), {"contact": contact})
+    settings = choices.turn_on(settings, name, value)
     problem = name == "searxng" and health.problems(settings).get(name)
     state = f"chosen, but not working. {problem}" if problem else "on."
     tell(f"{CHOICES[name].title}: {state} {choices.leaves(name, settings)}")
+    if name == "wikipedia" and not settings.contact:
+        tell(f"{choices.CONTACT_BUYS} To give one, add `--contact ADDRESS`.")
 
 
 @sources.command()
 @click.argument("name", type=_NAME)
 def off(name: str) -> None:
-    """Turn a source off. A downloaded file is kept."""
+    """Turn a source off. Its file or address is kept."""
     choices.turn_off(load_settings(), name)
     tell(f"{CHOICES[name].title}: off.")
 

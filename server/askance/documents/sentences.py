@@ -2,8 +2,9 @@
 
 import functools
 from collections.abc import Iterator
+from itertools import pairwise
 
-from askance.claims import Claim, Request
+from askance.claims import Claim, Request, Segment
 from askance.documents import plain
 from askance.documents.document import Block, Origin
 from askance.text.citations import as_claim
@@ -25,10 +26,20 @@ def read(request: Request) -> tuple[Claim, ...]:
 
 def blocks(request: Request) -> list[tuple[int, Block]]:
     """Return the blocks that reach into the text, each after where it starts there. The first may start before it."""
-    return _blocks((request.before or "")[-BEFORE:], request.text)
+    return _segmented((request.before or "")[-BEFORE:], request.text, request.segments)
 
 
-@functools.lru_cache(2)
+@functools.lru_cache(4)
+def _segmented(before: str, text: str, segments: tuple[Segment, ...]) -> list[tuple[int, Block]]:
+    """Each post or turn is read apart, so that its headings reach no further than it does."""
+    edges = sorted({0, len(text), *(edge for each in segments for edge in (each.start, each.end))})
+    return [
+        (start + offset, block)
+        for start, end in pairwise(edges)
+        for offset, block in _blocks("" if start else before, text[start:end])
+    ]
+
+
 def _blocks(before: str, text: str) -> list[tuple[int, Block]]:
     whole, found = before + text, dict[int, Block]()
     for block in plain.outlined(whole).document(Origin("")).blocks:

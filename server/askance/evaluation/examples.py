@@ -52,11 +52,11 @@ def of_line(kind: str, line: LabelledLine, models: Models, sources: Sequence[Sou
 def _sentences(kind: str, line: LabelledLine, models: Models, sources: Sequence[Source]) -> Iterator[Example]:
     """Take the line through the steps before verification. No source settles a gap, since that needs the decision."""
     run = Run(line.request, models)
-    resolver = Resolver(run, Retriever(replace(line.request, sources=()), [], models), (), {})
+    resolver, sourceless = Resolver(run, (), {}), Retriever(replace(line.request, sources=()), [], models)
     retriever, sentences = Retriever(line.request, sources, models), read(line.request)
     for sentence in sentences:
         labels = _labels(line, sentence, alone=len(sentences) == 1)
-        claim = resolver.resolve(select(sentence, run))
+        claim = resolver.resolve(select(sentence, run), sourceless)
         if claim.verdict or labels is None:
             continue
         found, cut = retriever.retrieve(claim, query_for(claim)), fits.of_reranker(models.chosen["reranker"]).unread

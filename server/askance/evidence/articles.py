@@ -1,7 +1,7 @@
-"""What the two Wikipedias share: choosing articles for a claim, and reading them."""
+"""Choosing an encyclopaedia's articles for a claim, and reading them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from askance.documents.document import Document
 from askance.errors import BadInput
@@ -41,7 +41,13 @@ def search(
         if not found:
             raise
         failures.append(str(error))
-    return SearchResults(MemoryIndex(found.values()).find(query.claim) or (), failures)
+    return results(query.claim, found.values(), failures)
+
+
+def results(claim: str, documents: Iterable[Document], failures: Sequence[str]) -> SearchResults:
+    """Search the first few of these articles."""
+    distinct = {each.origin.title: each for each in documents if not _only_points_elsewhere(each)}
+    return SearchResults(MemoryIndex(list(distinct.values())[:_ARTICLES]).find(claim) or (), failures)
 
 
 def _only_points_elsewhere(document: Document) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from askance.errors import BadInput
+from askance.errors import BadInput, StorageError
 from askance.evidence.sources import kiwix
 from askance.settings import Settings, change_settings
 
@@ -62,6 +62,10 @@ EDITIONS = {
     "medium": Edition("wikipedia_en_top", "nopic", "a few GB: top articles in full"),
     "full": Edition("wikipedia_en_all", "nopic", "tens of GB: every article"),
 }
+CONTACT_BUYS = (
+    "Wikipedia allows 10 requests a minute, or 200 if you give an e-mail or web address to reach you at. With one, "
+    "long checks do not wait and more articles are read in full. It goes to Wikipedia alone."
+)
 # Those that a setting turns on, and what it holds while they are off.
 SWITCHES: Mapping[str, bool | str] = {"wikipedia": False, "kiwix": "", "links": False, "searxng": ""}
 
@@ -99,6 +103,7 @@ def described(settings: Settings, library_files: int, problems: Mapping[str, str
             "leaves": leaves(name, settings),
             "problem": problems.get(name),
             "on": bool(state),
+            "kept": _kept(name, settings) or None,
             "detail": state if isinstance(state, str) and state else None,
         }
         for name, choice in CHOICES.items()
@@ -110,9 +115,33 @@ def is_bare(settings: Settings, library_files: int) -> bool:
     return not library_files and not any(getattr(settings, name) for name in SWITCHES)
 
 
-def downloaded(settings: Settings) -> Path | None:
-    """Return the latest offline Wikipedia that Askance fetched."""
-    return max(settings.archives.glob("*.zim"), key=lambda file: file.stat().st_mtime, default=None)
+def _kept(name: str, settings: Settings) -> str:
+    """Return the file or address that the source has, or had when it was turned off."""
+    return {"kiwix": settings.kiwix or settings.last_kiwix, "searxng": settings.searxng or settings.last_searxng}.get(
+        name, ""
+    )
+
+
+def downloaded(settings: Settings) -> list[Path]:
+    """Return the offline Wikipedias that Askance fetched, the latest first, and then those that it began to."""
+    found = sorted(settings.archives.glob("*.zim"), key=lambda file: -file.stat().st_mtime)
+    return [*found, *sorted(settings.archives.glob("*.zim.part"))]
+
+
+def delete(settings: Settings, name: str) -> None:
+    """Delete one of `downloaded`, and turn it off if it is in use. A file of the reader's own is never deleted."""
+    if not (file := next((each for each in downloaded(settings) if each.name == name), None)):
+        raise BadInput(f"Askance has downloaded no file named {name[:200]!r}.")
+    if uses := {
+        key: ""
+        for key in ("kiwix", "last_kiwix")
+        if getattr(settings, key) and (settings.home / getattr(settings, key)).resolve() == file.resolve()
+    }:
+        change_settings(settings, uses)
+    try:
+        file.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"Could not delete {file} ({error.strerror}).") from error
 
 
 def download(settings: Settings, edition: str, report: Callable[[int, int], None]) -> Path:
@@ -129,17 +158,20 @@ def download(settings: Settings, edition: str, report: Callable[[int, int], None
 
 def turn_on(settings: Settings, name: str, value: str = "") -> Settings:
     """`value` is the ZIM file for kiwix, and the address for searxng or for a wiki other than Wikipedia."""
-    value, changes = value.strip(), dict[str, bool | str](sources_chosen=True)
+    # A file manager's "Copy as path" puts quotation marks around it.
+    value, changes = value.strip().strip('"'), dict[str, bool | str](sources_chosen=True)
     if name == "model":
-        changes |= SWITCHES
+        changes |= {key: each for switch in SWITCHES for key, each in _off(switch, settings).items()}
     elif name == "kiwix":
-        path = Path(value).expanduser() if value else downloaded(settings)
+        known = [settings.home / Path(kept).expanduser()] if (kept := _kept(name, settings)) else []
+        usable = (each for each in (*known, *downloaded(settings)) if each.is_file() and each.suffix != ".part")
+        path = Path(value).expanduser() if value else next(usable, None)
         if path is None:
             raise BadInput("Name a ZIM file, or fetch one with `askance sources download`.")
         kiwix.open_archive(path)
         changes["kiwix"] = str(path.resolve())
     elif name == "searxng":
-        if not value:
+        if not (value := value or _kept(name, settings)):
             raise BadInput("Web search needs the address of your SearXNG, such as http://localhost:8888.")
         changes["searxng"] = value
     elif name == "links" and value:
@@ -150,7 +182,11 @@ def turn_on(settings: Settings, name: str, value: str = "") -> Settings:
 
 
 def turn_off(settings: Settings, name: str) -> Settings:
-    return change_settings(settings, {_switch(name): SWITCHES[name], "sources_chosen": True})
+    return change_settings(settings, _off(_switch(name), settings) | {"sources_chosen": True})
+
+
+def _off(name: str, settings: Settings) -> dict[str, bool | str]:
+    return {name: SWITCHES[name]} | ({f"last_{name}": kept} if (kept := _kept(name, settings)) else {})
 
 
 def _switch(name: str) -> str:

@@ -100,8 +100,9 @@ class MemoryIndex:
     """Documents searched in memory."""
 
     def __init__(self, documents: Iterable[Document]) -> None:
+        self.documents = list(documents)
         self._passages: list[Passage] = []
-        for number, document in enumerate(documents):
+        for number, document in enumerate(self.documents):
             self._passages += passages_of(document, number, len(self._passages))
         self._index = Index()
         self._index.update([("all", self._passages)], b"")

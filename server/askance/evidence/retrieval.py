@@ -3,20 +3,21 @@
 Each source finds passages by their words. Those are narrowed by meaning, and what is left is reranked.
 """
 
-import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from askance.claims import Claim, Request, Searched
+from askance.claims import Cited, Claim, Link, Request, Searched
 from askance.errors import stop_if_set
 from askance.evidence import own_page
+from askance.evidence.citing import Citing
 from askance.evidence.excerpts import Excerpt, as_read, excerpt
 from askance.evidence.passages import Passage
 from askance.evidence.sources import published
-from askance.evidence.sources.documents import GivenTexts
-from askance.evidence.sources.protocol import Query, Source, Unavailable
+from askance.evidence.sources.documents import Documents, GivenTexts
+from askance.evidence.sources.named import GivenDocuments
+from askance.evidence.sources.protocol import AskedToWait, Gatherer, Query, SearchResults, Source, Unavailable
 from askance.models.protocols import Models
 from askance.models.store import fits
 from askance.text.sentences import normalize
@@ -25,9 +26,6 @@ from askance.text.words import unglued
 _RERANKED = 20
 # Besides those, the closest of every source and its best matches by words, so that no source is drowned by another.
 _OF_EACH = 3
-_ADDRESS = re.compile(r"https?://[^\s<>\"“”]+")
-# A footnote's mark follows the sentence that it belongs to.
-_FOOTNOTES = re.compile(r"(?:\s?\[[^\[\]]{1,12}\]|[⁰¹²³⁴-⁹]+|\s\(?https?://\S+)*")
 
 
 @dataclass(frozen=True)
@@ -58,9 +56,11 @@ class Retrieved:
     cites: bool
     # The same as `documents` for the page itself and its copies, which can contradict a claim and never support it.
     copies: list[list[Hit]]
+    # What it was held to, where that is only what it cites.
+    cited: tuple[Cited, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Retriever:
     """Searches for the claims of one check, in the sources that came with its request as well as in `sources`."""
 
@@ -68,52 +68,74 @@ class Retriever:
     sources: Sequence[Source]
     models: Models
     cancel: threading.Event | None = None
+    # By a sentence's number: how it was worded when it was gathered, and how that failed.
+    _gathered: dict[int, tuple[str, Unavailable | None]] = field(default_factory=dict, init=False)
+
+    @property
+    def gatherers(self) -> list[Gatherer]:
+        return [source for source in self.sources if isinstance(source, Gatherer)]
+
+    def gather(self, sentences: Mapping[int, str]) -> None:
+        """Tell the sources that gain by it which sentences are next."""
+        failure = None
+        try:
+            for source in self.gatherers:
+                source.gather(list(sentences.values()), self.cancel)
+        except AskedToWait:
+            raise
+        except Unavailable as error:
+            failure = error
+        self._gathered |= {number: (text, failure) for number, text in sentences.items()}
 
     def retrieve(self, claim: Claim, text: str) -> Retrieved:
         """Search for the claim as worded in `text`. One that was set aside or is waiting gets only fact-checks."""
-        cited = self._cited(claim)
-        query = Query(text, cited or self._all_links, self.request.url, self.cancel)
-        pools, copies, searched = [], [], []
-        for source in (source for source in self._all_sources if not claim.verdict or source.name == "published"):
+        own = self._citing.covering(claim) if self.request.citations else self._citing.own(claim)
+        sources, links = self._chosen(own)
+        query = Query(text, links, self.request.url, self.cancel, *self._gathered.get(claim.sentence, ()))
+        pools, copies, searched, cited = [], [], [], list[Cited]()
+        for source in (source for source in sources if not claim.verdict or source.name == "published"):
             stop_if_set(self.cancel)
             try:
                 results = source.search(query)
+            except AskedToWait:
+                raise
             except Unavailable as error:
                 searched.append(Searched(source.name, source.label, "unavailable", str(error)))
                 continue
             if results is not None:
-                reason = "; ".join(results.failures) or None
-                searched.append(Searched(source.name, source.label, "partial" if reason else "searched", reason))
-                own, others = own_page.split(self.request, results.passages)
+                searched.append(_searched(source, results))
+                cited += results.cited
+                page, others = own_page.split(self.request, results.passages)
                 pools += [(source.name, others)] if others else []
-                copies += [(source.name, own)] if own and not own[0].origin.is_review else []
+                copies += [(source.name, page)] if page and not page[0].origin.is_review else []
         reviews = [pool for pool in pools if pool[1][0].origin.is_review]
         bare = unglued(text)
         documents = _by_document(self._rank(bare, [pool for pool in pools if pool not in reviews]))
-        own_documents = _by_document(self._rank(bare, copies))
-        return Retrieved(
-            claim, text, documents, self._reviewed(bare, reviews), tuple(searched), bool(cited), own_documents
-        )
+        reviewed, own_documents = self._reviewed(bare, reviews), _by_document(self._rank(bare, copies))
+        return Retrieved(claim, text, documents, reviewed, tuple(searched), bool(own), own_documents, tuple(cited))
 
-    def _cited(self, claim: Claim) -> tuple[str, ...]:
-        """Return the links that the claim's own words, or the footnotes after them, carry."""
-        text = self.request.text
-        notes = _FOOTNOTES.match(text, claim.end)
-        return self._links(text[claim.start : notes.end() if notes else claim.end])
+    def _chosen(self, own: tuple[Link, ...]) -> tuple[list[Source], tuple[Link, ...]]:
+        """Return the sources for a claim with these links, and the links that are left for them to follow.
+
+        A sentence that cites documents that were given is held to those, and to any other pages that it cites.
+        """
+        named, others = self._given.named_by(own)
+        if named or self.request.citations:
+            return [*named, *(source for source in self.sources if source.name == "links")], others
+        return self._all_sources, own or self._citing.all
+
+    @cached_property
+    def _citing(self) -> Citing:
+        return Citing(self.request)
 
     @cached_property
     def _all_sources(self) -> list[Source]:
         return [*([GivenTexts(self.request.sources)] if self.request.sources else []), *self.sources]
 
     @cached_property
-    def _all_links(self) -> tuple[str, ...]:
-        return self._links()
-
-    def _links(self, within: str | None = None) -> tuple[str, ...]:
-        text = self.request.text if within is None else within
-        flowed = " ".join(text.split())
-        given = [link.url for link in self.request.links if within is None or " ".join(link.text.split()) in flowed]
-        return tuple(dict.fromkeys([*given, *map(_trimmed, _ADDRESS.findall(text))]))
+    def _given(self) -> GivenDocuments:
+        held = (source for source in self._all_sources if isinstance(source, GivenTexts | Documents))
+        return GivenDocuments([document for source in held for document in source.documents])
 
     def _reviewed(self, text: str, pools: Sequence[tuple[str, Sequence[Passage]]]) -> list[Hit]:
         return [
@@ -158,7 +180,9 @@ def _by_document(hits: Sequence[Hit]) -> list[list[Hit]]:
     return list(documents.values())
 
 
-def _trimmed(address: str) -> str:
-    """Drop the punctuation of the sentence around it."""
-    address = address.rstrip(".,;:!?'’]")
-    return address[:-1].rstrip(".") if address.count(")") > address.count("(") and address.endswith(")") else address
+def _searched(source: Source, results: SearchResults) -> Searched:
+    reason = "; ".join(results.failures) or None
+    is_unread = bool(results.cited) and all(each.problem for each in results.cited)
+    return Searched(
+        source.name, source.label, "unavailable" if is_unread else "partial" if reason else "searched", reason
+    )

@@ -24,6 +24,8 @@ def particulars(check: Check) -> Iterator[tuple[str, str]]:
         "Author": request.author,
         "Published": request.date,
         "File": request.file,
+        "Left out": ", ".join(request.left_out),
+        "Given sources": "; ".join(each.title or each.url or "untitled" for each in request.sources),
         "Prompt": request.prompt,
         **{f"Sample {number}": " ".join(text.split()) for number, text in enumerate(request.samples, 1)},
         "Depth": request.depth,

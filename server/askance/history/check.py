@@ -14,6 +14,8 @@ from askance.presentation.card import Card, card
 
 ID = r"[0-9a-f]{12}"
 MAX_NOTE = 10_000
+# The consent to a check of citations was for that check alone.
+OPEN_AGAIN = "Open the pages that this text cites again? Each site sees your IP address."
 
 
 def checked_note(note: str) -> str:
@@ -59,6 +61,11 @@ class Check:
     @property
     def stopped(self) -> str | None:
         return marks.stopped(self.claims)
+
+    def with_findings_of(self, other: "Check") -> "Check":
+        """Take what another run of this check found, and the sources that it gained. Notes and rulings stay."""
+        request = replace(self.request, sources=other.request.sources)
+        return replace(self, request=request, claims=other.claims, earlier=other.earlier)
 
     def claim(self, key: str | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.key == key), None)

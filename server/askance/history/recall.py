@@ -141,6 +141,6 @@ def answers(history: History, check: Check) -> dict[tuple[str, str], str]:
             if gap.answer is not None and gap.meant:
                 # "Today" was another day then.
                 found[claim.original or "", gap.words] = gap.meant if gap.id == "date" else gap.answer
-                if gap.id == "date" and gap.certain and old.request.title == request.title:
+                if gap.id == "date" and gap.certain and old.request.title == request.title and not old.request.segments:
                     found["", gap.id] = gap.meant
     return found

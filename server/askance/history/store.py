@@ -46,7 +46,7 @@ class History:
         """Add the check, or update what it found if it is here. Notes and rulings that are here stay."""
         with self._opened(write=True) as db:
             here = _get(db, check.id)
-            _put(db, replace(here, claims=check.claims, earlier=check.earlier) if here else check)
+            _put(db, here.with_findings_of(check) if here else check)
 
     def change(self, check_id: str, changed: Callable[[Check], Check]) -> Check:
         """Change it in one transaction, so that another process's change is not lost."""
@@ -209,7 +209,8 @@ def _put(db: Database, check: Check, number: int | None = None) -> None:
     [[number]] = db.execute(
         "insert into checks (number, id, checked_at, request, claims, models, file)"
         " values (:number, :id, :checked_at, :request, :claims, :models, :file)"
-        " on conflict (id) do update set claims = excluded.claims, file = excluded.file returning number",
+        " on conflict (id) do update set request = excluded.request, claims = excluded.claims, file = excluded.file"
+        " returning number",
         rows.columns(check) | {"number": number},
     ).fetchall()
     index.put(db, number, check)

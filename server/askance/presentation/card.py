@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlencode
 
-from askance.claims import Claim, Earlier, Evidence, Gap, Ruling, Span, SpanKind, Stance
+from askance.claims import UNCITED, Claim, Earlier, Evidence, Gap, Ruling, Span, SpanKind, Stance
 from askance.evidence import addresses, keywords
 from askance.presentation.marks import LEAN, RULINGS, doubt, doubted_probes, headline, mark, when
 
@@ -111,6 +111,14 @@ class Lookup:
 
 
 @dataclass(frozen=True)
+class NextSteps:
+    # What a look-up on live Wikipedia would send, unless that was searched already.
+    sends: str | None
+    # The cited addresses that could not be read, which the reader may be able to open.
+    unread: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class ShownAnswer:
     text: str
     tag: str
@@ -159,6 +167,8 @@ class Card:
     # A front end can follow this with the way to choose sources.
     unsourced: str | None
     lookup: Lookup | None
+    # What the reader can do for a claim that no source settled.
+    next_steps: NextSteps | None
     questioning: Questioning | None
 
 
@@ -196,8 +206,11 @@ def card(
             if each.reason
         ),
         searched=f"Searched: {searched}." if searched else None,
-        unsourced="No source was searched." if is_unverified and not claim.sources else None,
+        unsourced="No source was searched."
+        if is_unverified and not claim.sources and UNCITED not in claim.reasons
+        else None,
         lookup=_lookup(claim) if style in ("unknown", "doubted") else None,
+        next_steps=_next_steps(claim) if is_unverified else None,
         questioning=None if claim.uncertainty is None else _questioning(claim, claim.uncertainty),
     )
 
@@ -232,6 +245,14 @@ def _doubts(claim: Claim) -> Iterator[str]:
 def _lookup(claim: Claim) -> Lookup | None:
     sought = next(iter(keywords.outgoing(claim.text).searches), None)
     return Lookup(f"Search Wikipedia for “{sought}”", _SEARCH + urlencode({"search": sought})) if sought else None
+
+
+def _next_steps(claim: Claim) -> NextSteps:
+    sought = keywords.outgoing(claim.text)
+    is_new = all(source.name != "wikipedia" or source.status == "unavailable" for source in claim.sources)
+    terms = ", ".join(dict.fromkeys(" ".join((*sought.topics[:2], *sought.searches)).lower().split()))
+    sends = f"Wikipedia gets your IP address and these words: {terms}." if is_new and terms else None
+    return NextSteps(sends, tuple(each.url for each in claim.cited if each.url and each.problem))
 
 
 def _ruling(ruling: Ruling | None) -> ShownRuling | None:

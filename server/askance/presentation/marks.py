@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from askance.claims import Claim, Decision, Probe
+from askance.claims import UNCITED, Claim, Decision, Probe
 from askance.events import is_unreached
 
 HEADLINES = {
@@ -33,6 +33,9 @@ _WITH_A_PART_UNREAD = {
     "doubted": "Part of a source could not be read; the model doubts this",
     "unknown": "Part of a source could not be read; the model does not know",
 }
+_NOT_THERE = "Not found in the source that it cites"
+_PARTLY_READ = "Not found, but a source that it cites could not be read"
+_UNREAD = "The source that it cites could not be read"
 RULINGS: dict[Decision, str] = {
     "true": "You ruled this true",
     "false": "You ruled this false",
@@ -46,6 +49,11 @@ _STRONG_DOUBT = 0.1
 
 
 def headline(claim: Claim) -> str:
+    if UNCITED in claim.reasons:
+        return "Not checked: it cites no source"
+    if claim.cited and mark(claim) == "unverified":
+        is_read = [each.problem is None for each in claim.cited]
+        return _NOT_THERE if all(is_read) else _PARTLY_READ if any(is_read) else _UNREAD
     statuses = {source.status for source in claim.sources}
     hedged = _WITH_A_SOURCE_DOWN if "unavailable" in statuses else _WITH_A_PART_UNREAD if "partial" in statuses else {}
     return (HEADLINES | hedged)[mark(claim)]

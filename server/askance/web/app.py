@@ -11,14 +11,14 @@ from askance import error_log, wiring
 from askance.errors import AskanceError, BadInput, Busy, NeedsConfirmation
 from askance.history import retention
 from askance.history.store import UnknownCheck
-from askance.settings import Settings, extension_folder, reloaded
+from askance.settings import BadSetting, Settings, extension_folder, reloaded
 from askance.validation import Flag, Text
 from askance.web import guard, protocol
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.pairing import EXTENSION_ORIGIN, Pairing, browser_id
 from askance.web.routes import body, body_as, history, library, preferences
-from askance.web.socket import converse
+from askance.web.socket import Handlers, converse
 from askance.web.sources import Sources
 
 _RECENT = 10
@@ -66,7 +66,8 @@ def create_app(
     @app.errorhandler(AskanceError)
     def explain(error: AskanceError) -> tuple[Response, int]:
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-        return jsonify(code=error.code, text=str(error)), status
+        field = {"field": error.key, "advice": f"Give {error.needed}."} if isinstance(error, BadSetting) else {}
+        return jsonify(code=error.code, text=str(error), **field), status
 
     @app.errorhandler(Exception)
     def fault(error: Exception) -> HTTPException | tuple[Response, int]:
@@ -136,7 +137,8 @@ def create_app(
         )
 
     def socket(ws: Any) -> None:
-        converse(ws, jobs, lambda: guard.refusal(pairing) is None, lambda: reloaded(settings).highlight_depth)
+        handlers = Handlers(jobs, sources, lambda: reloaded(settings).highlight_depth)
+        converse(ws, handlers, lambda: guard.refusal(pairing) is None)
 
     app.register_blueprint(history.routes(settings, jobs))
     app.register_blueprint(library.routes(settings, sources))

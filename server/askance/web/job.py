@@ -58,6 +58,12 @@ class Job:
         for task in self.tasks:
             task.cancel.set()
 
+    def drop_deep_results(self) -> None:
+        """Claims are about to be checked anew, and a deep result would then be of the old words or sources."""
+        self.deepened.clear()
+        for task in (task for task in self.tasks if task.deep):
+            task.cancel.set()
+
     def publish(self, step: Step, task: Task | None = None) -> None:
         match step:
             case events.Status(text):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from askance import error_log, events
-from askance.claims import Request
+from askance.claims import Request, SourceText
 from askance.errors import AskanceError, BadInput, ModelError, StorageError, stop_if_set
 from askance.evidence.sources.protocol import Source
 from askance.history import index, recall
@@ -83,25 +83,39 @@ class Jobs:
             check_id, listener, lambda: self._service.begin(request, check_id, private=private, sources=sources)
         )
 
-    def recheck(self, check_id: str, of: str, key: str | None, text: str, listener: Listener, *, private: bool) -> None:
+    def recheck(
+        self, check_id: str, of: str, key: str | None, text: str, listener: Listener, *, private: bool, confirmed: bool
+    ) -> None:
         """Start a new check of all the text of another, or of one of its claims in the reader's own words."""
         with self._holding(of) as job, self._lock:
             old, private = job.check.snapshot(), private or job.check.private
         self._begin(
-            check_id, listener, lambda: self._service.recheck(old, check_id, key=key, text=text, private=private)
+            check_id,
+            listener,
+            lambda: self._service.recheck(old, check_id, key=key, text=text, private=private, confirmed=confirmed),
         )
 
     def answer(self, check_id: str, key: str, answer: str, listener: Listener, gap_id: str | None = None) -> None:
         """Reply to the claim's open question, or correct what its gap `gap_id` was taken to mean."""
         with self._holding(check_id) as job, self._lock:
             self._add(Task(job, job.check.answer(key, answer, gap_id), job.check.cancel), listener)
-            # The answer can reword any claim, and a deep result would then be of the old words.
-            job.deepened.clear()
-            for task in (task for task in job.tasks if task.deep):
-                task.cancel.set()
+            job.drop_deep_results()
             # At once, so that a second answer to the same question is refused.
             pending = replace(job.check.snapshot().require(key), verdict=None, p_true=None, basis=None)
             job.publish(events.Found((pending,), key))
+
+    def look_up(self, check_id: str, key: str, listener: Listener) -> None:
+        with self._holding(check_id) as job, self._lock:
+            self._add(Task(job, job.check.look_up(job.check.snapshot().require(key)), job.check.cancel), listener)
+            job.drop_deep_results()
+
+    def supply(self, check_id: str, sources: Sequence[SourceText], listener: Listener) -> None:
+        with self._holding(check_id) as job, self._lock:
+            check = job.check
+            self._add(
+                Task(job, check.supply(sources), check.cancel, gives_way=check.record.request.whole_page), listener
+            )
+            job.drop_deep_results()
 
     def go_on(self, check_id: str, listener: Listener) -> None:
         """Check the claims that a stop left unreached."""

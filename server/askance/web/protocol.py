@@ -15,9 +15,9 @@ from askance.presentation.marks import RULINGS, doubted_probes, headline, stoppe
 
 VERSION = 1
 # Raised when messages or fields are added, so that a newer client can tell that they would be ignored.
-REVISION = 4
-# The longest text, with every character written as a pair of JSON escapes, fits with room to spare.
-MAX_MESSAGE_BYTES = 2_000_000
+REVISION = 5
+# The longest text and the longest sources fit, with every character written as a JSON escape.
+MAX_MESSAGE_BYTES = 8_000_000
 
 Message = dict[str, Any]
 
@@ -75,6 +75,8 @@ def anchored(view: View) -> Message:
         "title": request.title,
         "url": request.url,
         "whole_page": request.whole_page,
+        "citations": request.citations,
+        "left_out": request.left_out,
         "unmarked": request.unmarked,
         "follows": check.follows and asdict(check.follows),
         "as_written": request.as_written,

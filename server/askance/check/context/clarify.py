@@ -20,13 +20,15 @@ Remembered = Mapping[tuple[str, str], str]
 
 
 class Clarifier:
-    """Reads the sentences of one text in order."""
+    """Reads the sentences of one text, or of one post or turn in it."""
 
     def __init__(self, run: Run, remembered: Remembered) -> None:
         self._run, self._request, self._remembered = run, run.request, remembered
         self._means = {family(key): meant for key, meant in run.request.means.items() if key.strip()}
         # The gap that the request's answer went to.
         self._answered: str | None = None
+        # By its id, each gap as it last came.
+        self.latest: dict[str, Gap] = {}
 
     def read(self, sentence: Claim, earlier: Sequence[Claim], subject: Meaning | None) -> Claim:
         """Return the sentence with its gaps. `subject` is one that the text's structure gave it."""
@@ -35,16 +37,17 @@ class Clarifier:
         # What somebody is quoted as saying is checked as it stands.
         quoted = quotations.attributed(text)
         found = [each for each in pointers.pointers(setting.own) if not any(each.start in place for place in quoted)]
-        gaps = [_of_structure(sentence, subject, earlier)] if subject else []
+        gaps = [_of_structure(sentence, subject, self.latest)] if subject else []
         found = [each for each in found if not any(0 <= each.start - gap.offset < len(gap.words) for gap in gaps)]
         if not quoted and not subject:
             found += self._suspected(setting, found)
         for pointer in found[:_MAX_POINTERS]:
-            gap = self._gap(pointer, sentence, replace(setting, gaps=gaps), earlier)
+            gap = self._gap(pointer, sentence, replace(setting, gaps=gaps))
             gaps += [gap] if gap else []
         gaps = [self._as_told(gap, text) for gap in gaps]
         if self._request.answer is not None:
             gaps = self._with_answer(gaps, self._request.answer, text)
+        self.latest |= {gap.id: gap for gap in reversed(gaps)}
         claim = replace(sentence, gaps=tuple(gaps), original=text if gaps else None)
         return claim.noted(Code.MEDIA_NOT_EXAMINED()) if pointers.picture(setting.own) else claim
 
@@ -58,9 +61,9 @@ class Clarifier:
         likeliest = pointers.likeliest(setting.own)
         return [likeliest] * (likeliest.mention is None or not any(likeliest.start == each.start for each in found))
 
-    def _gap(self, pointer: Pointer, sentence: Claim, setting: Setting, earlier: Sequence[Claim]) -> Gap | None:
+    def _gap(self, pointer: Pointer, sentence: Claim, setting: Setting) -> Gap | None:
         gap_id, choice = self._look_up(pointer, sentence, setting)
-        shared = choice.gap or (_latest(gap_id, earlier) if gap_id else None)
+        shared = choice.gap or (self.latest.get(gap_id) if gap_id else None)
         offered = shared.question.candidates if shared and not choice.meant else self._offered(pointer, choice, setting)
         question = questions.question(pointer, sentence.text, offered)
         gap = Gap(
@@ -151,18 +154,14 @@ class Clarifier:
         return [answered(gap, answer, text) if gap in suited else gap for gap in gaps]
 
 
-def _latest(gap_id: str, earlier: Sequence[Claim]) -> Gap | None:
-    return next((gap for each in reversed(earlier) for gap in each.gaps if gap.id == gap_id), None)
-
-
-def _of_structure(sentence: Claim, subject: Meaning, earlier: Sequence[Claim]) -> Gap:
+def _of_structure(sentence: Claim, subject: Meaning, latest: Mapping[str, Gap]) -> Gap:
     """The items under one heading share their gap, so that one answer or correction serves them all."""
     # It gains a capital where it opens the statement.
     start = max(sentence.text.find(subject.meant), 0)
     written = sentence.text[start : start + len(subject.meant)]
     question = questions.question(Pointer("subject", english.NOBODY, start), sentence.text)
     gap = Gap(rewrite.OF_STRUCTURE + subject.meant, written, start, question)
-    if (told := _latest(gap.id, earlier)) and told.answer is not None:
+    if (told := latest.get(gap.id)) and told.answer is not None:
         return answered(gap, told.answer, sentence.text)
     return gap if written == english.NOBODY else replace(gap, meant=subject.meant, origin_code=subject.origin)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askance.check.context.replies import date_in
-from askance.claims import Claim, Gap, Note, Request
+from askance.claims import Claim, Gap, Note, Request, Segment
 from askance.documents import sentences
 from askance.documents.document import Block
 from askance.notes import Code
@@ -16,7 +16,8 @@ from askance.text.dates import with_year
 from askance.text.sentences import is_labelled, normalize, sentence_spans
 
 _BEFORE, _AFTER, _DETAIL, _LINE = sentences.BEFORE, 600, 200, 600
-_LINES = 30
+# How many sentences back a word can point.
+LINES = 30
 _SITE = re.compile(r" (?:[-–—|·•]|::) [^-–—|·•]{1,40}$")
 _BYLINE = re.compile(rf"^(?:By|Written by) ({words.NAME})[ \t]*(?:$|[,|·•])", re.M)
 _DATELINE = re.compile(r"^(?:(?:Published|Posted|Updated|By)\b.{0,80}|(?:\w+day, )?\w+ \w+,? \d{4})[ \t\r]*$", re.M)
@@ -77,19 +78,22 @@ class Quotation:
 
 
 class Page:
-    def __init__(self, request: Request) -> None:
-        self._request = request
+    def __init__(self, request: Request, segment: Segment | None = None) -> None:
+        self._request, self._segment = request, segment
+        self._about = segment or request
+        self.prompt = self._about.prompt
         self._before = (request.before or "")[-_BEFORE:]
         after = (request.after or "")[:_AFTER]
         self._whole = self._before + request.text + after
-        spans = sentence_spans(self._before)[-_LINES:]
+        spans = sentence_spans(self._before)[-LINES:]
         self._above = [(end, as_claim(self._before[start:end]), None) for start, end in spans]
-        self._head = self._whole[: _BEFORE + _AFTER].replace("\r", "")
+        head = request.text[segment.start : segment.end] if segment else self._whole
+        self._head = head[: _BEFORE + _AFTER].replace("\r", "")
         # A chatbot's prompt and the page's title.
         self.title: list[PageSentence] = []
-        if request.prompt:
-            self.title.append(PageSentence(_detail(request.prompt), Code.FROM_PROMPT()))
-        if title := _detail(request.title):
+        if self.prompt:
+            self.title.append(PageSentence(_detail(self.prompt), Code.FROM_PROMPT()))
+        if (title := _detail(request.title)) and (not segment or segment.continues):
             self.title.append(PageSentence(_SITE.sub("", title), Code.FROM_TITLE()))
         self._blocks = sentences.blocks(request)
 
@@ -101,6 +105,12 @@ class Page:
         """Say whether it is the first of its paragraph or item."""
         at = bisect_right(self._blocks, sentence.start, key=lambda each: each[0])
         return bool(at) and self._blocks[at - 1][0] == sentence.start
+
+    def is_first(self, sentence: Claim) -> bool:
+        """Say whether it opens the text, or its own turn."""
+        if not self._segment:
+            return sentence.sentence == 1
+        return not any(map(str.isalnum, self._request.text[self._segment.start : sentence.start]))
 
     def has_field_beside(self, sentence: Claim) -> bool:
         """Say whether the line before or after it is one such as "Born: Leeds"."""
@@ -115,28 +125,34 @@ class Page:
 
     def question(self) -> str | None:
         """Return the question that a chatbot's prompt ends on."""
-        prompt = normalize((self._request.prompt or "")[-_DETAIL:])
+        prompt = normalize((self.prompt or "")[-_DETAIL:])
         return next((prompt[start:end] for start, end in sentence_spans(prompt)[-1:] if prompt.endswith("?")), None)
 
     def lines(self, sentence: Claim, earlier: Sequence[Claim]) -> list[PageSentence]:
         """Return the sentences before this one, nearest first."""
         shift = len(self._before)
-        read = [(shift + claim.end, claim.original or claim.text, claim.gaps) for claim in earlier[-_LINES:]]
+        near = [claim for claim in earlier[-LINES:] if self._is_in_reach(claim)]
+        read = [(shift + claim.end, claim.original or claim.text, claim.gaps) for claim in near]
         return [
             PageSentence(text[:_LINE], self._where(end, shift + sentence.start, nearest=not back), gaps)
-            for back, (end, text, gaps) in enumerate(reversed([*self._above, *read][-_LINES:]))
+            for back, (end, text, gaps) in enumerate(reversed([*self._above, *read][-LINES:]))
         ]
 
+    def _is_in_reach(self, earlier: Claim) -> bool:
+        """A post stands alone, and lends nothing to the text around it."""
+        theirs = self._request.segment_at(earlier.start)
+        return theirs == self._segment or all(each and each.continues for each in (theirs, self._segment))
+
     def date(self) -> Meaning | None:
-        if date_in(re.sub(r"(?<=\d)T", " ", given := with_year(_detail(self._request.date)))):
+        if date_in(re.sub(r"(?<=\d)T", " ", given := with_year(_detail(self._about.date)))):
             return Meaning(re.sub(r"(?<=\d)T\d\d:.*", "", given), Code.FROM_PAGE_DATE())
-        if address := _DATED_ADDRESS.search(self._request.url or ""):
+        if address := _DATED_ADDRESS.search("" if self._segment else self._request.url or ""):
             return Meaning("-".join(address.groups()), Code.FROM_ADDRESS())
         dates = {date_in(line) for line in _DATELINE.findall(self._head)} - {None}
         return Meaning(dates.pop() or "", Code.FROM_DATE_LINE()) if len(dates) == 1 else None
 
     def author(self) -> Meaning | None:
-        given = re.sub(r"^[Bb]y ", "", _detail(self._request.author))
+        given = re.sub(r"^[Bb]y ", "", _detail(self._about.author))
         names = {given} if given and "://" not in given else set(_BYLINE.findall(self._head))
         return Meaning(names.pop(), Code.FROM_BYLINE()) if len(names) == 1 else None
 
@@ -149,7 +165,7 @@ class Page:
         start = len(self._before) + sentence.start
         found = re.compile(rf"\b{re.escape(word)}\b").search(self._whole, start, len(self._before) + sentence.end)
         at = found.start() if found else start
-        reach = max(at - _BEFORE, 0)
+        reach = max(at - _BEFORE, len(self._before) + self._segment.start if self._segment else 0)
         paragraph = max(self._whole.rfind("\n\n", reach, at), self._whole.rfind("\n\r\n", reach, at), reach)
         opened = max((mark.start() for mark in _OPENS.finditer(self._whole, paragraph, at + 1)), default=-1)
         credited = _detail(self._request.speaker) or None

@@ -28,8 +28,8 @@ def as_statement(sentence: Claim, run: Run) -> Statement | None:
     block, text = run.page.block(sentence), sentence.text
     if block and block.cells:
         return _row(block.cells, sentence, run)
-    told = english.without_disclaimer(text) if run.request.prompt else text
-    if sentence.sentence == 1 and (answer := _answer(told, run)):
+    told = english.without_disclaimer(text) if run.page.prompt else text
+    if run.page.is_first(sentence) and (answer := _answer(told, run)):
         return Statement(_ended(answer))
     if told != text and run.analysis(told).is_clause:
         return Statement(_ended(told))

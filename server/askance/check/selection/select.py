@@ -24,8 +24,6 @@ _REFUSES = 0.7
 class Selection:
     # It has a verdict already if it cannot be checked.
     claim: Claim
-    # The heads' margin, which is above 0 for "states a fact".
-    factual: float = 0.0
     # Why it will be set aside, unless it reads as a fact once it is known whom it is about.
     doubt: Note | None = None
     # The subject that a heading or a parent gave it.
@@ -43,9 +41,7 @@ def select(sentence: Claim, run: Run) -> Selection:
     screened = screening.screen(sentence, text, cites=cites)
     may_be_fragment = not screened.verdict or Code.TOO_SHORT() in screened.note_codes
     if may_be_fragment and not run.request.own and (made := as_statement(sentence, run)):
-        return Selection(
-            screening.screen(replace(sentence, text=made.text)), run.analysis(made.text).factual, subject=made.subject
-        )
+        return Selection(screening.screen(replace(sentence, text=made.text)), subject=made.subject)
     # The interrogation paper scores all that a model says, however vague.
     if screened.verdict or run.request.own:
         return Selection(screened)
@@ -57,8 +53,8 @@ def select(sentence: Claim, run: Run) -> Selection:
         factual = rest
     reason = None if cites else screening.why_not_factual(own.text, factual)
     if reason and factual < _DOUBTFUL:
-        return Selection(screening.set_aside(screened, reason), factual)
-    return Selection(screened, factual, reason)
+        return Selection(screening.set_aside(screened, reason))
+    return Selection(screened, reason)
 
 
 def _why_no_statement(own: Analysis, run: Run) -> Note | None:
@@ -74,9 +70,9 @@ def _why_no_statement(own: Analysis, run: Run) -> Note | None:
         and not _is_headline(own)
     ):
         return Code.NO_STATEMENT()
-    if run.request.prompt and own.words and own.words[0].lower == english.HERE and not figures.figures(own.text):
+    if run.page.prompt and own.words and own.words[0].lower == english.HERE and not figures.figures(own.text):
         return Code.NO_STATEMENT()
-    if run.request.prompt and any(word.lower in english.NEGATIONS for word in own.words):
+    if run.page.prompt and any(word.lower in english.NEGATIONS for word in own.words):
         given = {"question": run.page.title[0].text, "reply": own.text}
         judged = run.compare(*((premise.format(**given), hypothesis) for premise, hypothesis in english.REFUSALS))
         return Code.REFUSAL() if any(each.entails > _REFUSES for each in judged) else None

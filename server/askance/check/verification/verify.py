@@ -8,7 +8,7 @@ from askance.check.run import Run
 from askance.check.verification import reading
 from askance.check.verification.finding import DocumentFinding, conclude
 from askance.check.verification.premise import Premise
-from askance.claims import Claim, Evidence, Note, Stance, Verdict
+from askance.claims import UNCITED, Claim, Evidence, Note, Stance, Verdict
 from askance.evidence import addresses
 from askance.evidence.excerpts import Excerpt
 from askance.evidence.retrieval import Hit, Retrieved
@@ -46,7 +46,8 @@ def verify(found: Retrieved, run: Run) -> Claim:
         verdict=verdict,
         evidence=evidence,
         sources=found.searched,
-        reasons=_reasons(found, bool(documents), findings) if verdict == "unverified" else (),
+        cited=found.cited,
+        reasons=_reasons(found, bool(documents), findings, run) if verdict == "unverified" else (),
         support=support,
         refutation=refutation,
         spans=placed(marked, wording, claim, run.request.text),
@@ -88,7 +89,9 @@ def _worth_reading(documents: Sequence[Sequence[Hit]], cuts: fits.RerankerThresh
     return near
 
 
-def _reasons(found: Retrieved, any_relevant: bool, findings: Sequence[DocumentFinding]) -> tuple[str, ...]:
+def _reasons(found: Retrieved, any_relevant: bool, findings: Sequence[DocumentFinding], run: Run) -> tuple[str, ...]:
+    if run.request.citations and not found.cited:
+        return (UNCITED,)
     if any_relevant and not findings:
         # Every passage was left out of the premise, which happens only to those in another language.
         return ("foreign_passage",)
@@ -140,7 +143,7 @@ def _notes(found: Retrieved, evidence: Sequence[Evidence], *, is_copy_heard: boo
     if any(item.source != "published" and is_foreign(item.quote) for item in evidence):
         yield Code.FOREIGN_PASSAGE()
     read = found.cites and any(source.name == "links" and source.status == "searched" for source in found.searched)
-    if read and not any(item.source == "links" and item.stance != "related" for item in evidence):
+    if read and not found.cited and not any(item.source == "links" and item.stance != "related" for item in evidence):
         yield Code.LINK_SILENT()
 
 

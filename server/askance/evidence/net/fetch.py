@@ -46,6 +46,7 @@ class Fetcher:
 
     private_hosts: Collection[str] | None = None
     contact: str = ""
+    max_bytes: int = MAX_BYTES
 
     def get(
         self, url: str, parameters: Mapping[str, str] | None = None, cancel: threading.Event | None = None
@@ -110,8 +111,8 @@ class Fetcher:
             body = bytearray()
             for chunk in response.iter_bytes():
                 body += chunk
-                if len(body) > MAX_BYTES:
-                    raise Unavailable(f"it is larger than the limit of {MAX_BYTES // 1_000_000} MB")
+                if len(body) > self.max_bytes:
+                    raise Unavailable(f"it is larger than the limit of {self.max_bytes // 1_000_000} MB")
                 if time.monotonic() > deadline:
                     raise _too_slow()
             media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()

@@ -63,6 +63,8 @@ class GivenTexts(MemoryIndex):
 def as_documents(texts: Sequence[SourceText]) -> list[Document]:
     """A source with no title is known by its place in the list."""
     return [
-        plain.parse(normalize_text(each.text), Origin(f"Source {number}", each.title, each.url, each.date))
+        plain.parse(
+            normalize_text(each.text), Origin(f"Source {number}", each.title, each.url, each.date, alias=each.alias)
+        )
         for number, each in enumerate(texts, 1)
     ]

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 
+from askance.claims import Cited, Link
+from askance.documents.document import Document
 from askance.evidence import addresses
 from askance.evidence.index import MemoryIndex
 from askance.evidence.net.pages import Pages
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 
 _MAX_LINKS = 5
+_MAX_NOTE = 80
 
 
 class Links:
@@ -17,7 +20,7 @@ class Links:
         self._pages = Pages(private_hosts)
 
     def search(self, query: Query) -> SearchResults | None:
-        plain = dict.fromkeys(url.partition("#")[0] for url in query.links if addresses.is_web(url))
+        plain = dict.fromkeys(link.url.partition("#")[0] for link in query.links if addresses.is_web(link.url))
         urls = [url for url in plain if not addresses.same_page(url, query.page)]
         if not urls:
             return None
@@ -29,3 +32,39 @@ class Links:
         if not documents:
             raise Unavailable("; ".join(failures))
         return SearchResults(MemoryIndex(documents).find(query.claim) or (), failures)
+
+
+class CitedPages:
+    """For a check of citations. Each of a sentence's links and footnotes is accounted for, read or not."""
+
+    name, label = "links", "the sources that it cites"
+
+    def __init__(self, private_hosts: Collection[str]) -> None:
+        self._pages = Pages(private_hosts)
+
+    def search(self, query: Query) -> SearchResults | None:
+        wanted = [link for link in query.links if addresses.is_web(link.url)][:_MAX_LINKS]
+        read = self._pages.read([link.url.partition("#")[0] for link in wanted], query.cancel)
+
+        def outcome(link: Link) -> Document | str:
+            if link in wanted:
+                return read[link.url.partition("#")[0]]
+            return f"only {_MAX_LINKS} links are followed" if addresses.is_web(link.url) else "it has no link"
+
+        found = {link: outcome(link) for link in query.links}
+        cited = [
+            Cited(
+                _label(link), link.url if addresses.is_web(link.url) else None, page if isinstance(page, str) else None
+            )
+            for link, page in found.items()
+        ]
+        documents = [page for page in found.values() if not isinstance(page, str)]
+        failures = [f"{each.label}: {each.problem}" for each in cited if each.problem]
+        return SearchResults(MemoryIndex(documents).find(query.claim) or (), failures, cited) if cited else None
+
+
+def _label(link: Link) -> str:
+    if addresses.is_web(link.url):
+        return addresses.shown(link.url)
+    note = " ".join((link.note or link.text).split())
+    return f"“{note[:_MAX_NOTE]}{'…' * (len(note) > _MAX_NOTE)}”"

@@ -39,6 +39,16 @@ def routes(settings: Settings, sources: Sources) -> Blueprint:
         sources.download(body_as(_ArchiveBody).edition or "small")
         return jsonify({})
 
+    @app.delete("/api/archives")
+    def stop_download() -> Response:
+        sources.stop_download()
+        return jsonify({})
+
+    @app.delete("/api/archives/<name>")
+    def delete_archive(name: str) -> Response:
+        sources.delete(name)
+        return jsonify({})
+
     @app.post("/api/library")
     def add_document() -> Response:
         request.max_content_length = files.MAX_LINES_BYTES

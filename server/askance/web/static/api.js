@@ -61,6 +61,7 @@ async function request(path, method, body) {
   const response = await fetch(path, { method, body, headers: { Authorization: `Bearer ${key}` } }).catch(() => Promise.reject(new Error(NOT_RUNNING)));
   if (response.ok) return response;
   const isJson = response.headers.get("Content-Type") === "application/json";
-  const { text, code } = isJson ? await response.json() : { text: await response.text(), code: null };
-  throw new Error(text, { cause: code });
+  const { text, code, field, advice } = isJson ? await response.json() : { text: await response.text(), code: null };
+  // The message is worded for the terminal too, where it must name the setting.
+  throw Object.assign(new Error(advice ?? text.replace(/`([^`]*)`/g, "“$1”"), { cause: code }), { field });
 }

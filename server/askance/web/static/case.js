@@ -53,10 +53,11 @@ export async function showCase(id) {
     recheck = running.id;
     call(`/api/history/${recheck}`).then((later) => (later.check.running ? shown.show(later.check) : (location.hash = `history/${recheck}`)), () => {});
   }
-  button.onclick = () => {
+  button.onclick = async () => {
     const old = shown.reading.checks.get(check.id);
+    if (check.citations && !(await confirmed("Open the pages that this text cites again?", "Each site sees your IP address.", "Open them"))) return;
     button.disabled = true;
-    if (old) shown.id = recheck = shown.reading.recheck(old);
+    if (old) shown.id = recheck = shown.reading.recheck(old, undefined, check.citations);
   };
   part("case-export").onclick = () => attempt(report, () => download(`/api/history/export?id=${check.id}&format=${byId("case-format", HTMLSelectElement).value}`));
   part("case-delete").onclick = () =>

@@ -1,6 +1,7 @@
 /** The history's list: search, filters, paging, export, import and deleting all. */
 
 import { byId, setText } from "/shared/dom.js";
+import { drafts } from "/shared/drafts.js";
 import { call, download, remove } from "./api.js";
 import { attempt, checkRow, confirmed, counted, part, showRows } from "./parts.js";
 
@@ -54,8 +55,14 @@ function turn(to) {
   return attempt(part("search-report"), showHistory);
 }
 
+/** The filters as they were before a reload. */
+export function restoreFilters() {
+  for (const [name, value] of Object.entries(drafts.get("filters") ?? {})) Object.assign(filters.elements.namedItem(name) ?? {}, { value });
+}
+
 filters.addEventListener("submit", (event) => event.preventDefault());
-filters.oninput = filters.onreset = () => {
+filters.oninput = filters.onreset = (/** @type {Event} */ { type }) => {
+  drafts.set("filters", type === "reset" ? {} : Object.fromEntries(parameters({})));
   clearTimeout(typing);
   typing = setTimeout(() => turn([""]), TYPING_MS);
 };

@@ -5,7 +5,7 @@ import { keepDraftsInTab } from "/shared/drafts.js";
 import { call } from "./api.js";
 import { showBrowsers } from "./browsers.js";
 import { showCase } from "./case.js";
-import { showHistory } from "./history.js";
+import { restoreFilters, showHistory } from "./history.js";
 import { offerAdding, showLibrary, showPassage } from "./library.js";
 import { showDownloads, showModels } from "./models.js";
 import { attempt, checkRow, part, showRows } from "./parts.js";
@@ -104,5 +104,6 @@ addEventListener("hashchange", async () => {
   if (view !== "passage") scrollTo(0, 0);
 });
 keepDraftsInTab();
+restoreFilters();
 route();
 poll();

@@ -1,6 +1,7 @@
 /** The library: its files, adding and removing them, and a quote shown in its document. */
 
 import { byId, element, setText } from "/shared/dom.js";
+import { drafts } from "/shared/drafts.js";
 import { call, callConfirmed, remove } from "./api.js";
 import { attempt, confirmed, counted, failure, item, part, showRows } from "./parts.js";
 
@@ -14,6 +15,7 @@ const report = part("library-report");
 let entries = [];
 
 export async function showLibrary() {
+  filter.value = drafts.get("library")?.filter ?? "";
   entries = (await call("/api/library")).files.reverse();
   draw();
 }
@@ -78,4 +80,7 @@ export async function showPassage(asked) {
   part("passage-text").querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 
-filter.oninput = draw;
+filter.oninput = () => {
+  drafts.set("library", { filter: filter.value });
+  draw();
+};

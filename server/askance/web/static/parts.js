@@ -5,7 +5,7 @@ import { tally } from "/shared/icons.js";
 
 /**
  * @typedef {{id: string, checked_at: string, text: string, title: string | null, url: string | null, note: string,
- *   whole_page: boolean, running: boolean, stopped: string | null, follows: {key: string | null} | null, tally: Record<string, number>}} Row A check in a list.
+ *   whole_page: boolean, citations: boolean, running: boolean, stopped: string | null, follows: {key: string | null} | null, tally: Record<string, number>}} Row A check in a list.
  */
 
 /** @param {string} id */
@@ -19,17 +19,26 @@ export function failure(message) {
 }
 
 /**
- * Do it, and put what it returns, or why it failed, in the report.
+ * Do it, and put what it returns, or why it failed, in the report. A fault in one field is shown under that field.
  *
  * @param {HTMLElement} report
  * @param {() => Promise<string | void>} work
  */
 export async function attempt(report, work) {
+  const form = report.closest("form") ?? report.closest("section")?.querySelector("form");
+  for (const old of form?.querySelectorAll("label > .failure") ?? []) old.remove();
+  for (const field of form?.querySelectorAll("[aria-invalid]") ?? []) field.ariaInvalid = null;
   try {
     const said = await work();
     report.replaceChildren(...(said ? [element("p", {}, said)] : []));
   } catch (error) {
-    report.replaceChildren(failure(/** @type {Error} */ (error).message));
+    const { message, field: name = "" } = /** @type {Error & {field?: string}} */ (error);
+    const field = form?.elements.namedItem(name.replace(/^remote_/, ""));
+    report.replaceChildren(...(field instanceof HTMLElement ? [] : [failure(message)]));
+    if (!(field instanceof HTMLElement)) return;
+    field.after(element("span", { className: "failure", role: "alert" }, message));
+    field.ariaInvalid = "true";
+    field.focus();
   }
 }
 
@@ -39,11 +48,11 @@ export async function attempt(report, work) {
  * @template Item
  * @param {HTMLElement} list
  * @param {Item[]} items
- * @param {(item: Item) => HTMLElement} row
+ * @param {(item: Item) => HTMLElement} draw
  */
-export function showRows(list, items, row) {
+export function showRows(list, items, draw) {
   const now = JSON.stringify(items);
-  if (drawn.get(list) !== now) list.replaceChildren(...items.map(row));
+  if (drawn.get(list) !== now) list.replaceChildren(...items.map(draw));
   drawn.set(list, now);
 }
 
@@ -62,9 +71,9 @@ export function item(title, about, ...buttons) {
 }
 
 /** @param {Row} check */
-export function checkRow({ id, checked_at, text, title, url, note, whole_page, follows, running, stopped, tally: counts }) {
+export function checkRow({ id, checked_at, text, title, url, note, whole_page, citations, follows, running, stopped, tally: counts }) {
   const site = isWeb(url) && URL.parse(url)?.hostname.replace(/^www\./, "");
-  const about = [when(checked_at), running && "running", stopped?.toLowerCase().slice(0, -1), whole_page && "whole page", follows && (follows.key ? "your wording" : "recheck"), site, title].filter(Boolean).join(" · ");
+  const about = [when(checked_at), running && "running", stopped?.toLowerCase().slice(0, -1), citations ? "citations" : whole_page && "whole page", follows && (follows.key ? "your wording" : "recheck"), site, title].filter(Boolean).join(" · ");
   return element(
     "li",
     { className: "item" },
@@ -106,4 +115,18 @@ export function confirmed(question, consequence, verb) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}
+
+/** @param {(HTMLElement | false)[]} parts */
+export function row(...parts) {
+  return element("div", { className: "row" }, ...parts);
+}
+
+/**
+ * @param {HTMLInputElement} field
+ * @param {HTMLButtonElement} button Enter in the field presses it.
+ */
+export function fieldRow(field, button) {
+  field.addEventListener("keydown", (event) => event.key === "Enter" && button.click());
+  return row(field, button);
 }

@@ -35,7 +35,13 @@ export class Result {
     this.#list = new Checklist({ act: (action) => this.reading.act(action), home: `${location.origin}/` });
     onReturn(() => holder.checkVisibility() && this.refresh(), this.#closing.signal);
     // It can scroll, so the keyboard must be able to reach it.
-    holder.replaceChildren(element("p", { className: "marked", tabIndex: 0 }, this.#text), this.#list.element);
+    const marked = element("p", { className: "marked", tabIndex: 0 }, this.#text);
+    marked.onpointermove = ({ clientX, clientY }) => marked.classList.toggle("over", Boolean(marks.at(window, clientX, clientY)));
+    marked.onclick = ({ clientX, clientY }) => {
+      const hit = getSelection()?.isCollapsed && marks.at(window, clientX, clientY);
+      if (hit) this.#list.open(hit.mark.entry);
+    };
+    holder.replaceChildren(marked, this.#list.element);
   }
 
   /** @param {Saved} check */

@@ -2,18 +2,20 @@
 
 import { byId, element } from "/shared/dom.js";
 import { call } from "./api.js";
+import { archives, showProgress } from "./archives.js";
 import { picker } from "./library.js";
-import { failure } from "./parts.js";
+import { attempt, failure, fieldRow, row } from "./parts.js";
 
 /**
- * @typedef {{name: string, title: string, gives: string, leaves: string, on: boolean, problem: string | null, detail: string | null}} Choice
+ * @typedef {{name: string, title: string, gives: string, leaves: string, on: boolean, problem: string | null, detail: string | null,
+ *   kept: string | null}} Choice
  * @typedef {{edition: string, done_bytes: number, total_bytes: number, error: string | null}} Download
- * @typedef {{chosen: boolean, choices: Choice[], editions: {id: string, holds: string}[], downloaded: boolean,
- *   download: Download | null, needs: string | null, suffixes: string[]}} Sources
- * @typedef {(work: () => Promise<unknown>, clears?: boolean) => Promise<void>} Act Does it, reports a failure, and redraws.
+ * @typedef {{chosen: boolean, choices: Choice[], editions: {id: string, holds: string}[], download: Download | null, needs: string | null,
+ *   archives: {name: string, path: string, bytes: number, is_whole: boolean}[], suffixes: string[], contact: string, contact_buys: string}} Sources
+ * @typedef {(work: () => Promise<string | void>) => Promise<void>} Act Does it, reports how it went in the same tile, and redraws.
  */
 
-/** @type {Map<string, {drawn: string, tile: HTMLElement}>} */
+/** @type {Map<string, {drawn: string, tile: HTMLElement, report: HTMLElement}>} */
 const tiles = new Map();
 
 /**
@@ -26,29 +28,24 @@ export function showSources(sources, refresh) {
   const on = sources.choices.filter((choice) => choice.on && !choice.problem);
   byId("sources-on", HTMLElement).textContent = on.map((choice) => choice.title).join(" · ");
 
-  /** @type {Act} */
-  async function act(work, clears = true) {
-    if (clears) report([]);
-    await work().then(refresh).catch((error) => report([failure(error.message)]));
-  }
-
   // A tile is redrawn only when it changed, so that a half-typed address and the focus stay put.
   for (const choice of sources.choices) {
-    const drawn = JSON.stringify([choice, choice.name === "kiwix" && [sources.download, sources.downloaded], choice.name === "model" && sources.chosen]);
-    const old = tiles.get(choice.name);
+    const fetching = sources.download && !sources.download.error;
+    const own = { kiwix: fetching || [sources.download, sources.archives], model: sources.chosen, wikipedia: sources.contact }[choice.name];
+    const [drawn, old] = [JSON.stringify([choice, own]), tiles.get(choice.name)];
     if (old?.drawn === drawn) continue;
-    const now = tile(choice, controls(choice, sources, act));
+    const report = old?.report ?? element("div", { className: "report", role: "status" });
+    /** @type {Act} */
+    const act = (work) => attempt(report, work).then(refresh);
+    const now = tile(choice, choice.name === "library" ? [row(...picker(sources.suffixes, report, refresh))] : controls(choice, sources, act));
+    now.append(report);
     const focused = old?.tile.contains(document.activeElement);
     if (old) old.tile.replaceWith(now);
     else byId("choices", HTMLElement).append(now);
     if (focused) now.querySelector("button")?.focus();
-    tiles.set(choice.name, { drawn, tile: now });
+    tiles.set(choice.name, { drawn, tile: now, report });
   }
-}
-
-/** @param {HTMLElement[]} lines */
-function report(lines) {
-  byId("source-report", HTMLElement).replaceChildren(...lines);
+  showProgress(sources.download);
 }
 
 /**
@@ -64,7 +61,7 @@ function tile({ name, title, gives, leaves, on, problem, detail }, parts) {
     element("p", {}, gives),
     element("p", { className: "status" }, leaves),
     detail !== null && element("p", {}, element("code", {}, detail)),
-    element("div", { className: "row" }, ...parts),
+    ...parts,
   );
 }
 
@@ -74,35 +71,24 @@ function tile({ name, title, gives, leaves, on, problem, detail }, parts) {
  * @param {Act} act
  * @returns {HTMLElement[]}
  */
-function controls({ name, on }, sources, act) {
+function controls(choice, sources, act) {
+  const { name, on, kept } = choice;
   /** @type {(label: string, value?: () => string) => HTMLButtonElement} */
-  const toggle = (label, value) =>
-    element("button", { onclick: () => act(() => call(`/api/sources/${name}`, { on: !on, value: value?.() })) }, label);
-  if (name === "library") return picker(sources.suffixes, byId("source-report", HTMLElement), () => act(async () => {}, false));
-  if (name === "model") return on ? [] : [toggle(sources.chosen ? "Turn off all but my documents" : "Use the model alone")];
-  if (on) return [toggle("Turn off")];
-  if (name === "kiwix") return sources.downloaded && !sources.download ? [toggle("Turn on")] : archive(sources, act);
-  if (name !== "searxng") return [toggle(name === "links" ? "Follow links" : "Use live Wikipedia")];
-  const address = element("input", { type: "url", placeholder: "http://localhost:8888", ariaLabel: "Address of your SearXNG" });
-  const button = toggle("Use it", () => address.value);
-  address.onkeydown = (event) => event.key === "Enter" && button.click();
-  return [address, button];
+  const toggle = (label, value) => element("button", { onclick: () => act(async () => void (await call(`/api/sources/${name}`, { on: !on, value: value?.() }))) }, label);
+  if (name === "model") return on ? [] : [row(toggle(sources.chosen ? "Turn off all but my documents" : "Use the model alone"))];
+  if (name === "kiwix") return archives(choice, sources, act, toggle("Turn off"));
+  if (on) return [...(name === "wikipedia" ? contact(sources, act) : []), row(toggle("Turn off"))];
+  if (name !== "searxng") return [row(toggle(name === "links" ? "Follow links" : "Use live Wikipedia"))];
+  const address = element("input", { type: "url", value: kept ?? "", placeholder: "http://localhost:8888", ariaLabel: "Address of your SearXNG" });
+  return [fieldRow(address, toggle("Use it", () => address.value))];
 }
 
 /**
  * @param {Sources} sources
  * @param {Act} act
  */
-function archive({ download, editions, needs }, act) {
-  if (needs) return [element("p", {}, needs)];
-  if (download && !download.error) {
-    const [done, total] = [download.done_bytes, download.total_bytes].map((bytes) => Math.round(bytes / 1e6).toLocaleString());
-    const bar = element("progress", { ariaLabel: "Download", ...(download.total_bytes && { value: download.done_bytes / download.total_bytes }) });
-    return [bar, element("p", { className: "status" }, download.total_bytes ? `${done} of ${total} MB` : "Asking Kiwix for its newest file…")];
-  }
-  const size = element("select", { ariaLabel: "Size" }, ...editions.map(({ id, holds }) => element("option", { value: id }, holds)));
-  const start = element("button", { onclick: () => act(() => call("/api/archives", { edition: size.value })) }, download ? "Resume" : "Download");
-  if (!download?.error) return [size, start];
-  size.value = download.edition;
-  return [Object.assign(failure(download.error), { role: "alert" }), size, start];
+function contact({ contact: value, contact_buys }, act) {
+  const field = element("input", { type: "text", value, placeholder: "Optional", ariaLabel: "Your contact for Wikipedia" });
+  const save = () => call("/api/settings", { contact: field.value }).then(() => (field.value.trim() ? "Your contact is saved." : "No contact is sent."));
+  return [element("p", {}, contact_buys), fieldRow(field, element("button", { onclick: () => act(save) }, "Save contact"))];
 }

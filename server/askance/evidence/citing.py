@@ -1,0 +1,81 @@
+"""Which links and footnotes belong to which sentence of a text."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+
+from askance.claims import Claim, Link, Request
+from askance.documents import sentences
+
+_ADDRESS = re.compile(r"https?://[^\s<>\"“”]+")
+# A footnote's mark follows the sentence that it belongs to.
+_FOOTNOTES = re.compile(r"(?:\s?\[[^\[\]]{1,12}\]|[⁰¹²³⁴-⁹]+|\s\(?https?://\S+)*")
+# A typed mark such as "[2]" or "[^dam]". One that opens a line opens the note itself.
+_MARK = re.compile(r"(?P<opens>^[ \t]*)?\[(?P<name>\d{1,3}|\^[\w-]{1,20})\](?!\()(?(opens):?(?P<note>.*))", re.M)
+
+
+class Citing:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+
+    def own(self, claim: Claim) -> tuple[Link, ...]:
+        """Return the links that the claim's own words, or the footnotes after them, carry."""
+        text = self._request.text
+        notes = _FOOTNOTES.match(text, claim.end)
+        end = notes.end() if notes else claim.end
+        flowed = " ".join(text[claim.start : end].split())
+        by_words = [link for link in self._unplaced if " ".join(link.text.split()) in flowed]
+        return _distinct([*by_words, *self._between(claim.start, end)])
+
+    def covering(self, claim: Claim) -> tuple[Link, ...]:
+        """A footnote also stands for the sentences before it in its paragraph that have none."""
+        if own := self.own(claim):
+            return own
+        blocks = sentences.blocks(self._request)
+        start, block = blocks[max(bisect_right(blocks, claim.start, key=lambda each: each[0]) - 1, 0)]
+        later = [link for link in self._between(claim.end, start + len(block.text)) if link.note is not None]
+        if not later:
+            return ()
+        notes = _FOOTNOTES.match(self._request.text, (first := later[0].at or 0) + 1)
+        return _distinct([link for link in later if (link.at or 0) <= (notes.end() if notes else first)])
+
+    @cached_property
+    def all(self) -> tuple[Link, ...]:
+        return _distinct([*self._unplaced, *self._placed])
+
+    def _between(self, start: int, end: int) -> list[Link]:
+        first, last = (bisect_left(self._placed, at, key=lambda link: link.at or 0) for at in (start, end))
+        return self._placed[first:last]
+
+    @cached_property
+    def _unplaced(self) -> list[Link]:
+        return [link for link in self._request.links if link.at is None]
+
+    @cached_property
+    def _placed(self) -> list[Link]:
+        found = [link for link in self._request.links if link.at is not None]
+        found += [Link(_trimmed(each[0]), each[0], each.start()) for each in _ADDRESS.finditer(self._request.text)]
+        found.sort(key=lambda link: link.at or 0)
+        return sorted([*found, *self._typed(found)], key=lambda link: link.at or 0)
+
+    def _typed(self, placed: list[Link]) -> list[Link]:
+        """Each typed mark leads to the next note of its name, since every turn of a chat counts from 1 again."""
+        waiting, found = dict[str, list[re.Match[str]]](), list[Link]()
+        for mark in _MARK.finditer(self._request.text):
+            if mark["opens"] is None:
+                waiting.setdefault(mark["name"], []).append(mark)
+                continue
+            inner = placed[bisect_left(placed, mark.start(), key=lambda link: link.at or 0) :][:1]
+            url = next((link.url for link in inner if (link.at or 0) < mark.end()), "")
+            found += [Link(url, each[0], each.start(), mark["note"].strip()) for each in waiting.pop(mark["name"], ())]
+        return found
+
+
+def _distinct(links: list[Link]) -> tuple[Link, ...]:
+    return tuple({link.url or link.note: link for link in links}.values())
+
+
+def _trimmed(address: str) -> str:
+    """Drop the punctuation of the sentence around it."""
+    address = address.rstrip(".,;:!?'’]")
+    return address[:-1].rstrip(".") if address.count(")") > address.count("(") and address.endswith(")") else address
