@@ -89,7 +89,7 @@ CASES = (
     Case("huge-text.txt", ("check", "--file"), _hollow(MAX_LINES_BYTES), "100,000 characters"),
     Case("title.jsonl", _BATCH, _line(title="x" * (MAX_TEXT + 1)), "100,000 characters"),
     Case("samples.jsonl", _BATCH, _line(samples=["Tin."] * 201), "limit of 200"),
-    Case("links.jsonl", _BATCH, _line(links=["https://news.example"] * 201), "limit of 200"),
+    Case("links.jsonl", _BATCH, _line(links=["https://news.example"] * 5001), "limit of 5,000"),
     Case("batch.jsonl", _BATCH, _hollow(MAX_LINES_BYTES), "2,000,000,000 bytes"),
     Case("one-line.jsonl", _BATCH, _text(lambda: "x" * (MAX_LINE + 1)), "line longer"),
     Case("nested.jsonl", _BATCH, _text(lambda: '{"text":' + "[" * _DEEP), "nested too deeply"),

@@ -22,6 +22,7 @@ MEASURES = {
     for each in (
         waiting.server,
         waiting.rating,
+        waiting.page,
         waiting.scale,
         against.highlight,
         against.llamacpp,

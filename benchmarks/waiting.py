@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import psutil
 import simple_websocket
 
-from benchmarks.figures import Inputs, row, spread, versus
+from benchmarks.figures import Inputs, lines, row, spread, versus
 
 ASKANCE = [sys.executable, "-m", "askance.cli"]
 _CANCEL_AFTER_S = (0.3, 1.0, 1.7, 2.4, 3.1)
@@ -103,6 +103,25 @@ def rating(inputs: Inputs) -> None:
         runs = [served.check(text, private=True) for text in texts]
     shares = spread([each["rated"] / each["done"] for each in runs], " of the whole")
     row("every claim of a highlight has a rating", shares, spread([each["rated"] for each in runs], " s"))
+
+
+def page(inputs: Inputs) -> None:
+    """A page of 100 sentences, with the reader's screen in its middle. Every fifth is about the library."""
+    texts = [line["text"] for line in lines(inputs.claims)]
+    sentences = [
+        texts[at // 5 % len(texts)] if at % 5 == 0 else f"Gate {at} of the Orne dam was built in {1700 + at}."
+        for at in range(100)
+    ]
+    text, screen = " ".join(sentences), len(" ".join(sentences[:51])) + 1
+    with serving() as served:
+        served.check(texts[0], depth="quick", private=True)
+        runs = [served.check(text, whole_page=True, on_screen=screen, private=True) for _ in range(inputs.rounds)]
+    seconds = f"{spread([each['verdict'] for each in runs], ' s')} of {spread([each['done'] for each in runs], ' s')}"
+    row(
+        "a page's first sourced verdict",
+        spread([each["verdict"] / each["done"] for each in runs], " of the whole"),
+        seconds,
+    )
 
 
 def scale(inputs: Inputs) -> None:

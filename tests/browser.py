@@ -110,28 +110,16 @@ class Browser:
         return self.press(page)
 
     def use_menu(self, page, point, command="check"):
-        """Right-click a point of the page's viewport, and choose from Askance's menu, which is just above "Inspect"."""
+        """Right-click a point of the page's viewport, and choose from Askance's menu, which is just above "Inspect".
+
+        Where nothing is highlighted, "View page source" stands between the two.
+        """
+        ups = ["Up"] * (1 if command == "check" else 2)
         downs = ["Down"] * ["check", "citations", "hold", "add"].index(command)
         left, top = page.evaluate("[screenX, screenY + outerHeight - innerHeight]")
         x, y = round(left + point[0]), round(top + point[1])
-        self.xdotool(
-            "mousemove",
-            x,
-            y,
-            "click",
-            3,
-            "sleep",
-            3,
-            "key",
-            "End",
-            "Up",
-            "Right",
-            "sleep",
-            0.5,
-            "key",
-            *downs,
-            "Return",
-        )
+        self.xdotool("mousemove", x, y, "click", 3, "sleep", 3, "key", "End", *ups, "Right")
+        self.xdotool("sleep", 0.5, "key", *downs, "Return")
 
     def side_panel(self, expression="panel.document.body.innerText"):
         """Playwright does not list the side panel, but the extension's other pages can reach it."""

@@ -116,6 +116,7 @@ def test_it_opens_on_the_paste_box_whose_sample_gives_a_red_a_green_and_a_questi
         ["Contradicted by a source", "Supported by a source", "Needs context"]
     )
     local.locator(".card.supported > summary").click()
+    local.locator(".marked").scroll_into_view_if_needed()
     box = local.evaluate("[...CSS.highlights.get('askance-supported')][0].getClientRects()[0].toJSON()")
     local.mouse.click(box["x"] + 20, box["y"] + 8)
     expect(local.locator(".card.supported")).to_have_attribute("open", "")
@@ -155,7 +156,8 @@ def test_sources_keep_their_addresses_and_offline_editions_are_managed(local, co
     expect(search.get_by_label("Address")).to_have_value(site.url)
 
     name, drip = "/wikipedia_en_top_mini_2024-05.zim", (site.over.wait(0.02) or b"x" * 999 for _ in itertools.count())
-    entry = f'<name>wikipedia_en_top</name><flavour>mini</flavour><link type="application/x-zim" href="{site.url}{name}.meta4"/>'
+    entry = "<name>wikipedia_en_top</name><flavour>mini</flavour>"
+    entry += f'<link type="application/x-zim" href="{site.url}{name}.meta4"/>'
     site.routes["/entries"] = reply(f"<feed><entry>{entry}</entry></feed>")
     site.routes[f"{name}.meta4"] = reply('<a><file><size>90000000</size><hash type="sha-256">0</hash></file></a>')
     site.routes[name] = reply(drip)

@@ -215,17 +215,17 @@ def test_a_move_within_an_app_is_a_new_page_and_the_way_back_has_its_marks(paire
     page = visit("scripted-app", f"<p>{WRONG}</p>")
     overlay = paired.check(page, "p")
     overlay.status("saved")
+    go = """([path, text]) => {
+      history.pushState(null, "", path);
+      document.querySelector("article").innerHTML = `<p>${text}</p>`;
+    }"""
     page.evaluate("history.replaceState(null, '', '?scrolled')")
     page.wait_for_timeout(700)
     assert overlay.marks() == {"contradicted": [WRONG]}
-    page.evaluate(
-        f"history.pushState(null, '', 'next'); document.querySelector('article').innerHTML = '<p>{RIGHT}</p>'"
-    )
+    page.evaluate(go, ["next", RIGHT])
     until(lambda: not overlay.texts(".check"), "the old page's check to go")
     assert "changed" not in overlay.texts(".notice")[0] and overlay.marks() == {}
-    page.evaluate(
-        f"history.pushState(null, '', 'scripted-app.html'); document.querySelector('article').innerHTML = '<p>{WRONG}</p>'"
-    )
+    page.evaluate(go, ["scripted-app.html", WRONG])
     until(lambda: overlay.marks() == {"contradicted": [WRONG]}, "the marks to return")
 
 
@@ -233,7 +233,9 @@ def test_cards_work_over_a_modal_dialog_and_follow_the_pointer_after_an_answer(p
     body = f"<dialog><div id='post'><p>{WRONG}</p><p>She founded Norvel.</p></div></dialog>"
     page = visit("scripted-modal", body, '<link rel="stylesheet" href="shapes.css">')
     page.evaluate(
-        "window.modal = document.querySelector('dialog'); modal.showModal(); modal.onclick = e => e.target.closest('#post') || modal.close()"
+        """window.modal = document.querySelector("dialog");
+        modal.onclick = (event) => event.target.closest("#post") || modal.close();
+        modal.showModal()"""
     )
     overlay = paired.check(page, "#post")
     overlay.status("waiting for your answer")

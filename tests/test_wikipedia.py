@@ -151,7 +151,8 @@ def test_five_claims_take_at_most_eight_requests_and_a_short_pause_is_waited_out
 
 def test_markup_gives_only_the_sentences_that_no_template_is_part_of():
     markup = (
-        "{{Infobox lake|depth=9}}\n'''Lake Orrin''' is a [[lake|tarn]].<ref>{{cite|x}}</ref> It is {{convert|85|m}} deep.{{sfn|A}} "
+        "{{Infobox lake|depth=9}}\n'''Lake Orrin''' is a [[lake|tarn]].<ref>{{cite|x}}</ref> "
+        "It is {{convert|85|m}} deep.{{sfn|A}} "
         "It froze in 1947.{{cn}}\n[[File:a.jpg|thumb|A boat]]\n== Fish ==\n* Trout live there &amp; thrive.\n"
         '{| class="wikitable"\n! Year !! Catch\n|-\n| 1990 || 12\n|}'
     )

@@ -84,7 +84,15 @@ class Jobs:
         )
 
     def recheck(
-        self, check_id: str, of: str, key: str | None, text: str, listener: Listener, *, private: bool, confirmed: bool
+        self,
+        check_id: str,
+        of: str,
+        key: str | None,
+        text: str,
+        listener: Listener,
+        *,
+        private: bool,
+        confirmed: bool = False,
     ) -> None:
         """Start a new check of all the text of another, or of one of its claims in the reader's own words."""
         with self._holding(of) as job, self._lock:
