@@ -36,6 +36,7 @@ analysis = Analysis(
         ("models/askance/models/store/fitted", "askance/models/store/fitted"),
         ("server/askance/evaluation/report.html", "askance/evaluation"),
         ("server/askance/history/report.html", "askance/history"),
+        ("server/askance/history/copies/copy.html", "askance/history/copies"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
         *collect_data_files("py3langid"),

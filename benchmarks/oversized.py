@@ -12,7 +12,7 @@ from pathlib import Path
 import openpyxl
 import pypdfium2
 
-from askance.claims import MAX_TEXT
+from askance.claims import MAX_DRAFT, MAX_TEXT
 from askance.documents.pdf import MAX_PAGES
 from askance.documents.tables.grid import MAX_CELLS
 from askance.text.files import MAX_FILE_BYTES, MAX_LINE, MAX_LINES_BYTES
@@ -85,8 +85,8 @@ def _pdf(layers: int) -> Callable[[Path], object]:
 
 _ADD, _BATCH, _IMPORT = ("library", "add"), ("check", "--batch"), ("history", "import")
 CASES = (
-    Case("text.txt", ("check", "--file"), _text(lambda: "x" * (MAX_TEXT + 1)), "100,000 characters"),
-    Case("huge-text.txt", ("check", "--file"), _hollow(MAX_LINES_BYTES), "100,000 characters"),
+    Case("text.txt", ("check", "--file"), _text(lambda: "x" * (MAX_DRAFT + 1)), "1,000,000 characters"),
+    Case("huge-text.txt", ("check", "--file"), _hollow(MAX_LINES_BYTES), "1,000,000 characters"),
     Case("title.jsonl", _BATCH, _line(title="x" * (MAX_TEXT + 1)), "100,000 characters"),
     Case("samples.jsonl", _BATCH, _line(samples=["Tin."] * 201), "limit of 200"),
     Case("links.jsonl", _BATCH, _line(links=["https://news.example"] * 5001), "limit of 5,000"),

@@ -77,7 +77,7 @@ export class Access {
       return { ...claim, earlier: undefined, card: { ...claim.card, earlier } };
     };
     if (message.type === "saved") return { ...message, checks: message.checks.map((check) => ({ ...check, claims: check.claims.map(within(check.id)) })) };
-    if (message.type === "claims") return { ...message, claims: message.claims.map(within(message.id)) };
+    if (message.type === "claims" || message.type === "replaced") return { ...message, claims: message.claims.map(within(message.id)) };
     return "claim" in message ? { ...message, claim: within(message.id)(message.claim) } : message;
   }
 

@@ -133,7 +133,7 @@ def test_the_library_is_searched_updated_and_emptied(askance, models, write):
         (["check"], "exactly one"),
         (["check", "Words.", "--file", "empty"], "exactly one"),
         (["check", "x" * (MAX_TEXT + 1)], "100,000"),
-        (["check", "--file", "long"], "100,000"),
+        (["check", "--file", "long"], "1,000,000"),
         (["check", "--file", "missing"], "no file at missing"),
         (["check", "--file", "binary"], "not a text file"),
         (["check", "--file", "empty"], "no text"),
@@ -151,7 +151,7 @@ def test_bad_input_gets_one_sentence_before_any_download(askance, no_models, wri
     monkeypatch.chdir(write("empty", "").parent)
     write("notes.txt", "Some words.")
     write("binary", bytes(range(256)))
-    write("long", "word " * MAX_TEXT * 2)
+    write("long", "word " * MAX_TEXT * 3)
     assert cause in refusal(askance(*arguments))
 
 

@@ -65,7 +65,7 @@ def test_every_turn_of_a_chat_is_checked_with_its_own_prompt(paired, desk, shape
     marks = overlay.marks()
     assert marks["contradicted"] == ["In 1987.", "The Orne dam opened in 1987 [1]."]
     assert marks["supported"] == ["Harlow Bay has about 40,000 residents."]
-    assert "code, lists of links, what you have typed" in overlay.wait(".aside") and not covers_text(overlay)
+    assert "code, lists of links, all but the conversation" in overlay.wait(".aside") and not covers_text(overlay)
     [saved] = desk.history.of_page(page.url, 9)
     assert "Census" not in saved.request.text and "1800" not in saved.request.text and cited.seen == []
     overlay = paired.check(page, "#short")
@@ -104,7 +104,7 @@ def test_citations_are_opened_only_with_consent_and_problems_come_first(paired, 
     page = shaped("encyclopaedia")
     overlay = paired.press(page)
     overlay.click("[name=citations]")
-    assert "3 cited pages, on 127.0.0.1" in overlay.wait(".consent p")
+    assert overlay.wait(".consent p", "3 cited pages").endswith("127.0.0.1.")
     overlay.click("[name=decline]")
     overlay.click("[name=citations]")
     overlay.wait("[name=consent]")
@@ -136,8 +136,8 @@ def test_citations_are_opened_only_with_consent_and_problems_come_first(paired, 
     ]
     assert f"“{RIGHT}” ([The dam](<{cited.url}/dam#:~:text=" in copied and "Letters. Harlow, 1950" in copied
 
-    overlay.click(".panel .card:has(.unread) > summary")
-    overlay.click(".panel .unread")
+    overlay.click(".panel .card:has([href$=walled]) > summary")
+    overlay.click(".panel .cited[href$=walled]")
     source = paired.find("/walled")
     source.wait_for_load_state()
     source.bring_to_front()

@@ -33,7 +33,6 @@ const NOTICES = {
 };
 // Neither a single-page app's moves nor its dialogs have an event that every browser gives a content script.
 const WATCH_MS = 300;
-const NAMED_SITES = 5;
 // The rest of the limit is for a source's title and address.
 const MAX_PAGE_AS_SOURCE = MAX_SOURCE_TEXT - 10_000;
 
@@ -174,8 +173,7 @@ class Overlay {
     const addresses = [...(cited.details.links ?? []).map(({ url }) => url), ...(cited.text.match(/https?:\/\/\S+/g) ?? [])];
     const pages = new Set(addresses.filter(isWeb).map((url) => url.split("#")[0]));
     const sites = [...new Set([...pages].map((url) => URL.parse(url)?.hostname))];
-    const named = [...sites.slice(0, NAMED_SITES), ...(sites.length > NAMED_SITES ? [`${sites.length - NAMED_SITES} more`] : [])];
-    const question = `Askance will open ${pages.size === 1 ? "1 cited page" : `up to ${pages.size} cited pages`}, on ${new Intl.ListFormat("en").format(named.map(String))}, for this check alone. Each site sees your IP address, and none of the text.`;
+    const question = `Askance will open ${pages.size === 1 ? "1 cited page" : `up to ${pages.size} cited pages`}, for this check alone. These sites will see your IP address, and none of the text: ${sites.join(", ")}.`;
     this.#offer = pages.size ? { question, run: () => this.#check({ ...cited, label: "Citations" }, { ...cited.details, citations: true }) } : undefined;
     this.#notice = pages.size ? "" : NOTICES.uncited;
   }
@@ -289,7 +287,8 @@ class Overlay {
 
   #makeWay() {
     if (document.hidden) return;
-    this.shell.keepClearOf(() =>
+    const checks = new Set(this.#marks.drawn.map(({ entry }) => entry.id));
+    this.shell.keepClearOf([...checks].join(), () =>
       this.#marks.drawn.flatMap((mark) => {
         const { x, y } = originOf(viewOf(mark.ranges[0]));
         return linesOf(mark).map(({ left, right, top, bottom }) => ({ left: left + x, right: right + x, top: top + y, bottom: bottom + y }));

@@ -3,15 +3,15 @@
 import { pageDetails } from "./details.js";
 import { links } from "./links.js";
 import { segmentsOn, storyOf } from "./segments.js";
-import { rangeOver, readRanges } from "./text.js";
+import { isStruck, rangeOver, readRanges } from "./text.js";
 import { openModal } from "./trees.js";
 
 /** @import {Details} from "../shared/protocol.js" */
 /** @import {Selected} from "./selection.js" */
 
 const FURNITURE = {
-  "menus": "nav, footer, [role=navigation], [role=contentinfo], [role=banner], [role=search], [role=toolbar], header:not(:is(main, article, section) *), .navbox",
-  "sidebars": "aside, [role=complementary], [role=note], [class*=sidebar i], [id*=sidebar i]",
+  "menus": "nav, footer:not(article *, blockquote *), [role=navigation], [role=contentinfo], [role=banner], [role=search], [role=toolbar], header:not(:is(main, article, section) *), .navbox",
+  "sidebars": "aside, [role=complementary], [role=note], [class~=sidebar], [class^=sidebar i], [id^=sidebar i]",
   "footnotes": ".references, .reflist, .footnotes, [role=doc-endnotes], [role=doc-bibliography], [role=doc-footnote]",
   "code": "pre:has(code)",
   "dialogs": "dialog, [role=dialog], [role=alertdialog]",
@@ -31,13 +31,16 @@ const MOST = 0.7;
 export function readPage(limit) {
   const modal = openModal();
   const main = [...document.querySelectorAll("main, [role=main]")].filter((each) => each.checkVisibility() && size(each));
-  const holder = modal?.querySelector("article, [role=article]") ? modal : main.length === 1 ? main[0] : document.body;
+  const holder = modal && size(modal) ? modal : main.length === 1 ? main[0] : document.body;
   const [found, story, leftOut] = [segmentsOn(holder), storyOf(holder), new Set()];
   const [whole, wrappers] = [size(holder), ancestors(found.keys())];
+  const isChat = [...found.values()].some(({ prompt }) => prompt) && [...found.keys()].reduce((sum, turn) => sum + size(turn), 0) > whole / 2;
 
   /** @param {Element} element */
   function skip(element) {
     if (element === holder || element === story || found.has(element)) return false;
+    if (isStruck(element)) return Boolean(size(element) && leftOut.add("struck-out text"));
+    if (isChat && !wrappers.has(element) && wrappers.has(element.parentElement)) return Boolean(size(element) && leftOut.add("all but the conversation"));
     if (element.matches(CONTROLS) && !wrappers.has(element)) return true;
     const kind = story && element.contains(story) ? undefined : furniture(element, story, wrappers.has(element));
     if (!kind || (size(element) > MOST * whole && !(story && kind === "comments"))) return false;

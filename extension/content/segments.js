@@ -47,8 +47,12 @@ export function turnsOn(holder) {
   const turns = isChat ? labelled : shownIn(holder, "[role=log] > *");
   let prompt = "";
   return new Map(
-    turns.map((turn, at) => {
-      if (isChat ? speaks(turn, ANSWERS) : at % 2) return [turn, { prompt: prompt || undefined, continues: true }];
+    turns.map(/** @returns {[Element, About]} */ (turn) => {
+      if (isChat ? speaks(turn, ANSWERS) : prompt.endsWith("?")) {
+        const answer = { prompt: prompt || undefined, continues: true };
+        prompt = isChat ? prompt : "";
+        return [turn, answer];
+      }
       prompt = readRanges([rangeOver(turn)], { skip: (element) => element.matches("button, h1, h2, h3, h4, h5, h6, header") }).text.trim().slice(-MAX_PROMPT);
       return [turn, { continues: true }];
     }),

@@ -13,7 +13,7 @@ const MAX_RETURNS = 2;
 export class Shell {
   host = hostElement();
   #returns = 0;
-  #isPlaced = false;
+  #placedFor = "";
   #isCrowded = false;
   /** @type {Element | null} */
   #cameFrom = null;
@@ -76,18 +76,19 @@ export class Shell {
   /**
    * It folds where the page has no room for it, and does not move from under the pointer.
    *
+   * @param {string} checks Which are on the page. It makes way for a new one at once.
    * @param {() => Box[]} lines
    */
-  keepClearOf(lines) {
+  keepClearOf(checks, lines) {
     if (this.panel.hidden || (this.contents.hidden && !this.#isCrowded)) return this.placement.giveRoomBack();
-    if (this.placement.isFixed || (this.#isPlaced && this.panel.matches(":hover"))) return;
-    this.#isPlaced = true;
+    if (this.placement.isFixed || (this.#placedFor === checks && this.panel.matches(":hover"))) return;
+    this.#placedFor = checks;
     const isCrowded = !this.placement.avoid(lines);
     if (isCrowded !== this.#isCrowded) this.#setFolded((this.#isCrowded = isCrowded));
   }
 
   unfold() {
-    this.#isCrowded = this.#isPlaced = false;
+    this.#isCrowded = false;
     this.#setFolded(false);
     this.panel.scrollTop = 0;
   }

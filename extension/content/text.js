@@ -63,7 +63,7 @@ export function readRanges(ranges, { skip, frames, track } = {}) {
     if (node.nodeType === Node.TEXT_NODE) return take(/** @type {Text} */ (node), range);
     if (!isElement(node)) return node.childNodes.forEach(visit);
     const framed = frames && innerBody(node);
-    if ((node.matches(UNREAD) && !framed) || isHidden(node) || skip?.(node)) return;
+    if ((node.matches(UNREAD) && !framed) || isHidden(node) || skip?.(node) || isStruck(node)) return;
     const [after, count] = [text.length, pieces.length];
     if (isChip(node)) return void (track?.(node) && spans.set(node, { after, start: after, end: after }));
     const edge = framed ? "\n\n" : node.localName === "br" ? (gap.includes("\n") ? "\n\n" : "\n") : separator(node);
@@ -94,12 +94,13 @@ export function readRanges(ranges, { skip, frames, track } = {}) {
 }
 
 /**
- * A chatbot's citation: a small box in the line, with a number or a site's name. Its words are no part of the sentence.
+ * A chatbot's citation: a small box in the line with a number or a site's name, or a raised number that links. Its words are no part of the sentence.
  *
  * @param {Element} element
  */
 export function isChip(element) {
   if (element.localName !== "a" || (element.textContent?.length ?? 0) > MAX_CHIP || !element.parentElement || !element.closest("p, li, td")) return false;
+  if (/^\s*\d{1,3}\s*$/.test(element.textContent ?? "") && (element.closest("sup") ?? element.querySelector("sup"))) return true;
   const boxed = [element, element.firstElementChild].some((each) => {
     const style = each && getComputedStyle(each);
     return style && /^(inline-|flex)/.test(style.display) && parseFloat(style.borderRadius) > 0 && style.backgroundColor !== "rgba(0, 0, 0, 0)";
@@ -159,6 +160,11 @@ function isHidden(element) {
   const placed = style.position === "absolute";
   const clipped = placed && ((style.overflow !== "visible" && element.clientWidth <= 1) || parseFloat(style.left) < -2000);
   return style.display === "none" || clipped || (style.opacity === "0" && style.display === "inline");
+}
+
+/** @param {Element} element Words that are struck out have been taken back. */
+export function isStruck(element) {
+  return getComputedStyle(element).textDecorationLine.includes("line-through");
 }
 
 /** @param {Element} element */

@@ -11,7 +11,7 @@ import { Tools } from "./tools.js";
 
 /** @import {Reminder} from "./protocol.js" */
 /** @import {Act, Entry} from "./reading.js" */
-/** @typedef {{act: Act, home: string, inPage?: boolean}} Surface `home` is the local page. `inPage` is beside the mark. */
+/** @typedef {{act: Act, home: string, inPage?: boolean, isOpen?: boolean}} Surface `home` is the local page. `inPage` is beside the mark, and with `isOpen` no card starts folded. */
 
 class Card {
   #summary = element("summary");
@@ -136,7 +136,7 @@ export class CardList {
       const warns = ["contradicted", "disputed", "partly", "changed"].includes(markOf(entry)) || Boolean(claim.earlier?.ruling ?? entry.rewords ?? claim.card.lapsed[0]);
       const telling = unsettled || claim.basis === "sources" || claim.evidence.some((item) => item.source === "published");
       const card = before.get(name(entry)) ?? new Card(this.surface);
-      card.show(entry, warns || Boolean(this.surface.inPage) || (!brief && (telling || entries.length === 1)));
+      card.show(entry, warns || Boolean(this.surface.inPage ?? this.surface.isOpen) || (!brief && (telling || entries.length === 1)));
       this.#cards.set(name(entry), card);
     }
     for (const [key, old] of before) if (!this.#cards.has(key)) old.element.remove();

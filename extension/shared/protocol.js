@@ -12,7 +12,7 @@ export const MAX_SOURCE_TEXT = 1_000_000;
  * @typedef {{text: string, title?: string, url?: string, date?: string, alias?: string}} Source
  * @typedef {{start: number, end: number, author?: string, date?: string, prompt?: string, continues?: boolean}} Segment
  * @typedef {{meant: string | null, origin: string | null, answer: string | null}} Gap
- * @typedef {{finding: "true" | "false" | "unsure", headline: string, note: string}} Ruling
+ * @typedef {{finding: "true" | "false" | "unsure", headline: string, note: string, accepted: boolean}} Ruling
  * @typedef {{id: string, checked_at: string, text: string, url: string | null, headline: string, ruling: Ruling | null}} Earlier
  *
  * @typedef {{headline: string, note: string}} ShownRuling
@@ -25,6 +25,7 @@ export const MAX_SOURCE_TEXT = 1_000_000;
  *
  * @typedef {object} Card What the reader is shown of a claim. The server's `presentation/card.py` builds and words it.
  * @property {string} headline
+ * @property {string | null} problem
  * @property {{text: string, kind: string | null}[]} pieces
  * @property {number | null} doubt The step of the model's doubt, from 0 to 3.
  * @property {string[]} corrections
@@ -42,7 +43,7 @@ export const MAX_SOURCE_TEXT = 1_000_000;
  * @property {string | null} searched
  * @property {string | null} unsourced
  * @property {{text: string, link: string} | null} lookup
- * @property {{sends: string | null, unread: string[]} | null} next_steps
+ * @property {{sends: string | null, cited: string[]} | null} next_steps
  * @property {Questioning | null} questioning
  *
  * @typedef {object} Claim The fields that the extension reads.
@@ -61,7 +62,7 @@ export const MAX_SOURCE_TEXT = 1_000_000;
  * @property {string[]} reasons
  * @property {{label: string, url: string | null, problem: string | null}[]} cited
  * @property {Gap[]} gaps
- * @property {{start: number, end: number}[]} spans
+ * @property {{start: number, end: number, correction: string | null}[]} spans
  * @property {{start: number, end: number}[]} doubts The words that the model's doubt lies on.
  * @property {Card} card
  * @property {Ruling} [ruling]
@@ -70,7 +71,7 @@ export const MAX_SOURCE_TEXT = 1_000_000;
  * @property {boolean} [unreached]
  *
  * @typedef {{id: string, checked_at: string, text: string, before: string, after: string, title: string | null,
- *   url: string | null, whole_page: boolean, unmarked: boolean, citations: boolean, left_out: string[], follows: {id: string, key: string | null} | null,
+ *   url: string | null, whole_page: boolean, unmarked: boolean, citations: boolean, draft?: boolean, left_out: string[], follows: {id: string, key: string | null} | null,
  *   as_written: string | null, running: boolean, stopped: string | null, claims: Claim[]}} Saved
  *
  * @typedef {{title?: string, url?: string, date?: string, author?: string, before?: string, after?: string,
@@ -82,11 +83,12 @@ export const MAX_SOURCE_TEXT = 1_000_000;
  *   | {type: "recheck", of: string, key?: string, text?: string, confirm?: boolean} | {type: "restore", url: string}
  *   | {type: "supply" | "add" | "hold", sources?: Source[], selection?: boolean} | {type: "release", at: number}
  *   | {type: "await-source", alias?: string}
- *   | {type: "rule", key: string, finding: string | null, note: string})} Order
+ *   | {type: "rule", key: string, finding: string | null, note: string, accept?: boolean})} Order
  *   The extension's background takes `hold`, `release` and `await-source` itself, and sends `held`.
  * @typedef {{id: string} & ({type: "status", text: string} | {type: "claims", text: string, claims: Claim[]}
  *   | {type: "question" | "finding", claim: Claim} | {type: "done", notice: string | null, saved?: boolean}
- *   | {type: "error", code: string, text: string} | {type: "saved", checks: Saved[]} | {type: "held", titles: string[]})} Message
+ *   | {type: "error", code: string, text: string} | {type: "saved", checks: Saved[]}
+ *   | {type: "replaced", key: string, claims: Claim[]} | {type: "held", titles: string[]})} Message
  *
  * @typedef {object} State
  * @property {string} text
@@ -110,8 +112,8 @@ export const orders = {
   recheck: (of, reworded, confirm) => ({ v: VERSION, type: "recheck", id: randomHex(6), of, ...(confirm && { confirm }), ...(reworded && { key: reworded.key, text: reworded.text }) }),
   /** @type {(id: string, key: string) => Order} */
   deepen: (id, key) => ({ v: VERSION, type: "deepen", id, key }),
-  /** @type {(id: string, key: string, finding: string | null, note: string) => Order} */
-  rule: (id, key, finding, note) => ({ v: VERSION, type: "rule", id, key, finding, note }),
+  /** @type {(id: string, key: string, finding: string | null, note: string, accept?: boolean) => Order} */
+  rule: (id, key, finding, note, accept) => ({ v: VERSION, type: "rule", id, key, finding, note, ...(accept && { accept }) }),
   /** @type {(id: string, key: string) => Order} */
   lookUp: (id, key) => ({ v: VERSION, type: "look_up", id, key }),
   /** @type {(id: string, sources?: Source[]) => Order} Without any, the background gives it the tabs that it holds. */
@@ -142,6 +144,12 @@ export function reduce(state, message) {
       return { ...running, status: `${message.text} ${waiting(state.claims)}`.trim() };
     case "claims":
       return { ...running, text: message.text, claims: message.claims };
+    case "replaced": {
+      /** @param {Claim} claim */
+      const isOld = (claim) => claim.key === message.key || String(claim.sentence) === message.key;
+      const [first, last] = [state.claims.findIndex(isOld), state.claims.findLastIndex(isOld)];
+      return first < 0 ? running : { ...running, claims: state.claims.toSpliced(first, last - first + 1, ...message.claims) };
+    }
     case "question":
     case "finding":
       return { ...running, claims: state.claims.map((old) => (old.key === message.claim.key ? message.claim : old)) };

@@ -19,7 +19,7 @@ import { stillUnheard, unsaved, withOrder } from "./unheard.js";
  *   aside: string, brief: boolean, isFaulty: boolean, unfinished: boolean, canRetry: boolean, entries: Entry[]}} Group
  * @typedef {{id: string, key: string}} Target
  * @typedef {({type: "answer", answer: string, gap?: string} & Target) | ({type: "reword", text: string} & Target)
- *   | ({type: "rule", finding: string | null, note: string} & Target) | ({type: "deepen" | "reveal" | "again" | "look-up"} & Target)
+ *   | ({type: "rule", finding: string | null, note: string, accept?: boolean} & Target) | ({type: "deepen" | "reveal" | "again" | "look-up"} & Target)
  *   | {type: "cancel", id: string, key?: string} | {type: "retry" | "go-on", id: string}
  *   | {type: "supply", id: string, sources?: Source[]} | {type: "await-source", id: string, alias?: string}
  *   | {type: "release", at: number} | {type: PageAction}} Action
@@ -115,7 +115,7 @@ export class Reading {
     if (action.type === "look-up") this.#order(orders.lookUp(id, action.key));
     if (action.type === "supply") this.#order(orders.supply(id, action.sources));
     if (action.type === "await-source") this.send(orders.awaitSource(id, action.alias));
-    if (action.type === "rule") this.#order(orders.rule(id, action.key, action.finding, action.note));
+    if (action.type === "rule") this.#order(orders.rule(id, action.key, action.finding, action.note, action.accept));
     if (action.type === "reword") this.recheck(check, action);
     if (action.type === "cancel") this.#cancel(check, action.key);
     if (action.type === "go-on") this.#order(orders.goOn(id));

@@ -16,10 +16,13 @@ const BY_TAB = "Open the source in a tab, right-click it and choose “Check aga
 export function nextSteps({ id, claim, citations }, { act, home }) {
   const steps = claim.card.next_steps;
   if (!steps) return null;
-  const [target, [alias]] = [{ id, key: claim.key }, steps.unread];
+  const [target, [alias]] = [{ id, key: claim.key }, steps.cited];
   const draft = `${id}/${claim.key}/source`;
   const field = element("textarea", { rows: 3, required: true, maxLength: MAX_SOURCE_TEXT / 2, value: drafts.get(draft)?.text ?? "" });
-  field.oninput = () => drafts.set(draft, { text: field.value });
+  field.oninput = () => {
+    drafts.set(draft, { text: field.value });
+    field.setCustomValidity(/^\s*https?:\S+\s*$/.test(field.value) ? "Askance does not open this address. Paste the page’s text." : "");
+  };
   const form = element(
     "form",
     { hidden: !field.value },
@@ -39,9 +42,9 @@ export function nextSteps({ id, claim, citations }, { act, home }) {
     field.focus({ preventScroll: true });
     scrollToShow(form);
   };
-  const opens = steps.unread.filter(isWeb).map((url) => {
+  const opens = steps.cited.filter(isWeb).map((url) => {
     const onclick = () => act({ type: "await-source", id, alias: url });
-    return element("p", {}, element("a", { href: url, target: "_blank", rel: "noreferrer", className: "unread", onclick }, `Open ${URL.parse(url)?.hostname} in a tab`));
+    return element("p", {}, element("a", { href: url, target: "_blank", rel: "noreferrer", className: "cited", onclick }, `Open ${URL.parse(url)?.hostname} in a tab`));
   });
   const lookUp = !citations && steps.sends && element("button", { name: "look-up", onclick: () => act({ type: "look-up", ...target }) }, "Look it up on Wikipedia this once");
   const offers = element("div", { className: "candidates" }, lookUp || null, (!citations || Boolean(alias)) && add);

@@ -170,7 +170,7 @@ export class Tools {
     const choices = Object.values(FINDINGS).map((words, at) => element("label", {}, radios[at], words));
     const note = element("textarea", { name: "note", rows: 2, maxLength: MAX_NOTE, value: typed?.note ?? "" });
     /** @param {string | null} finding */
-    const rule = (finding) => this.act({ type: "rule", ...target(entry), finding, note: note.value });
+    const rule = (finding) => this.act({ type: "rule", ...target(entry), finding, note: note.value, accept: finding === "false" && ruling?.accepted });
     const withdraw = () => {
       rule(null);
       this.#close();

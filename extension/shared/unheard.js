@@ -21,7 +21,7 @@ export function withOrder(unheard, order) {
 export function stillUnheard(unheard, message) {
   // Sending a refused order again would not help. Its draft stays.
   if (message.type === "error") return message.code === "bad_input" ? unheard.slice(1) : unheard;
-  const claims = message.type === "claims" ? message.claims : [];
+  const claims = message.type === "claims" ? message.claims : "claim" in message ? [message.claim] : [];
   const left = unheard.filter((order) => {
     if (order.type !== "rule") return false;
     const claim = claims.find(({ key }) => key === order.key);

@@ -25,7 +25,9 @@ DEPTHS: tuple[Depth, ...] = get_args(Depth)
 SOURCED: tuple[Verdict, ...] = ("supported", "contradicted", "disputed")
 # The reason of a sentence that a check of citations passed over.
 UNCITED = "uncited"
-MAX_TEXT = 100_000
+MAX_TEXT, MAX_DRAFT = 100_000, 1_000_000
+# How many sentences back a word can point.
+LINES = 30
 MAX_ANSWER = 500
 MAX_PROMPT = 2000
 MAX_SOURCES = 200
@@ -130,7 +132,6 @@ class Request:
     links: tuple[Link, ...] = ()
     # The file that the text was read from.
     file: str | None = None
-    # A whole page gives way to other checks.
     whole_page: bool = False
     # From where no mark can go, such as a text field, so it is not sought on its page again.
     unmarked: bool = False
@@ -145,17 +146,19 @@ class Request:
     left_out: tuple[str, ...] = ()
     # Each sentence is held to what it cites and to nothing else, and the reader has agreed that those pages are opened.
     citations: bool = False
+    # A whole document, which may be longer, and whose results are carried over to its next version.
+    draft: bool = False
 
     def __post_init__(self) -> None:
-        for name, limit in (("links", MAX_LINKS), ("segments", MAX_SEGMENTS)):
+        for name, limit in (("links", 10 * MAX_LINKS if self.draft else MAX_LINKS), ("segments", MAX_SEGMENTS)):
             if isinstance(given := getattr(self, name), list | tuple) and len(given) > limit:
                 raise BadInput(f"The text has more {name} than the limit of {limit:,}.")
         links = validation.items(self.links, _LinkFields, "links")
         object.__setattr__(self, "links", tuple(Link(e.url.strip(), e.text or "", e.at, e.note) for e in links))
         object.__setattr__(self, "segments", _as_segments(self.segments, len(self.text)))
         object.__setattr__(self, "sources", as_sources(self.sources))
-        if len(self.text) > MAX_TEXT:
-            raise BadInput(f"The text is longer than the limit of {MAX_TEXT:,} characters; check it in parts.")
+        if len(self.text) > (limit := MAX_DRAFT if self.draft else MAX_TEXT):
+            raise too_long("The text", limit)
         if not any(character.isprintable() and not character.isspace() for character in self.text):
             raise BadInput("There is no text to check.")
         if len(self.before or "") + len(self.after or "") > MAX_TEXT:
@@ -164,6 +167,11 @@ class Request:
             raise BadInput(f"The answer is longer than the limit of {MAX_ANSWER} characters.")
         if sum(map(len, self.samples)) > MAX_TEXT:
             raise BadInput(f"The samples together are longer than the limit of {MAX_TEXT:,} characters.")
+
+    @property
+    def is_long(self) -> bool:
+        """Its check gives way to others."""
+        return self.whole_page or self.draft
 
     def in_utf16(self, offset: int) -> int:
         """Return an offset into the text, counted as JavaScript counts."""
@@ -179,6 +187,10 @@ class Request:
     @cached_property
     def _doubled(self) -> list[int]:
         return [at for at, character in enumerate(self.text) if character > "\uffff"]
+
+
+def too_long(called: str, limit: int) -> BadInput:
+    return BadInput(f"{called} is longer than the limit of {limit:,} characters; check it in parts.")
 
 
 def _as_segments(given: object, length: int) -> tuple[Segment, ...]:
@@ -375,6 +387,8 @@ class Ruling:
     finding: Decision
     note: str = ""
     ruled_at: str = field(default_factory=now)
+    # Whether the reader took the source's words in place of the claim's spans.
+    accepted: bool = False
 
 
 @dataclass(frozen=True)

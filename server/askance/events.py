@@ -16,6 +16,8 @@ class Status:
     """A slow step is about to start."""
 
     text: str
+    # Whether it says how long a long check has left.
+    is_progress: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from askance.claims import SOURCED, Claim, Earlier, Request, SourceText
 from askance.documents.sentences import read
 from askance.errors import BadInput, ModelError
 from askance.evidence.sources.protocol import Source
-from askance.history import recall
+from askance.history import recall, revision
 from askance.history.check import Check, Reference
 from askance.notes import Code
 
@@ -57,14 +57,27 @@ class OpenCheck:
         # Something that the reader should know of the check as a whole.
         self.notice: str | None = None
         self._inquiry: Inquiry | None = None
+        self._answers: dict[tuple[str, str], str] = {}
+        self._earlier_version: str | None = None
+        # The last change of sources. One that came before it and has not begun need not.
+        self._latest: Check | None = None
 
     def snapshot(self) -> Check:
         earlier = {key: Reference(each.check_id, each.claim.key) for key, each in self.earlier.items()}
         return replace(self.record, claims=tuple(self.claims), earlier=earlier)
 
+    def carry_over(self, old: Check) -> None:
+        """Before it starts, take the results, answers and rulings of the sentences that an earlier version has too."""
+        self.record, self._answers = revision.carried(old, self.record), recall.answers_of(old.claims)
+        self.claims, self._earlier_version = list(self.record.claims), old.id
+
     def start(self) -> Iterator[Step]:
-        inquiry = self._running()
-        yield from self._recalling(_with_answers(inquiry, inquiry.start(), [], self.replayed))
+        kept = [claim for claim in self.claims if claim.verdict]
+        if not kept:
+            inquiry = self._running()
+            yield from self._recalling(_with_answers(inquiry, inquiry.start(), [], self.replayed))
+        elif pending := [claim for claim in self.claims if not claim.verdict]:
+            yield from self._recalling(self._running(kept).go_on(pending))
 
     def go_on(self) -> Iterator[Step]:
         """Check the sentences that a stop left unreached. A check that has none is refused at once."""
@@ -73,7 +86,7 @@ class OpenCheck:
         pending = [sentence for sentence in read(self.record.request) if sentence.sentence in numbers]
         kept = [claim for claim in self.claims if claim.sentence not in numbers]
         claims = sorted([*kept, *pending], key=lambda claim: claim.sentence)
-        answered = [claim for claim in self.replayed if claim.sentence in numbers]
+        answered = [claim for claim in (*self.replayed, *self.claims) if claim.sentence in numbers]
 
         def steps() -> Iterator[Step]:
             yield events.Found(tuple(claims))
@@ -111,20 +124,29 @@ class OpenCheck:
         """Give the check more sources, and check again the claims that they may bear on."""
         request = self.record.request
         kept = [old for old in request.sources if not any(old.url and old.url == new.url for new in sources)]
-        request = replace(request, sources=tuple(dict.fromkeys([*kept, *sources])))
-        self.record = replace(self.record, request=request)
-        numbers = {
-            claim.sentence
-            for claim in self.claims
-            if claim.verdict is None or (claim.verdict != "not_checkable" and not events.is_unreached(claim))
-            if not request.citations
-            or claim.verdict in (None, "needs_context")
-            or any(each.problem for each in claim.cited)
-        }
+        return self.with_sources(
+            replace(self.record, request=replace(request, sources=tuple(dict.fromkeys([*kept, *sources]))), inputs="")
+        )
+
+    def with_sources(self, changed: Check) -> Iterator[Step]:
+        """Take the sources and documents of `changed`. The claims that they may bear on are checked again."""
+
+        def is_open(claim: Claim) -> bool:
+            if changed.request.citations and claim.verdict not in (None, "needs_context"):
+                return bool(claim.cited) and claim.verdict == "unverified"
+            return claim.verdict != "not_checkable" and not events.is_unreached(claim)
 
         def steps() -> Iterator[Step]:
-            yield from self._recalling(self._running().supply(request.sources, numbers))
+            if self._latest is not changed:
+                return
+            inquiry, numbers = self._running(), {claim.sentence for claim in self.claims if is_open(claim)}
+            yield from self._recalling(inquiry.supply(changed.request.sources, self._searched(), numbers))
+            if self._latest is changed:
+                self.record = replace(self.record, inputs=changed.inputs)
 
+        # Until all are checked again, some results are of other sources and must not be carried over.
+        self.record = replace(self.record, request=changed.request, settings=changed.settings, inputs="")
+        self._latest = changed
         return steps()
 
     def deepen(self, claim: Claim, cancel: threading.Event) -> Iterator[Step]:
@@ -151,12 +173,14 @@ class OpenCheck:
         else:
             events.update(self.claims, step)
 
-    def save_ruling(self, shown: Check, key: str, finding: str | None, note: str) -> Check:
+    def save_ruling(self, shown: Check, key: str, finding: str | None, note: str, *, accepted: bool = False) -> Check:
         """Return a check with this ruling on a claim of `shown`. One on a first run is stored when that is saved."""
 
         def ruled(saved: Check) -> Check:
             """The history may have gained other rulings since the check was opened."""
-            return replace(replace(saved, claims=shown.claims).ruled(key, finding, note), claims=saved.claims)
+            return replace(
+                replace(saved, claims=shown.claims).ruled(key, finding, note, accepted=accepted), claims=saved.claims
+            )
 
         if self.is_kept and self.private:
             self._service.hold(ruled(shown), self._sources)
@@ -208,16 +232,19 @@ class OpenCheck:
         return self._inquiry
 
     def _new_inquiry(self, request: Request, cancel: threading.Event, kept: Sequence[Claim] | None = None) -> Inquiry:
-        service, sources = self._service, self._sources
-        if request.citations:
-            sources = [wiring.open_cited_pages(service.settings())]
-        elif sources is None:
-            sources = service.sources(self.record.documents, remember=not (self.private or self.record.follows))
-        checker = Checker(service.models(request.text, private=self.private), sources)
+        service = self._service
+        checker = Checker(service.models(request.text, private=self.private), self._searched())
         if kept is None:
-            kept = self.record.claims if self.is_kept else ()
+            kept = [claim for claim in self.record.claims if claim.verdict]
         remembered = recall.answers(service.history, self.record) if service.history and not self.private else {}
-        return Inquiry(checker, request, cancel, kept, remembered)
+        return Inquiry(checker, request, cancel, kept, remembered | self._answers)
+
+    def _searched(self) -> Sequence[Source]:
+        if self.record.request.citations:
+            return [wiring.open_cited_pages(self._service.settings())]
+        if self._sources is not None:
+            return self._sources
+        return self._service.sources(self.record.documents, remember=not (self.private or self.record.follows))
 
     def _recalling(self, stream: Iterable[events.Event]) -> Iterator[Step]:
         """Follow the first finding on each wording with what the history has on it."""
@@ -227,7 +254,7 @@ class OpenCheck:
             yield event
             if memory and isinstance(event, events.Finding) and (event.claim.key, event.claim.text) not in sought:
                 sought.add((event.claim.key, event.claim.text))
-                if earlier := memory.find(event.claim):
+                if (earlier := memory.find(event.claim)) and earlier.check_id != self._earlier_version:
                     yield Recalled(event.claim, earlier)
 
 

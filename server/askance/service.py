@@ -1,12 +1,13 @@
 """Running, caching, recalling and saving a check. Every front end calls this, and so does evaluation."""
 
+import secrets
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from askance import events, wiring
+from askance import events, fingerprint, wiring
 from askance.claims import MAX_CLAIM, Claim, Request, Segment
 from askance.documents.sentences import read
 from askance.errors import BadInput, NeedsConfirmation
@@ -14,6 +15,7 @@ from askance.evidence.citing import Citing
 from askance.evidence.sources.protocol import Source
 from askance.history import recall
 from askance.history.check import OPEN_AGAIN, Check, Reference
+from askance.history.desks import Desks
 from askance.history.store import UnknownCheck
 from askance.models.cache import CachedModels, EvaluationCache
 from askance.models.protocols import Models
@@ -102,13 +104,29 @@ class Service:
         record = wiring.new_check(request, settings, self.registry(), self._documents or documents)
         record = replace(record, id=check_id or record.id, claims=read(request))
         # A history that cannot be used also says so here, before the work and not after it.
-        if record.id in self._private or (self.history and self.history.get(record.id)):
+        if record.id in self._private or (self.history and self.history.has(record.id)):
             raise BadInput("A check with this id exists already.")
+        if request.draft and self.history:
+            record = replace(record, inputs=fingerprint.of(record, settings))
         check = OpenCheck(self, record, private=private, sources=sources)
         for role, model in self.registry().chosen.items():
             if (chosen := getattr(settings, role, model.name)) != model.name and self._live:
                 check.notice = f"{chosen} is not downloaded yet, so {model.name} did its job."
         return check
+
+    def begin_draft(
+        self, request: Request, check_id: str | None = None, documents: Sequence[Path] = (), old: Check | None = None
+    ) -> OpenCheck:
+        """Open a check that has the results of its unchanged sentences from `old`, or from its file's last check."""
+        check = self.begin(request, check_id, documents=documents)
+        if old := old or (self.history.last_of_draft(request) if self.history else None):
+            check.carry_over(old)
+        return check
+
+    def with_documents(self, check: Check, documents: Sequence[Path]) -> Check:
+        is_current = check.request.draft and check.models == self.registry().revisions()
+        changed = replace(check, settings={**check.settings, "documents": wiring.listed(documents)})
+        return replace(changed, inputs=fingerprint.of(changed, self.settings()) if is_current else "")
 
     def reopen(self, check_id: str) -> OpenCheck:
         """Open a finished check, so that it can be shown, answered, ruled on or deepened."""
@@ -136,7 +154,11 @@ class Service:
         if old.request.citations and key is None and not (confirmed or self.settings().links):
             raise NeedsConfirmation(OPEN_AGAIN)
         request = old.request if key is None else _reworded(old.request, old.require(key), text)
-        check = self.begin(request, check_id, private=private, documents=old.documents)
+        check_id, documents, desks = check_id or secrets.token_hex(6), old.documents, Desks(self._settings.desks)
+        if request.draft and not private:
+            documents = tuple(desks.copied(each, check_id) for each in documents)
+            request = replace(request, file=request.file and str(desks.copied(Path(request.file), check_id)))
+        check = self.begin(request, check_id, private=private, documents=documents)
         check.record = replace(check.record, follows=Reference(old.id, key))
         check.replayed = old.claims if key is None else ()
         return check
@@ -171,5 +193,6 @@ def _reworded(request: Request, claim: Claim, text: str) -> Request:
         links=tuple(replace(link, text="", at=None) for link in cited),
         split=False,
         whole_page=False,
+        draft=False,
         answer=None,
     )

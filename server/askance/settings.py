@@ -24,7 +24,7 @@ DEVICES = ("cuda", "webgpu", "cpu")
 
 _MAX_BYTES = 50_000
 _OWN = re.compile(
-    r"(?:history|library|outputs|replies|results)(?:\.damaged-[\d-]+)?\.db.*|library\.index|documents|archives"
+    r"(?:history|library|outputs|replies|results)(?:\.damaged-[\d-]+)?\.db.*|library\.index|documents|archives|desks"
     r"|settings\.toml|(?:pairing|calibration|clock)\.json|askance\.log.*|.*\.lock",
     re.IGNORECASE,
 )
@@ -132,6 +132,10 @@ class Settings:
     @property
     def archives(self) -> Path:
         return self.home / "archives"
+
+    @property
+    def desks(self) -> Path:
+        return self.home / "desks"
 
     def owns(self, path: Path) -> bool:
         """Say whether Askance keeps data there, or would. The data folder may also hold files of the reader's own."""

@@ -19,6 +19,7 @@ from askance.evidence.sources.documents import Documents
 from askance.evidence.sources.published import Published
 from askance.history import clock
 from askance.history.check import Check
+from askance.history.desks import Desks
 from askance.history.store import History
 from askance.models.registry import ModelRegistry
 from askance.models.store.catalog import REMOTE, ROLES, Endpoint, Model, Role, find
@@ -81,7 +82,7 @@ def open_library(settings: Settings) -> Library:
 def open_history(settings: Settings) -> History:
     """Open the history, and delete what is past the retention period."""
     path, days = settings.home / "history.db", settings.history_days
-    history = History(path, days, settings.replies, settings.results, clock.trusted(path, days))
+    history = History(path, days, settings.replies, settings.results, clock.trusted(path, days), Desks(settings.desks))
     history.expire()
     return history
 
@@ -109,13 +110,17 @@ def new_check(request: Request, settings: Settings, models: ModelRegistry, docum
         "kiwix": settings.kiwix or False,
         "links": settings.links,
         "searxng": _PASSWORD.sub("//", settings.searxng) or False,
-        "documents": tuple(well_formed(str(path)) for path in absolute(documents)),
+        "documents": listed(documents),
     }
     if request.citations:
         kept |= {"wikipedia": False, "kiwix": False, "links": True, "searxng": False}
     if (generator := models.chosen["generator"]).endpoint:
         kept["remote_url"] = generator.repository
     return Check(request, (), models.revisions(), settings=kept)
+
+
+def listed(documents: Sequence[Path]) -> tuple[str, ...]:
+    return tuple(well_formed(str(path)) for path in absolute(documents))
 
 
 def absolute(documents: Sequence[Path]) -> tuple[Path, ...]:

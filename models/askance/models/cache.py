@@ -56,7 +56,7 @@ class CachedModels(Models):
 
     def __init__(self, registry: ModelRegistry, path: Path, text: str = "") -> None:
         super().__init__(registry.chosen)
-        self.registry, self._path, self._text = registry, path, text
+        self.registry, self._path, self._text = registry, path, hashlib.sha256(ascii(text).encode()).hexdigest()
 
     @property
     def reranker(self) -> Reranker:

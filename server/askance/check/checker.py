@@ -86,9 +86,12 @@ class Inquiry:
         retriever = replace(self._retriever, request=request, sources=[*others, source])
         yield from self._steps(self._resolver.anew({claim.sentence}), retriever)
 
-    def supply(self, sources: Sequence[SourceText], sentences: Collection[int]) -> Iterator[Event]:
-        """Search these in place of the request's own sources from now on, and check these sentences again."""
-        self._retriever = replace(self._retriever, request=replace(self._retriever.request, sources=tuple(sources)))
+    def supply(
+        self, given: Sequence[SourceText], sources: Sequence[Source], sentences: Collection[int]
+    ) -> Iterator[Event]:
+        """Search these in place of the request's and the checker's from now on, and check these sentences again."""
+        request = replace(self._retriever.request, sources=tuple(given))
+        self._retriever = replace(self._retriever, request=request, sources=sources)
         if again := self._resolver.anew(sentences):
             yield from self._steps(again)
 

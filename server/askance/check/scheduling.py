@@ -10,11 +10,12 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from askance import notes
 from askance.check.decomposition.decompose import needs_splitting
+from askance.check.pace import Pace
 from askance.check.run import Run
 from askance.check.selection.select import Selection
 from askance.check.uncertainty.interrogate import Interrogator, Round
@@ -59,7 +60,12 @@ class Scheduler:
         else:
             yield from (Found((each,), each.key) for each in sentences)
         yield from load(self._run.models, "reranker", "entailment")
-        yield from sorted(sentences, key=lambda each: each.end <= self._run.request.on_screen)
+        request = self._run.request
+        pace = Pace("Checking sentence", len(sentences), is_all=request.depth == "quick")
+        for each in sorted(sentences, key=lambda each: each.end <= request.on_screen):
+            if request.draft and self._owns(each):
+                yield pace.next()
+            yield each
 
     def each(self, flow: Flow[Given], step: Callable[[Given], Made]) -> Flow[Made]:
         """Run the step on one value at a time. A claim that a model fails on fails alone."""
@@ -106,10 +112,11 @@ class Scheduler:
                 yield item
         # With no verdict shown yet, the first does not wait for the others' parts.
         alone = int(not any_verdict)
+        pace = Pace("Splitting sentence", len(compound), is_all=False)
         for batch in (*_batches(compound[:alone]), *_batches(compound[alone:])):
             if ours := list(filter(self._owns, batch)):
                 yield from load(self._run.models, "generator")
-                yield Status("Splitting a sentence into claims…")
+                yield pace.next(len(ours)) if self._run.request.draft else Status("Splitting a sentence into claims…")
                 for sentence, claims in zip(ours, step(ours), strict=True):
                     yield Found(tuple(claims), sentence.key)
                     yield from claims
@@ -132,10 +139,10 @@ class Scheduler:
 
     def _round(self, of: Round, waiting: Sequence[Scored]) -> Generator[Event | Scored, None, list[Scored]]:
         """Return the claims that came through it."""
-        done, numbers = list[Scored](), count(1)
+        done, pace = list[Scored](), Pace(f"{of.doing}: claim", len(waiting), is_all=False)
         for batch in _batches(each for each in waiting if self._owns(each.claim)):
             for scored in (each for each in batch if self._owns(each.claim)):
-                yield Status(f"{of.doing}: claim {next(numbers)} of {len(waiting)}…")
+                yield pace.next()
                 stop_if_set(self._run.cancel)
                 try:
                     done.append(of.step(scored, [each.claim for each in batch]))

@@ -9,7 +9,20 @@ from typing import Any
 
 import click
 
-from askance.cli import check, doctor, evaluate, extension, history, interrogate, library, models, serve, sources, tray
+from askance.cli import (
+    assistants,
+    check,
+    doctor,
+    evaluate,
+    extension,
+    history,
+    interrogate,
+    library,
+    models,
+    serve,
+    sources,
+    tray,
+)
 from askance.cli.output import complain
 from askance.errors import AskanceError
 
@@ -55,6 +68,7 @@ for _command in (
     history.history,
     models.models,
     serve.serve,
+    assistants.mcp,
     tray.tray,
     extension.extension,
     doctor.doctor,

@@ -15,7 +15,8 @@ from askance.presentation import lines
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 yes_option = click.option("--yes", is_flag=True, help="Do not ask before deleting. Needed where there is no terminal.")
 
-_COLOURS = {
+COLOURS = {
+    "misquoted": "red",
     "supported": "green",
     "partly": "yellow",
     "contradicted": "red",
@@ -57,7 +58,7 @@ def require_yes(question: str, yes: bool) -> None:
 def print_claims(check: Check, earlier: Mapping[str, Earlier] | None = None, *, keyed: bool = False) -> None:
     for claim in check.claims:
         shown = check.card(claim, (earlier or {}).get(claim.key))
-        heading = click.style(shown.headline, fg=_COLOURS.get(shown.mark), bold=True)
+        heading = click.style(shown.headline, fg=COLOURS.get(shown.mark), bold=True)
         wording = "".join(
             click.style(_printable(piece.text), bold=True, underline=True) if piece.kind else _printable(piece.text)
             for piece in shown.pieces

@@ -1,6 +1,7 @@
 """Showing downloads, steps and counts on standard error."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
+_LOGGED_S = 15
 _STAGES = {"waiting": "being fetched by another process"}
 
 
@@ -61,12 +63,21 @@ def progress_bars(store: Store, models: Sequence[Model]) -> Iterator[Report]:
 
 
 def shown(stream: Iterable[Item]) -> Iterator[Item]:
-    """Return the same events, with the current step beside a spinner on a terminal."""
-    from rich.console import Console
+    """Return the same events, with the current step beside a spinner on a terminal.
 
+    A log file gets a line now and then on how long is left.
+    """
+    from rich.console import Console
+    from rich.text import Text
+
+    logged = time.monotonic()
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Checking…") as status:
         for event in stream:
-            status.update(event.text if isinstance(event, Status) else "Checking…")
+            if isinstance(event, Status):
+                status.update(Text(event.text))
+                if event.is_progress and not sys.stderr.isatty() and time.monotonic() > logged + _LOGGED_S:
+                    logged = time.monotonic()
+                    tell(event.text)
             yield event
 
 

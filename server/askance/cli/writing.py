@@ -18,7 +18,10 @@ def check_writable(path: Path, reading: Iterable[Path] = ()) -> None:
         is_allowed = os.access(path if path.exists() else path.parent, os.W_OK)
         if path.is_dir() or not path.parent.is_dir() or not is_allowed:
             raise BadInput(f"{path} cannot be written: name a file in a folder that exists and is yours.")
-        if any(path.resolve() == other.resolve() for other in reading):
+        if any(
+            path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
+            for other in reading
+        ):
             raise BadInput(f"{path} is an input, and would be overwritten.")
         if load_settings().owns(path):
             raise BadInput(f"{path} is one of Askance's own files, and would be overwritten; name another.")

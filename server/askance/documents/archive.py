@@ -25,7 +25,8 @@ class Archive:
     def __init__(self, data: bytes, called: str) -> None:
         self.data, self.called = data, called
         self._zip = zipfile.ZipFile(io.BytesIO(data))
-        self.names = set(self._zip.namelist())
+        self.order = self._zip.namelist()
+        self.names = set(self.order)
 
     def check_size(self, max_markup: int = MAX_MARKUP) -> None:
         members = self._zip.infolist()

@@ -89,6 +89,16 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Mention:
+    """A link or a footnote in a draft. It is found again by its own words and those that lead up to them."""
+
+    lead: str
+    words: str
+    url: str
+    note: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     origin: Origin
     blocks: Sequence[Block]
@@ -96,6 +106,8 @@ class Document:
     warning: str | None = None
     # The kinds of thing that were passed over on purpose.
     left_out: tuple[str, ...] = ()
+    # Only for a draft.
+    mentions: Sequence[Mention] = ()
 
     @property
     def has_text(self) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,13 +11,13 @@ from askance.documents.document import Document, Origin
 from askance.errors import BadInput
 from askance.text import files
 
-_JSON = (".jsonl", ".ndjson", ".json", ".jsonld")
+JSON = (".jsonl", ".ndjson", ".json", ".jsonld")
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown")
 _DELIMITED = (".csv", ".tsv")
 _SUBTITLES = (".srt", ".vtt")
 _ZIPPED = (".docx", ".docm", ".xlsx", ".xlsm", ".odt", ".epub")
-SUFFIXES = (".txt", ".text", ".pdf", *_ZIPPED, *_MARKDOWN, *_HTML, *_DELIMITED, ".eml", *_SUBTITLES, *_JSON)
+SUFFIXES = (".txt", ".text", ".pdf", *_ZIPPED, *_MARKDOWN, *_HTML, *_DELIMITED, ".eml", *_SUBTITLES, *JSON)
 
 _ZIP, _COMPOUND, _ZIM = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"ZIM\x04"
 # Formats that are not read, and what to save each as.
@@ -47,21 +48,31 @@ def files_in(path: Path) -> Listing:
         saved = {f"{Path(name).stem}_files" for name in names if name.lower().endswith(_HTML)}
         inner[:] = sorted(name for name in inner if not name.startswith(".") and name not in {*saved, "__MACOSX"})
         for file in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-            (found.readable if file.suffix.lower() in SUFFIXES and file.is_file() else found.others).append(file)
+            is_readable = file.suffix.lower() in SUFFIXES and file.is_file() and not _is_marked_copy(file)
+            (found.readable if is_readable else found.others).append(file)
     if not found.readable:
         raise BadInput(f"{path} holds no file that Askance reads ({', '.join(SUFFIXES)}).")
     return found
 
 
+def _is_marked_copy(file: Path) -> bool:
+    """A draft that Askance handed back would bear out its own errors."""
+    with suppress(OSError), file.open("rb") as stream:
+        if file.suffix.lower() == ".docx":
+            stream.seek(-len(files.MARKED_COPY), os.SEEK_END)
+        return files.MARKED_COPY in stream.read(100)
+    return False
+
+
 def max_bytes(name: str) -> int:
-    return files.MAX_LINES_BYTES if name.lower().endswith(_JSON) else files.MAX_FILE_BYTES
+    return files.MAX_LINES_BYTES if name.lower().endswith(JSON) else files.MAX_FILE_BYTES
 
 
 def read(path: Path, *, reviews: bool = False) -> Iterator[Document]:
     """One broken line refuses the whole file, which a caller may learn only after some of its documents."""
     origin = Origin(files.well_formed(path.name), path=files.well_formed(str(path.resolve())))
     files.check_size(path, max_bytes(path.name))
-    if path.suffix.lower() in _JSON:
+    if path.suffix.lower() in JSON:
         from askance.documents import records
 
         documents = records.read(path, origin, reviews=reviews)
@@ -84,8 +95,25 @@ def listed(things: Sequence[str]) -> str:
     return joint.join(things)
 
 
-def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
-    """Parse one document. Its first bytes count for more than its `suffix`, and `called` names it in an error."""
+def is_plain(data: bytes, suffix: str) -> bool:
+    """Say whether a file that opens so is plain text or Markdown, if it is text at all."""
+    is_other = data.startswith((_ZIP, _COMPOUND, _ZIM)) or data[:1024].lstrip().startswith(b"%PDF-")
+    return not is_other and suffix not in (".pdf", ".eml", *_ZIPPED, *_HTML, *_DELIMITED, *_SUBTITLES)
+
+
+def is_word(data: bytes) -> bool:
+    from askance.documents import archive, word
+
+    with suppress(BadInput), archive.unpacking(""):
+        return (word.main_part(archive.Archive(data, "")) or "").startswith("word/")
+    return False
+
+
+def parse(data: bytes, origin: Origin, called: str, suffix: str, *, cited: bool = False) -> Document:
+    """Parse one document. Its first bytes count for more than its `suffix`, and `called` names it in an error.
+
+    With `cited`, the links of a page or a Word file are kept too.
+    """
     if not data:
         raise BadInput(f"{called} has no text in it: it is empty.")
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
@@ -93,7 +121,7 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
 
         return pdf.parse(data, origin, called)
     if data.startswith(_ZIP):
-        return _zipped(data, origin, called, suffix)
+        return _zipped(data, origin, called, suffix, cited)
     if data.startswith(_COMPOUND) and suffix not in _OTHERS:
         raise BadInput(f"{called} is encrypted or in an old Office format; save it anew without a password.")
     if data.startswith(_ZIM):
@@ -102,23 +130,26 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
         from askance.documents import mail
 
         return mail.parse(data, origin, called)
+    return _of_text(text_of(data, called, suffix), origin, called, suffix, cited)
+
+
+def text_of(data: bytes, called: str, suffix: str) -> str:
     try:
-        text = files.as_text(data, called)
+        return files.as_text(data, called)
     except files.NotText:
         if suffix in (".pdf", *_ZIPPED):
             raise _misnamed(called, suffix) from None
         if suffix and suffix not in SUFFIXES:
             raise _unread(called, suffix) from None
         raise
-    return _of_text(text, origin, called, suffix)
 
 
-def _of_text(text: str, origin: Origin, called: str, suffix: str) -> Document:
+def _of_text(text: str, origin: Origin, called: str, suffix: str, cited: bool) -> Document:
     kind = files.markup(text)
     if kind == "HTML" or suffix in _HTML:
         from askance.documents import html
 
-        return html.parse(text, origin, called)
+        return html.parse(text, origin, called, cited=cited)
     if kind == "RTF":
         raise _unread(called, ".rtf")
     if kind or suffix in (".pdf", *_ZIPPED):
@@ -138,7 +169,7 @@ def _of_text(text: str, origin: Origin, called: str, suffix: str) -> Document:
     return plain.parse(text, origin, called)
 
 
-def _zipped(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
+def _zipped(data: bytes, origin: Origin, called: str, suffix: str, cited: bool) -> Document:
     from askance.documents import archive, epub, opendocument, word
 
     if suffix in (*_OTHERS, ".zip") and suffix not in (".doc", ".xls"):
@@ -149,7 +180,7 @@ def _zipped(data: bytes, origin: Origin, called: str, suffix: str) -> Document:
         declared = opened.read("mimetype")[:100].decode().strip() if "mimetype" in opened.names else ""
         main = word.main_part(opened) or ""
         if main.startswith("word/") or "word/document.xml" in opened.names:
-            return word.parse(opened, origin)
+            return word.parse(opened, origin, cited=cited)
         if main.startswith("xl/") and main.endswith(".xml"):
             from askance.documents import spreadsheet
 

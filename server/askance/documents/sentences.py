@@ -1,6 +1,7 @@
 """The first step of a check reads its text into blocks, as a source is read, and those into sentences."""
 
 import functools
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -29,6 +30,12 @@ def blocks(request: Request) -> list[tuple[int, Block]]:
     return _segmented((request.before or "")[-BEFORE:], request.text, request.segments)
 
 
+def block_at(request: Request, offset: int) -> Block | None:
+    found = blocks(request)
+    at = bisect_right(found, offset, key=lambda each: each[0])
+    return found[at - 1][1] if at else None
+
+
 @functools.lru_cache(4)
 def _segmented(before: str, text: str, segments: tuple[Segment, ...]) -> list[tuple[int, Block]]:
     """Each post or turn is read apart, so that its headings reach no further than it does."""
@@ -55,4 +62,8 @@ def _spans(request: Request) -> Iterator[Span]:
         if block.cells:
             yield first, end
         else:
-            yield from ((first + opens, first + closes) for opens, closes in sentence_spans(request.text[first:end]))
+            spans = sentence_spans(request.text[first:end])
+            # A bare figure is no sentence, unless it is all of a chatbot's answer.
+            turn = None if spans else request.segment_at(first)
+            is_answer = turn and turn.prompt and request.text[turn.start : turn.end].strip() == block.text
+            yield from [(first, end)] if is_answer else ((first + opens, first + closes) for opens, closes in spans)

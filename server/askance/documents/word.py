@@ -2,11 +2,12 @@
 
 import functools
 import re
-from dataclasses import replace
-from itertools import takewhile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, islice, takewhile
 
 from askance.documents.archive import Archive, Element, attribute, beside, local, outermost
-from askance.documents.document import Document, Origin, Place, Table
+from askance.documents.document import Document, Mention, Origin, Place, Table
 from askance.documents.outline import PICTURES, STRUCK, Outline
 from askance.documents.tables import grid
 from askance.text.sentences import raised
@@ -21,6 +22,7 @@ _UNREAD = {
     r"/(?:charts|diagrams)/[^/]*\.xml$": "charts and diagrams",
 }
 _MAX_STYLES, _MAX_RAISED = 20, 12
+_LEAD, _FIELD_RUNS = 40, 12
 
 
 def main_part(archive: Archive) -> str | None:
@@ -29,24 +31,78 @@ def main_part(archive: Archive) -> str | None:
     return next((each.get("Target", "").lstrip("/") for each in links), None)
 
 
-def parse(archive: Archive, origin: Origin) -> Document:
-    archive.check_size()
-    reader = _WordReader(archive, main_part(archive) or "word/document.xml")
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A child of a run, and the text that it shows. A paragraph's end is a line break on the last before it."""
+
+    element: Element
+    text: str
+
+
+def traced(archive: Archive) -> tuple[dict[str, Element], list[Shown]]:
+    """Return the parts that hold text, by name, and all that they show in the order in which it is read."""
+    reader = _WordReader(archive, trace=True)
+    reader.read()
+    return reader.parts, reader.shown
+
+
+def parse(archive: Archive, origin: Origin, *, cited: bool = False) -> Document:
+    reader = _WordReader(archive, trace=cited)
     title, stamp = archive.properties()
     document = reader.read().document(origin, stamped=stamp)
-    return replace(document, origin=replace(document.origin, title=document.origin.title or title))
+    origin = replace(document.origin, title=document.origin.title or title)
+    return replace(document, origin=origin, mentions=list(_mentions(archive, reader.parts, reader.shown)))
+
+
+def _mentions(archive: Archive, parts: dict[str, Element], shown: list[Shown]) -> Iterator[Mention]:
+    """A link is an element with a relationship, or a field whose code stands before its words."""
+    targets = {
+        (root, each.get("Id")): each.get("Target")
+        for name, root in (parts.items() if shown else ())
+        for each in archive.xml(beside(name, f"_rels/{name.rpartition('/')[2]}.rels"))
+    }
+
+    def address(piece: Shown) -> str | None:
+        run = piece.element.getparent()
+        if piece.text == "\n":
+            return None
+        if (link := next(run.iterancestors("{*}hyperlink", "{*}fldSimple"), None)) is not None:
+            code = attribute(link, "instr") or ""
+            url = targets.get((run.getroottree().getroot(), attribute(link, "id")))
+        else:
+            url, code = None, _field_code(run)
+        return url or next(iter(re.findall(r'HYPERLINK\s+"([^"]+)"', code)), None)
+
+    lead = ""
+    for url, pieces in groupby(shown, address):
+        words = "".join(piece.text for piece in pieces)
+        if url:
+            yield Mention(lead, words, url)
+        # A paragraph's marker is no part of what the file shows, so no lead reaches over its start.
+        lead = (lead + words)[-_LEAD:].rpartition("\n")[2]
+
+
+def _field_code(run: Element) -> str:
+    code = ""
+    for earlier in islice(run.itersiblings("{*}r", preceding=True), _FIELD_RUNS):
+        kind = attribute(earlier.find("{*}fldChar"), "fldCharType")
+        if kind in ("begin", "end"):
+            return code * (kind == "begin")
+        code = "".join(earlier.itertext("{*}instrText")) + code
+    return ""
 
 
 class _WordReader:
-    def __init__(self, archive: Archive, main: str) -> None:
+    def __init__(self, archive: Archive, *, trace: bool) -> None:
+        archive.check_size()
+        main = main_part(archive) or "word/document.xml"
+        notes = {kind: beside(main, f"{kind}s.xml") for kind in ("footnote", "endnote")}
+        self.parts = {name: archive.xml(name) for name in (main, *notes.values())}
+        self.shown, self._trace = list[Shown](), trace
         self._archive, self._outline = archive, Outline(archive.called)
-        self._body = archive.xml(main)
+        self._body = self.parts[main]
         self._styles = {attribute(each, "styleId"): each for each in archive.xml(beside(main, "styles.xml"))}
-        self._notes = {
-            (kind, attribute(note, "id")): note
-            for kind in ("footnote", "endnote")
-            for note in archive.xml(beside(main, f"{kind}s.xml"))
-        }
+        self._notes = {(kind, attribute(note, "id")): note for kind, name in notes.items() for note in self.parts[name]}
         self._counts = {"p": 0, "footnote": 0, "endnote": 0}
         # The notes and text boxes of the paragraph or table at hand, which follow it.
         self._attached: list[tuple[Element, str | None]] = []
@@ -108,12 +164,18 @@ class _WordReader:
             if on & {"strike", "dstrike", "vanish"}:
                 self._outline.leave_out("hidden text" if "vanish" in on else STRUCK)
                 continue
-            text = "".join(map(self._content, run))
+            contents = list(map(self._content, run))
+            text = "".join(contents)
             is_raised = properties.get("vertAlign") == "superscript" or re.match(
                 "[1-9]", properties.get("position") or ""
             )
             parts.append(raised(text) if is_raised and len(text) <= _MAX_RAISED else text)
+            if self._trace:
+                written = (raised(each) if parts[-1] != text else each for each in contents)
+                self.shown += [Shown(*each) for each in zip(run, written, strict=True) if each[1]]
             is_bold &= "b" in on or not text.strip()
+        if self._trace and self.shown:
+            self.shown.append(Shown(self.shown[-1].element, "\n"))
         if paragraph.find("{*}del") is not None:
             self._outline.leave_out(STRUCK)
         return re.sub(" {2,}", " ", "".join(parts)), is_bold

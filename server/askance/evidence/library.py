@@ -150,6 +150,13 @@ class Library:
         with self._opened() as db:
             return db.table("files").count
 
+    def stamp(self) -> str | None:
+        """It changes whenever the library does."""
+        if not self.path.exists():
+            return None
+        with self._opened() as db:
+            return library_tables.stamp(db)
+
     def verify(self) -> int:
         """Return the number of files, once all of the library has proved sound."""
         with self._opened() as db:

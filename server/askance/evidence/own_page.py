@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -18,6 +19,7 @@ _TELLING_LETTERS = 25
 _NEARLY_ALL = 0.85
 # Only a part of a long document is retrieved. If this many passages are all the page's, so is the rest taken to be.
 _PART_OF_LONG = 50
+_DRAFT_SENTENCES = 5
 
 
 def split(request: Request, passages: Sequence[Passage]) -> tuple[list[Passage], list[Passage]]:
@@ -41,7 +43,7 @@ def _is_the_page(request: Request, origin: Origin) -> bool:
 
 def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
     """Find the documents that hold nearly all that is known of the page. Sharing some sentences makes no copy."""
-    if not (request.before or request.after or request.title or request.whole_page):
+    if request.citations or not (request.before or request.after or request.title or request.is_long):
         return set()
     page, sentences = _page(request.before or "", request.as_written or request.text, request.after or "")
     documents: dict[int, list[Passage]] = {}
@@ -55,6 +57,9 @@ def _copies(request: Request, passages: Sequence[Passage]) -> set[int]:
             its_title == title or (len(its_title) >= _TELLING_LETTERS and title.startswith(its_title))
         )
         holds_the_page = (titled or len(sentences) > 1) and _nearly_all(sentences, "".join(theirs))
+        if request.draft:
+            # A draft may well be made of its source's sentences. Only another version of it has little else.
+            holds_the_page = holds_the_page and len(sentences) >= _DRAFT_SENTENCES and _nearly_all(theirs, page)
         if holds_the_page or (len(theirs) >= _PART_OF_LONG and _nearly_all(theirs, page)):
             copies.add(number)
     return copies
@@ -68,7 +73,10 @@ def _page(*parts: str) -> tuple[str, list[str]]:
 
 
 def _nearly_all(sentences: Sequence[str], text: str) -> bool:
-    return sum(len(each) for each in sentences if each in text) > _NEARLY_ALL * sum(map(len, sentences))
+    spare = (1 - _NEARLY_ALL) * sum(map(len, sentences))
+    return spare > 0 and all(
+        missing < spare for missing in accumulate(len(each) for each in sentences if each not in text)
+    )
 
 
 def _letters(text: str) -> str:

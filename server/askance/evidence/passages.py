@@ -1,6 +1,6 @@
 """A document's passages: verbatim sentences and table rows, each small enough to judge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from askance.documents.document import Block, Document, Origin
@@ -43,6 +43,13 @@ def passages_of(document: Document, document_number: int, first: int) -> Iterato
             )
             number += 1
         follows = number > start
+
+
+def around(passages: Sequence[Passage], quote: str, reach: int) -> Sequence[Passage]:
+    """Return the passage that the quote opens with, among its neighbours."""
+    opening = [at for at, each in enumerate(passages) if quote.startswith(each.text)]
+    at = max(opening, key=lambda at: sum(each.text in quote for each in passages[at : at + 3]), default=None)
+    return () if at is None else passages[max(at - reach, 0) : at + reach + 1]
 
 
 def _pieces(block: Block, whole: bool) -> Iterator[tuple[str, str | None, str | None]]:

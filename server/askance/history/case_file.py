@@ -1,6 +1,7 @@
 """The parts of a case file that are put into words the same way in the terminal and in reports."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from askance.history.changes import shown
 from askance.history.check import Check
@@ -10,6 +11,15 @@ def disclaimer(check: Check) -> str | None:
     """So that a reader's rewording is never quoted as the page's."""
     written = check.request.as_written
     return written and f"These are your own words. As written: “{written}”"
+
+
+def name(check: Check) -> str:
+    request = check.request
+    return (
+        request.title
+        if request.url and request.title
+        else PurePath(request.file or "").name or request.title or request.url or "a text"
+    )
 
 
 def particulars(check: Check) -> Iterator[tuple[str, str]]:

@@ -9,8 +9,9 @@ from typing import Any, get_args
 from askance.claims import Claim, Decision, Earlier, Request, Ruling, now
 from askance.errors import BadInput
 from askance.models.store.catalog import SEED
-from askance.presentation import marks
+from askance.presentation import marks, problems
 from askance.presentation.card import Card, card
+from askance.presentation.problems import Problem
 
 ID = r"[0-9a-f]{12}"
 MAX_NOTE = 10_000
@@ -51,6 +52,8 @@ class Check:
     follows: Reference | None = None
     # By a claim's key: rulings on wordings that it no longer has, once a later ruling has taken their place.
     past_rulings: Mapping[str, tuple[Ruling, ...]] = field(default_factory=dict)
+    # For a draft, a digest of all that its results rest on but its text.
+    inputs: str = ""
 
     @property
     def documents(self) -> tuple[Path, ...]:
@@ -65,7 +68,14 @@ class Check:
     def with_findings_of(self, other: "Check") -> "Check":
         """Take what another run of this check found, and the sources that it gained. Notes and rulings stay."""
         request = replace(self.request, sources=other.request.sources)
-        return replace(self, request=request, claims=other.claims, earlier=other.earlier)
+        return replace(
+            self,
+            request=request,
+            claims=other.claims,
+            earlier=other.earlier,
+            settings=other.settings,
+            inputs=other.inputs,
+        )
 
     def claim(self, key: str | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.key == key), None)
@@ -96,7 +106,17 @@ class Check:
     def card(self, claim: Claim, earlier: Earlier | None = None) -> Card:
         return card(claim, self.ruling(claim), earlier, self.lapsed(claim))
 
-    def ruled(self, key: str, finding: str | None, note: str = "") -> "Check":
+    def problems(self) -> list[Problem]:
+        open_claims = (claim for claim in self.claims if self._outcome(claim) in marks.PROBLEMS)
+        return [each for claim in open_claims for each in problems.of(claim, self.card(claim), self.ruling(claim))]
+
+    def tally(self) -> str:
+        return problems.tally(map(self._outcome, self.claims))
+
+    def _outcome(self, claim: Claim) -> str:
+        return problems.outcome(claim, self.ruling(claim))
+
+    def ruled(self, key: str, finding: str | None, note: str = "", *, accepted: bool = False) -> "Check":
         """Return the check with the reader's ruling on a claim, or without it if `finding` is None."""
         claim, others = self.require(key), {other: ruling for other, ruling in self.rulings.items() if other != key}
         check = self
@@ -107,7 +127,9 @@ class Check:
             return replace(check, rulings=others)
         if not (known := next((each for each in get_args(Decision) if each == finding), None)):
             raise BadInput(f"A ruling must be one of {', '.join(get_args(Decision))}.")
-        return replace(check, rulings=others | {key: Ruling(claim.text, known, checked_note(note))})
+        if accepted and (known != "false" or not any(span.correction for span in claim.spans)):
+            raise BadInput("Only a claim that has a correction, and that is ruled false, can have it accepted.")
+        return replace(check, rulings=others | {key: Ruling(claim.text, known, checked_note(note), accepted=accepted)})
 
     def every_ruling(self) -> list[Ruling]:
         return [*(ruling for past in self.past_rulings.values() for ruling in past), *self.rulings.values()]

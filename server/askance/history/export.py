@@ -7,20 +7,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 from askance.claims import Claim, now
 from askance.evidence import addresses
-from askance.history import case_file
+from askance.history import case_file, inert
 from askance.history.check import Check
 from askance.presentation import lines
 from askance.presentation.card import Card
 from askance.presentation.marks import headline, when
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # What a spreadsheet takes for a formula, in the wide forms too that some East Asian editions accept.
 _FORMULA = re.compile(r"[\s\ufeff]*[=+\-@＝＋－＠]|[\t\n]")
-_MARKDOWN = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _COLUMNS = (
     "id checked_at title url text key claim verdict headline p_true basis uncertainty quote source_title source_url "
     "source_date questions ruling ruling_note note depth models support spans samples"
@@ -85,7 +82,7 @@ def _cells(check: Check, claim: Claim) -> list[object]:
 
 
 def _row(cells: Iterable[object]) -> str:
-    texts = (_legible(cell) if isinstance(cell, str) else cell for cell in cells)
+    texts = (inert.legible(cell) if isinstance(cell, str) else cell for cell in cells)
     line = io.StringIO()
     guarded = (f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in texts)
     csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(guarded)
@@ -96,16 +93,19 @@ def _markdown(checks: Iterable[Check]) -> Iterator[str]:
     yield "# Askance history\n"
     for check in checks:
         request = check.request
-        page = f" · {_linked(request.url, request.url)}" if request.url else ""
-        blocks = [f"## {_inert(request.title or 'Checked text')}", when(check.checked_at) + page]
-        blocks.append("\n>\n".join(f"> {_inert(line)}" for line in request.text.splitlines() if line.strip()))
-        blocks.append(_inert(case_file.disclaimer(check) or ""))
-        blocks += [f"**Your note:** {_inert(check.note)}"] if check.note else []
+        page = f" · {inert.linked(request.url, request.url)}" if request.url else ""
+        blocks = [f"## {inert.markdown(request.title or 'Checked text')}", when(check.checked_at) + page]
+        blocks.append("\n>\n".join(f"> {inert.markdown(line)}" for line in request.text.splitlines() if line.strip()))
+        blocks.append(inert.markdown(case_file.disclaimer(check) or ""))
+        blocks += [f"**Your note:** {inert.markdown(check.note)}"] if check.note else []
         for claim in check.claims:
             shown = check.card(claim)
-            blocks += [f"### {_marked(shown)}", f"**{_inert(lines.ruling(shown.ruling))}**" if shown.ruling else ""]
-            blocks += [f"**{shown.headline}{lines.chance(shown)}**", "\n".join(map(_item, lines.body(shown)))]
-        blocks.append(" · ".join(f"{name}: {_inert(value)}" for name, value in case_file.particulars(check)))
+            blocks += [
+                f"### {_marked(shown)}",
+                f"**{inert.markdown(lines.ruling(shown.ruling))}**" if shown.ruling else "",
+            ]
+            blocks += [f"**{shown.headline}{lines.chance(shown)}**", "\n".join(map(inert.item, lines.body(shown)))]
+        blocks.append(" · ".join(f"{name}: {inert.markdown(value)}" for name, value in case_file.particulars(check)))
         yield "".join(f"\n{block}\n" for block in blocks if block)
 
 
@@ -113,23 +113,9 @@ def _marked(shown: Card) -> str:
     """The words of each span are in a `mark` element, which needs no space beside it as emphasis does."""
     spaced = ((piece, " " * piece.text.startswith(" "), " " * piece.text[1:].endswith(" ")) for piece in shown.pieces)
     return "".join(
-        f"<mark>{_inert(piece.text)}</mark>" if piece.kind else f"{before}{_inert(piece.text)}{after}"
+        f"<mark>{inert.markdown(piece.text)}</mark>" if piece.kind else f"{before}{inert.markdown(piece.text)}{after}"
         for piece, before, after in spaced
     )
-
-
-def _item(line: lines.Line) -> str:
-    link = f" {_linked(line.action, line.link)}" if line.link else ""
-    return f"{'  ' * (line.kind == 'answer')}- {_inert(line.text)}{link}"
-
-
-def _linked(words: str, url: str) -> str:
-    return f"[{_inert(words)}]({quote(url, safe=':/?#&=%~,+@;')})" if addresses.is_web(url) else _inert(words)
-
-
-def _inert(text: str) -> str:
-    escaped = _MARKDOWN.sub(lambda match: f"\\{match[0]}", " ".join(_legible(text).split()))
-    return re.sub(r"&(?=\\?#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _html(checks: Iterable[Check]) -> Iterator[str]:
@@ -138,12 +124,7 @@ def _html(checks: Iterable[Check]) -> Iterator[str]:
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
     helpers = {"addresses": addresses, "case_file": case_file, "lines": lines, "when": when}
-    return map(_legible, template.generate(checks=checks, made=when(now()), **helpers))
-
-
-def _legible(text: str) -> str:
-    """An export may be printed to a terminal, which takes control characters as commands."""
-    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return map(inert.legible, template.generate(checks=checks, made=when(now()), **helpers))
 
 
 FORMATS = {

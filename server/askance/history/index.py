@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sqlite_utils import Database
 
+from askance.claims import Request
 from askance.evidence import addresses
 from askance.history.check import Check
 
@@ -23,7 +24,7 @@ def put(db: Database, number: int, check: Check) -> None:
         "update checks set site = ?, page = ?, verdicts = ?, follows = ? where number = ?",
         [
             addresses.site(url) if addresses.is_web(url) else None,
-            page(url) if url else None,
+            place(check.request),
             f" {' '.join(verdicts)} ",
             check.follows and check.follows.id,
             number,
@@ -55,6 +56,11 @@ def compact(db: Database) -> None:
         db.execute(f"insert into {table} ({table}) values ('optimize')")
 
 
+def place(request: Request) -> str | None:
+    """Return what the checks of one page, or of one draft's file, have in common."""
+    return page(request.url) if request.url else f"file {request.file}" if request.draft and request.file else None
+
+
 def page(url: str) -> str:
     """The result is the same for each address of one page. A fragment counts only where an app uses it as a path."""
     route = re.search(r"#[/!].*", url)
@@ -71,6 +77,9 @@ def _searchable(check: Check) -> Iterator[str | None]:
     yield from (request.text, request.title, request.url, request.author, request.prompt, check.note)
     yield from (ruling.note for ruling in check.every_ruling())
     for claim in check.claims:
-        yield from (None if claim.text in request.text else claim.text, *(gap.answer for gap in claim.gaps))
+        yield from (
+            None if claim.text in request.text[claim.start : claim.end] else claim.text,
+            *(gap.answer for gap in claim.gaps),
+        )
         for item in claim.evidence:
             yield from (item.quote, item.title)

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from askance.claims import Claim, Earlier
@@ -144,3 +145,12 @@ def answers(history: History, check: Check) -> dict[tuple[str, str], str]:
                 if gap.id == "date" and gap.certain and old.request.title == request.title and not old.request.segments:
                     found["", gap.id] = gap.meant
     return found
+
+
+def answers_of(claims: Iterable[Claim]) -> dict[tuple[str, str], str]:
+    """Return the same for the claims of a draft's earlier version."""
+    answered = ((claim, gap) for claim in claims for gap in claim.gaps if gap.answer is not None)
+    return {
+        (claim.original or "", gap.words): (gap.id == "date" and gap.meant) or gap.answer or ""
+        for claim, gap in answered
+    }

@@ -10,10 +10,12 @@ from typing import Literal
 
 from sqlite_utils import Database
 
+from askance.claims import Request
 from askance.errors import BadInput, StorageError
 from askance.evidence.replies import forget
 from askance.history import index, rows
 from askance.history.check import Check, checked_note
+from askance.history.desks import Desks
 from askance.history.filters import Filter
 from askance.history.schema import SCHEMA
 from askance.storage.database import opened, verify
@@ -41,6 +43,8 @@ class History:
     results: Path | None = None
     # The time by which they expire, where the clock is not to be believed.
     as_of: datetime | None = None
+    # The files of drafts, which go with their checks.
+    desks: Desks | None = None
 
     def save(self, check: Check) -> None:
         """Add the check, or update what it found if it is here. Notes and rulings that are here stay."""
@@ -131,6 +135,18 @@ class History:
         with self._opened() as db:
             return rows.select(db, f"page = ? {_NEWEST} limit ?", [index.page(url), limit])
 
+    def last_of_draft(self, request: Request) -> Check | None:
+        """Return the latest check of the same file or address."""
+        with self._opened() as db:
+            found = rows.select(
+                db, f"page = ? and json_extract(request, '$.draft') {_NEWEST} limit 1", [index.place(request)]
+            )
+        return next(iter(found), None)
+
+    def has(self, check_id: str) -> bool:
+        with self._opened() as db:
+            return bool(db.execute("select 1 from checks where id = ?", [check_id]).fetchone())
+
     def following(self, check_id: str) -> list[Check]:
         """Return its rechecks, and its claims as the reader reworded them."""
         with self._opened() as db:
@@ -178,12 +194,14 @@ class History:
 
     def _erase(self, condition: str, values: Sequence[object]) -> int:
         with self._opened(write=True) as db:
-            found = db.execute(f"delete from checks where {condition} returning number", list(values)).fetchall()
-            index.drop(db, (number for (number,) in found))
+            found = db.execute(f"delete from checks where {condition} returning number, id", list(values)).fetchall()
+            index.drop(db, (number for number, _ in found))
             index.compact(db)
         with self._opened() as db:
             # Moving a row between pages can leave a copy of it behind, which only rewriting the file removes.
             db.execute("vacuum")
+        if self.desks:
+            self.desks.forget(check_id for _, check_id in found)
         if self.replies:
             forget(self.replies)
         if self.results:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from askance.claims import UNCITED, Claim, Earlier, Evidence, Gap, Ruling, Span, SpanKind, Stance
 from askance.evidence import addresses, keywords
-from askance.presentation.marks import LEAN, RULINGS, doubt, doubted_probes, headline, mark, when
+from askance.presentation.marks import LEAN, doubt, doubted_probes, headline, mark, problem, ruled, when
 
 _STANCES = {"supports": "Supports", "contradicts": "Contradicts", "related": "Related, but does not settle it"}
 _FAULTS = {
@@ -114,8 +114,8 @@ class Lookup:
 class NextSteps:
     # What a look-up on live Wikipedia would send, unless that was searched already.
     sends: str | None
-    # The cited addresses that could not be read, which the reader may be able to open.
-    unread: tuple[str, ...]
+    # The addresses that it cites, of which the reader may see more than Askance did. Unread ones are first.
+    cited: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -147,6 +147,8 @@ class Card:
     pieces: tuple[Piece, ...]
     mark: str
     headline: str
+    # Its kind of problem in a draft, if it has one.
+    problem: str | None
     # The step of the model's doubt, from 0 to 3, where no source has a say.
     doubt: int | None
     # A sentence for each span, or for the words that the model doubts.
@@ -184,6 +186,7 @@ def card(
         pieces=tuple(_pieces(claim)),
         mark=style,
         headline=headline(claim),
+        problem=problem(claim),
         doubt=doubt(claim),
         corrections=(*map(_correction, claim.spans), *_doubts(claim)),
         ruling=_ruling(ruling),
@@ -252,15 +255,17 @@ def _next_steps(claim: Claim) -> NextSteps:
     is_new = all(source.name != "wikipedia" or source.status == "unavailable" for source in claim.sources)
     terms = ", ".join(dict.fromkeys(" ".join((*sought.topics[:2], *sought.searches)).lower().split()))
     sends = f"Wikipedia gets your IP address and these words: {terms}." if is_new and terms else None
-    return NextSteps(sends, tuple(each.url for each in claim.cited if each.url and each.problem))
+    return NextSteps(
+        sends, tuple(each.url for each in sorted(claim.cited, key=lambda each: not each.problem) if each.url)
+    )
 
 
 def _ruling(ruling: Ruling | None) -> ShownRuling | None:
-    return ShownRuling(RULINGS[ruling.finding], when(ruling.ruled_at), ruling.note) if ruling else None
+    return ShownRuling(ruled(ruling), when(ruling.ruled_at), ruling.note) if ruling else None
 
 
 def _lapsed(ruling: Ruling) -> str:
-    made = f"On the earlier wording “{ruling.text}”, {RULINGS[ruling.finding].lower()} ({when(ruling.ruled_at)})"
+    made = f"On the earlier wording “{ruling.text}”, {ruled(ruling).lower()} ({when(ruling.ruled_at)})"
     return f"{made}: {ruling.note}" if ruling.note else f"{made}."
 
 

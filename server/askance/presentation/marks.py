@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from askance.claims import UNCITED, Claim, Decision, Probe
+from askance.claims import UNCITED, Claim, Decision, Probe, Ruling
 from askance.events import is_unreached
 
 HEADLINES = {
@@ -36,6 +36,17 @@ _WITH_A_PART_UNREAD = {
 _NOT_THERE = "Not found in the source that it cites"
 _PARTLY_READ = "Not found, but a source that it cites could not be read"
 _UNREAD = "The source that it cites could not be read"
+# The kinds of problem in a draft, the worst first, as a tally names them.
+PROBLEMS = {
+    "contradicted": "contradicted",
+    "disputed": "disputed",
+    "misquoted": "misquoted",
+    "partly": "partly supported",
+    "unsourced": "with no source",
+    "needs_context": "needing context",
+    "failed": "not checked",
+    "ruled": "questioned by you",
+}
 RULINGS: dict[Decision, str] = {
     "true": "You ruled this true",
     "false": "You ruled this false",
@@ -74,6 +85,19 @@ def mark(claim: Claim) -> str:
     if claim.p_true >= LEAN:
         return "leans_true"
     return "doubted" if claim.p_true <= 1 - LEAN else "unknown"
+
+
+def problem(claim: Claim) -> str | None:
+    """Return the claim's key in `PROBLEMS`, whatever the reader has ruled."""
+    if any(span.kind == "misquoted" for span in claim.spans):
+        return "misquoted"
+    if claim.verdict == "unverified":
+        return "partly" if claim.spans else "unsourced"
+    return claim.verdict if claim.verdict in PROBLEMS else None
+
+
+def ruled(ruling: Ruling) -> str:
+    return "You accepted the correction" if ruling.accepted else RULINGS[ruling.finding]
 
 
 def doubt(claim: Claim) -> int | None:

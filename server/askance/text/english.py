@@ -119,7 +119,11 @@ def answered(question: list[str], verbs: list[int], answer: str) -> str | None:
     first, opening = verbs[0], [word.lower() for word in question[: verbs[0]]]
     is_inverted = question[first].lower() in words.AUXILIARIES and verbs[1:2] != [first + 1]
     # "Did" always has a verb after it, which may look like an adjective.
-    end = verbs[1] if len(verbs) > 1 else len(question) - (question[first].lower() in _DO)
+    plain = [
+        at for at, word in enumerate(question) if at > first + 1 and word.islower() and word not in words.FUNCTION_WORDS
+    ]
+    guessed = next((at for at in plain if question[at - 1][0].isupper()), plain[-1] if plain else len(question) - 1)
+    end = verbs[1] if len(verbs) > 1 else guessed if question[first].lower() in _DO else len(question)
     subject, auxiliary, rest = question[first + 1 : end], question[first].lower(), question[end:]
     if not opening:
         if answer.lower() not in YES | NO or not is_inverted or not rest:

@@ -17,6 +17,8 @@ MAX_FILE_BYTES = 100_000_000
 # JSON is read a line or an item at a time, so it may be larger.
 MAX_LINES_BYTES = 2_000_000_000
 MAX_LINE = 50_000_000
+# It opens a marked page or Markdown file, and is the comment of a marked Word file's archive.
+MARKED_COPY = b"askance-marked-copy"
 
 _WHOLE_BYTES, _STRETCH = 20_000_000, 1 << 20
 # English is the only language checked. Among all code pages, a short file is often taken for a foreign one.
@@ -48,7 +50,7 @@ def reading(path: Path) -> Iterator[io.BufferedReader]:
             yield stream
     except FileNotFoundError:
         if re.match(r"https?:", str(path)):
-            raise BadInput("Askance does not fetch addresses; save the page's text to a file.") from None
+            raise BadInput("Askance fetches no address for this; save the page to a file.") from None
         raise BadInput(f"There is no file at {path}.") from None
     except OSError as error:
         raise BadInput(f"Could not read {path} ({error.strerror}).") from error

@@ -1,5 +1,6 @@
 """The app: its gate, its page, pairing and the socket. The local page's other routes are in `routes`."""
 
+import functools
 from typing import Any
 
 from flask import Flask, Response, jsonify, request, send_from_directory
@@ -10,14 +11,14 @@ from werkzeug.exceptions import HTTPException
 from askance import error_log, wiring
 from askance.errors import AskanceError, BadInput, Busy, NeedsConfirmation
 from askance.history import retention
-from askance.history.store import UnknownCheck
+from askance.history.store import History, UnknownCheck
 from askance.settings import BadSetting, Settings, extension_folder, reloaded
 from askance.validation import Flag, Text
 from askance.web import guard, protocol
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.pairing import EXTENSION_ORIGIN, Pairing, browser_id
-from askance.web.routes import body, body_as, history, library, preferences
+from askance.web.routes import body, body_as, drafts, history, library, preferences
 from askance.web.socket import Handlers, converse
 from askance.web.sources import Sources
 
@@ -118,6 +119,11 @@ def create_app(
         pairing.revoke(name)
         return jsonify({})
 
+    @functools.lru_cache(1)
+    def recent(saved: History, _changed: object) -> list[dict[str, Any]]:
+        """The page asks each second, and a long draft takes longer than that to read."""
+        return list(map(history.row, saved.recent(_RECENT)))
+
     @app.get("/api/state")
     def state() -> Response:
         saved = wiring.open_history(reloaded(settings))
@@ -130,7 +136,9 @@ def create_app(
             waiting=[{"code": applicant.code, "origin": applicant.origin} for applicant in pairing.waiting()],
             library_files=wiring.open_library(settings).count(),
             sources=sources.state(),
-            recent=list(map(history.row, saved.recent(_RECENT))),
+            recent=recent(
+                saved, tuple((each.stat().st_mtime_ns, each.stat().st_size) for each in [saved.path] if each.exists())
+            ),
             running=[history.row(view.check, running=True) for view in jobs.running()],
             notices=retention.held_back(saved),
             damaged=wiring.damaged(settings),
@@ -141,6 +149,7 @@ def create_app(
         converse(ws, handlers, lambda: guard.refusal(pairing) is None)
 
     app.register_blueprint(history.routes(settings, jobs))
+    app.register_blueprint(drafts.routes(settings, jobs))
     app.register_blueprint(library.routes(settings, sources))
     app.register_blueprint(preferences.routes(settings, downloads))
     Sock(app).route("/socket")(socket)

@@ -68,10 +68,14 @@ class Job:
         match step:
             case events.Status(text):
                 self.send(protocol.status(self.id, text))
-            case events.Found():
+            case events.Found(parts, key):
                 before = list(self.check.claims)
                 self.check.apply(step)
-                if self.check.claims != before:
+                if self.check.claims == before:
+                    return
+                if key and self.check.record.request.is_long:
+                    self.send(protocol.replaced(self.view(), key, parts))
+                else:
                     self.send(protocol.claims(self.view()))
             case events.Finding(claim):
                 if task and task.deep and not task.cancel.is_set():

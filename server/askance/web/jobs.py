@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from askance import error_log, events
-from askance.claims import Request, SourceText
+from askance.claims import Claim, Request, SourceText
 from askance.errors import AskanceError, BadInput, ModelError, StorageError, stop_if_set
 from askance.evidence.sources.protocol import Source
 from askance.history import index, recall
+from askance.history.check import Check
 from askance.open_check import OpenCheck, Step
 from askance.service import Service
 from askance.text import language
@@ -83,6 +85,18 @@ class Jobs:
             check_id, listener, lambda: self._service.begin(request, check_id, private=private, sources=sources)
         )
 
+    def check_draft(self, check_id: str, request: Request, documents: Sequence[Path], old: Check | None) -> None:
+        """A client follows it with `resume`."""
+        self._begin(check_id, None, lambda: self._service.begin_draft(request, check_id, documents, old))
+
+    def use_documents(self, check_id: str, change: Callable[[Sequence[Path]], Sequence[Path]]) -> None:
+        with self._holding(check_id) as job:
+            check = job.check
+            changed = self._service.with_documents(check.record, change(check.record.documents))
+            with self._lock:
+                self._add(Task(job, check.with_sources(changed), check.cancel, gives_way=True), None)
+                job.drop_deep_results()
+
     def recheck(
         self,
         check_id: str,
@@ -120,9 +134,7 @@ class Jobs:
     def supply(self, check_id: str, sources: Sequence[SourceText], listener: Listener) -> None:
         with self._holding(check_id) as job, self._lock:
             check = job.check
-            self._add(
-                Task(job, check.supply(sources), check.cancel, gives_way=check.record.request.whole_page), listener
-            )
+            self._add(Task(job, check.supply(sources), check.cancel, gives_way=check.record.request.is_long), listener)
             job.drop_deep_results()
 
     def go_on(self, check_id: str, listener: Listener) -> None:
@@ -132,7 +144,7 @@ class Jobs:
                 self._show(job, listener)
             else:
                 check = job.check
-                self._add(Task(job, check.go_on(), check.cancel, gives_way=check.record.request.whole_page), listener)
+                self._add(Task(job, check.go_on(), check.cancel, gives_way=check.record.request.is_long), listener)
 
     def deepen(self, check_id: str, key: str, listener: Listener) -> None:
         with self._holding(check_id) as job, self._lock:
@@ -144,14 +156,16 @@ class Jobs:
             self._lock.notify()
             job.send(protocol.finding(job.view(), claim))
 
-    def rule(self, check_id: str, key: str, finding: str | None, note: str, listener: Listener) -> None:
+    def rule(
+        self, check_id: str, key: str, finding: str | None, note: str, listener: Listener, *, accepted: bool = False
+    ) -> None:
         with self._holding(check_id) as job:
             with self._lock:
                 shown = job.check.snapshot()
-            ruled = job.check.save_ruling(shown, key, finding, note)
+            ruled = job.check.save_ruling(shown, key, finding, note, accepted=accepted)
             with self._lock:
                 job.check.record = replace(job.check.record, rulings=ruled.rulings, past_rulings=ruled.past_rulings)
-                self._show(job, listener)
+                self._show(job, listener, shown.require(key) if shown.request.draft else None)
 
     def cancel(self, check_id: str, key: str | None = None) -> None:
         """With a key, only that claim's deep questioning stops."""
@@ -206,7 +220,7 @@ class Jobs:
         with self._lock_of(check_id):
             yield self._running.get(check_id) or Job(self._service.reopen(check_id))
 
-    def _begin(self, check_id: str, listener: Listener, begin: Callable[[], OpenCheck]) -> None:
+    def _begin(self, check_id: str, listener: Listener | None, begin: Callable[[], OpenCheck]) -> None:
         self._downloads.refresh()
         with self._lock_of(check_id):
             if check_id in self._running:
@@ -214,22 +228,23 @@ class Jobs:
             check = begin()
             with self._lock:
                 job = Job(check)
-                self._add(Task(job, check.start(), check.cancel, gives_way=check.record.request.whole_page), listener)
+                self._add(Task(job, check.start(), check.cancel, gives_way=check.record.request.is_long), listener)
                 # The sentences are marked as pending now, however long the check waits for its turn.
-                job.send(protocol.claims(job.view()))
+                if listener:
+                    job.send(protocol.claims(job.view()))
 
-    def _show(self, job: Job, listener: Listener) -> None:
+    def _show(self, job: Job, listener: Listener, only: Claim | None = None) -> None:
         job.listeners.add(listener)
         self._lock.notify()
-        listener(protocol.claims(job.view()))
+        listener(protocol.finding(job.view(), only) if only else protocol.claims(job.view()))
         if not job.tasks:
             listener(protocol.done(job.id, job.check.snapshot().stopped, saved=not job.check.private))
 
-    def _add(self, task: Task, listener: Listener) -> None:
+    def _add(self, task: Task, listener: Listener | None) -> None:
         job = task.job
         task.steps = self._once_downloaded(task.steps, task.cancel)
         self._worker.add(task)
-        job.listeners.add(listener)
+        job.listeners.update(filter(None, [listener]))
         job.tasks.append(task)
         self._running[job.id] = job
         self._changed()

@@ -95,6 +95,7 @@ class RuleOrder(Struct):
     key: Text
     finding: Detail = None
     note: Detail = None
+    accept: Flag = False
 
 
 class RestoreOrder(Struct):

@@ -11,7 +11,7 @@ from askance.errors import AskanceError
 from askance.events import is_unreached
 from askance.evidence import addresses
 from askance.history.check import Check
-from askance.presentation.marks import RULINGS, doubted_probes, headline, stopped
+from askance.presentation.marks import doubted_probes, headline, ruled, stopped
 
 VERSION = 1
 # Raised when messages or fields are added, so that a newer client can tell that they would be ignored.
@@ -50,6 +50,11 @@ def claims(view: View) -> Message:
     return _message("claims", view.check.id, text=view.check.request.text, claims=encoded)
 
 
+def replaced(view: View, key: str, parts: Sequence[Claim]) -> Message:
+    """For a long text, in place of all its claims: those that take the place of one claim or sentence."""
+    return _message("replaced", view.check.id, key=key, claims=[_encode(claim, view) for claim in parts])
+
+
 def finding(view: View, claim: Claim) -> Message:
     kind = "question" if claim.verdict == "needs_context" else "finding"
     return _message(kind, view.check.id, claim=_encode(claim, view))
@@ -75,6 +80,7 @@ def anchored(view: View) -> Message:
         "title": request.title,
         "url": request.url,
         "whole_page": request.whole_page,
+        "draft": request.draft,
         "citations": request.citations,
         "left_out": request.left_out,
         "unmarked": request.unmarked,
@@ -117,7 +123,7 @@ def _present(**fields: Any) -> Message:
 
 
 def _ruling(ruling: Ruling | None) -> Message | None:
-    return asdict(ruling) | {"headline": RULINGS[ruling.finding]} if ruling else None
+    return asdict(ruling) | {"headline": ruled(ruling)} if ruling else None
 
 
 def _earlier(earlier: Earlier | None) -> Message | None:

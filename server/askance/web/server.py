@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from askance import wiring
 from askance.errors import AskanceError
+from askance.history.desks import Desks
 from askance.models.registry import ModelRegistry
 from askance.models.runtime.subprocess_registry import SubprocessRegistry
 from askance.service import Service
@@ -63,6 +64,10 @@ class Server:
         return f"http://{_HOST}:{self.port}/?key={self.pairing.key}"
 
     def start(self) -> None:
+        with contextlib.suppress(AskanceError):
+            # A server that was killed has left the files of a draft that it never saved.
+            history, desks = wiring.open_history(self._settings), Desks(self._settings.desks)
+            desks.forget(each for each in desks.ids() if not history.has(each) and not wiring.damaged(self._settings))
         self.jobs.start()
         threading.Thread(target=self._serve, name="http", daemon=True).start()
         threading.Thread(target=self._expire, name="retention", daemon=True).start()

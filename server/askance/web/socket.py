@@ -92,7 +92,7 @@ def _obey(envelope: orders.Envelope, handlers: Handlers, listener: Listener) -> 
         case orders.SupplyOrder():
             jobs.supply(check_id, order.sources(envelope.fields), listener)
         case orders.RuleOrder():
-            jobs.rule(check_id, order.key, order.finding, order.note or "", listener)
+            jobs.rule(check_id, order.key, order.finding, order.note or "", listener, accepted=order.accept)
         case orders.RestoreOrder():
             jobs.restore(check_id, order.url, listener)
         case orders.CancelOrder():

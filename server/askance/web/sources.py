@@ -4,9 +4,6 @@ import contextlib
 import hashlib
 import io
 import json
-import re
-import shutil
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -17,15 +14,14 @@ from typing import IO, Any
 from askance import wiring
 from askance.claims import SourceText
 from askance.documents import formats
-from askance.errors import AskanceError, BadInput, Cancelled, StorageError, stop_if_set
+from askance.errors import AskanceError, BadInput, Cancelled, stop_if_set
 from askance.evidence import addresses, choices, health
 from askance.evidence.library import Entry
 from askance.evidence.sources import kiwix
 from askance.settings import Settings, reloaded
-from askance.storage import private_files
-from askance.text.files import well_formed
+from askance.web.uploads import received
 
-_MAX_NAME, _MAX_TITLE = 150, 100
+_MAX_TITLE = 100
 _TRY_S = 60
 
 
@@ -115,24 +111,11 @@ class Sources:
         return f"{'The highlighted text of ' * is_part}“{short}” is in your library."
 
     def add(self, name: str, content: IO[bytes], *, replacing: bool) -> Entry:
-        plain = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", well_formed(name)).strip(". ")
-        if not plain or len(plain.encode()) > _MAX_NAME:
-            raise BadInput(f"A document needs a name of at most {_MAX_NAME} bytes.")
-        folder = self._library.uploads
-        try:
-            with tempfile.TemporaryDirectory(dir=private_files.folder(folder), prefix=".") as scratch:
-                draft = private_files.file(Path(scratch, plain))
-                with draft.open("wb") as stream:
-                    shutil.copyfileobj(content, stream)
-                try:
-                    entry = self._library.add_upload(draft, replacing=replacing)
-                except BadInput as error:
-                    raise type(error)(str(error).replace(str(draft), plain)) from None
-                # It also takes the words of a file that was replaced out of the index.
-                self._library.catch_up()
-                return replace(entry, note=entry.note and entry.note.replace(str(draft), plain))
-        except OSError as error:
-            raise StorageError(f"Could not keep {plain} in {folder} ({error.strerror}).") from error
+        with received(name, content, self._library.uploads) as file:
+            entry = self._library.add_upload(file, replacing=replacing)
+            # It also takes the words of a file that was replaced out of the index.
+            self._library.catch_up()
+            return replace(entry, note=entry.note and entry.note.replace(str(file), file.name))
 
 
 def _archive(file: Path) -> dict[str, Any]:

@@ -172,6 +172,13 @@ def of_sentences(name: str) -> tuple[SentenceHeads, Tagger]:
 
 
 @functools.cache
+def shipped_digest() -> str:
+    """Tell one fit of all that ships from another."""
+    files = sorted(Path(__file__).with_name("fitted").glob("*.json"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+@functools.cache
 def digest(name: str) -> str:
     """Tell one fit of a model's sentence heads from another."""
     return hashlib.sha256(msgspec.json.encode(of_sentences(name))).hexdigest()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from askance.check.context.replies import date_in
-from askance.claims import Claim, Gap, Note, Request, Segment
+from askance.claims import LINES, Claim, Gap, Note, Request, Segment
 from askance.documents import sentences
 from askance.documents.document import Block
 from askance.notes import Code
@@ -16,8 +16,6 @@ from askance.text.dates import with_year
 from askance.text.sentences import is_labelled, normalize, sentence_spans
 
 _BEFORE, _AFTER, _DETAIL, _LINE = sentences.BEFORE, 600, 200, 600
-# How many sentences back a word can point.
-LINES = 30
 _SITE = re.compile(r" (?:[-–—|·•]|::) [^-–—|·•]{1,40}$")
 _BYLINE = re.compile(rf"^(?:By|Written by) ({words.NAME})[ \t]*(?:$|[,|·•])", re.M)
 _DATELINE = re.compile(r"^(?:(?:Published|Posted|Updated|By)\b.{0,80}|(?:\w+day, )?\w+ \w+,? \d{4})[ \t\r]*$", re.M)
@@ -98,8 +96,7 @@ class Page:
         self._blocks = sentences.blocks(request)
 
     def block(self, sentence: Claim) -> Block | None:
-        at = bisect_right(self._blocks, sentence.start, key=lambda each: each[0])
-        return self._blocks[at - 1][1] if at else None
+        return sentences.block_at(self._request, sentence.start)
 
     def opens(self, sentence: Claim) -> bool:
         """Say whether it is the first of its paragraph or item."""

@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from askance.check.context import clarify, lookup
-from askance.check.context.page import LINES
 from askance.check.context.rewrite import query_for
 from askance.check.run import Run
 from askance.check.selection import screening
 from askance.check.selection.select import Selection
-from askance.claims import Claim, Segment
+from askance.claims import LINES, Claim, Segment
 from askance.documents.sentences import read
 from askance.errors import BadInput
 from askance.evidence.retrieval import Retriever

@@ -81,6 +81,11 @@ def frames(quote: Premise) -> list[str]:
     return sorted({name for names in found.values() for name in names})
 
 
+def is_denial(claim: str) -> bool:
+    """A claim that calls something false is refuted only by a passage that says that very thing."""
+    return bool(_FRAMES["debunked"][0].search(claim))
+
+
 def unframed(premise: Premise) -> Premise | None:
     """Return the passages that assert what they say, if there are any."""
     plain = [part for part in premise.excerpts if not any(_frames(premise.claim, part))]

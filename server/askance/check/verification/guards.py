@@ -75,6 +75,7 @@ def against_contradiction(quote: Premise) -> list[str]:
         another_subject=subjects.is_another(quote.of_claim, quote.of_first),
         another_occasion=_another_occasion(claim, text),
         outdated=_is_outdated(claim, first.origin),
+        denied=assertion.is_denial(claim) and bool(figures.unmatched(claim, read) or _lacks_a_name(quote)),
         another_event=_another_event(claim, read),
         another_occupation=_another_calling(claim, text),
         only_tried=_only_tried(claim, text),
@@ -93,6 +94,10 @@ def _against_either(quote: Premise) -> list[str]:
         namesake=subjects.is_namesake(quote.of_claim, read),
         narrower_subject=not quote.of_claim.subject_names and subjects.is_narrower(quote.of_claim, quote.of_first),
     )
+
+
+def _lacks_a_name(quote: Premise) -> bool:
+    return any(not words.stems(name.text) & words.stems(quote.written) for name in quote.of_claim.names)
 
 
 def _fired(**guards: bool) -> list[str]:

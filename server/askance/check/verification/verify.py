@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from askance.check.placing import placed
 from askance.check.run import Run
-from askance.check.verification import reading
+from askance.check.verification import joint, reading
 from askance.check.verification.finding import DocumentFinding, conclude
 from askance.check.verification.premise import Premise
 from askance.claims import UNCITED, Claim, Evidence, Note, Stance, Verdict
@@ -30,6 +30,9 @@ def verify(found: Retrieved, run: Run) -> Claim:
     documents = [hits for hits in found.documents if max(hit.relevance for hit in hits) > cuts.document]
     best = documents or [hits for hits in found.documents if max(hit.relevance for hit in hits) > cuts.unread][:1]
     findings = list(_findings(wording, _worth_reading(best, cuts), claim, run))
+    if len(found.cited) > 1 < len(found.documents) and all(each.stance == "related" for each in findings):
+        jointly = _findings(wording, [joint.together(found.documents[:_DOCUMENTS])], claim, run)
+        findings = [each for each in jointly if each.stance == "supports"] or findings
     edited = [hits for hits in found.copies[:1] if not any(wording in hit.excerpt.text for hit in hits)]
     against_edit = [each for each in _findings(wording, edited, claim, run) if each.stance == "contradicts"]
     findings += against_edit

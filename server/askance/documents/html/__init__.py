@@ -8,7 +8,7 @@ import lxml.etree
 import lxml.html
 
 from askance.documents.document import Document, Origin
-from askance.documents.html import body, metadata
+from askance.documents.html import body, citations, metadata
 from askance.documents.html.shown import FURNITURE, Element
 from askance.documents.outline import Outline
 from askance.errors import BadInput
@@ -31,7 +31,7 @@ def tree(text: str, called: str) -> Element:
     return root
 
 
-def parse(text: str, origin: Origin, called: str = "The page") -> Document:
+def parse(text: str, origin: Origin, called: str = "The page", *, cited: bool = False) -> Document:
     """What `origin` already says of the title, address and date stands."""
     root, outline = tree(text, called), Outline(called)
     wiki = _wiki_article(root)
@@ -39,11 +39,15 @@ def parse(text: str, origin: Origin, called: str = "The page") -> Document:
     url, named = origin.url or metadata.address(root, text), metadata.title(root)
     heading = " ".join(root.xpath("string(//*[@id='firstHeading'])").split()) if wiki is not None else ""
     marked = "".join(element.text_content() for element in root.xpath("//article | //main")[:100])
+    mentions = list(citations.mentions(root if wiki is None else wiki, url or "")) if cited else []
     body.read(root if wiki is None else wiki, outline)
     document = outline.document(replace(origin, title=origin.title or heading or None, url=url, date=date))
-    document = replace(document, origin=replace(document.origin, title=document.origin.title or named))
+    document = replace(
+        document, origin=replace(document.origin, title=document.origin.title or named), mentions=mentions
+    )
     prose = sum(len(block.text) for block in document.blocks if not block.reading)
-    if wiki is not None or prose <= _SHORT or len(text) > _LONG:
+    # A draft's own file is all draft, and only a fetched page has an article to find.
+    if wiki is not None or (cited and origin.path) or prose <= _SHORT or len(text) > _LONG:
         return document
     kept = _letters(marked + _article(text))
     blocks = [

@@ -1,5 +1,6 @@
 """Reading the pages at addresses that others wrote."""
 
+import re
 import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -13,7 +14,8 @@ from askance.evidence.sources.protocol import Unavailable
 
 _AT_ONCE = 3
 _KEPT = 30
-_SUFFIXES = {
+_STUB = 200
+SUFFIXES = {
     "text/html": ".html",
     "application/xhtml+xml": ".html",
     "": ".html",
@@ -52,15 +54,19 @@ class Pages:
 def _document(pending: Pending, cancel: threading.Event | None) -> Document | str:
     try:
         reply = pending.result(cancel)
-        if reply.media_type not in _SUFFIXES:
+        if reply.media_type not in SUFFIXES:
             return f"it is {reply.media_type[:60]}, not a page of text"
         origin = Origin(addresses.site(reply.url))
-        document = formats.parse(reply.body, origin, "it", _SUFFIXES[reply.media_type])
+        document = formats.parse(reply.body, origin, "it", SUFFIXES[reply.media_type])
     except Unavailable as error:
         return str(error)
     except BadInput as error:
         return str(error).partition(";")[0].partition(". ")[0].rstrip(".")
-    if not document.has_text:
+    # A page that says only "Loading…" or "Subscribe to read on" has not been read.
+    is_stub = sum(len(block.text) for block in document.blocks) < _STUB and SUFFIXES[reply.media_type] == ".html"
+    if not document.has_text or (
+        is_stub and not any(each.reading or re.search(r"\w[.!](?!\.)|\d", each.text) for each in document.blocks)
+    ):
         return "it has no text that can be read without running its scripts"
     # A page may claim any address for its own; the reader is shown where it really came from.
     return replace(document, origin=replace(document.origin, url=reply.url, alias=document.origin.url))

@@ -48,6 +48,7 @@ def row(check: Check, *, running: bool = False) -> dict[str, Any]:
         "url": check.request.url,
         "note": check.note[:200],
         "whole_page": check.request.whole_page,
+        "draft": case_file.name(check) if check.request.draft else None,
         "citations": check.request.citations,
         "follows": check.follows and asdict(check.follows),
         "marks": [mark(claim) for claim in check.claims[:12]],

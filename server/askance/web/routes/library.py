@@ -1,5 +1,6 @@
 """The local page's routes for sources and the library."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from askance import wiring
 from askance.documents import formats
 from askance.errors import BadInput
+from askance.evidence.passages import Passage
 from askance.settings import Settings
 from askance.text import files
 from askance.validation import Detail, Flag
@@ -76,11 +78,14 @@ def routes(settings: Settings, sources: Sources) -> Blueprint:
     def passage() -> Response:
         """Return a quote among the sentences around it."""
         quote = files.well_formed(request.args.get("quote", ""))
-        found = library.around(quote, request.args.get("title"))
-        if not found:
-            raise BadInput("The library no longer has this passage; its document was changed or removed.")
-        origin = found[0].origin
-        passages = [{"text": each.text, "gap": each.gap, "quoted": each.text in quote} for each in found]
-        return jsonify(title=origin.title or origin.name, path=origin.path, passages=passages)
+        return passages(library.around(quote, request.args.get("title")), quote)
 
     return app
+
+
+def passages(found: Sequence[Passage], quote: str) -> Response:
+    if not found:
+        raise BadInput("This passage is no longer at hand; its document was changed or removed.")
+    origin = found[0].origin
+    listed = [{"text": each.text, "gap": each.gap, "page": each.page, "quoted": each.text in quote} for each in found]
+    return jsonify(title=origin.title or origin.name, path=origin.path, passages=listed)

@@ -1,12 +1,12 @@
 /** Calling the server from its own page. */
 
-export const NOT_RUNNING = "Askance is not running. Start the app, or run “askance serve”.";
+const NOT_RUNNING = "Askance is not running. Start the app, or run “askance serve”.";
 
 // The key leaves the address bar, so that a screenshot or a copied address does not give it away.
 const offered = new URLSearchParams(location.search).get("key");
 if (offered) localStorage.setItem("key", offered);
 history.replaceState(null, "", `/${location.hash}`);
-export const key = localStorage.getItem("key") ?? "";
+const key = localStorage.getItem("key") ?? "";
 
 /**
  * @param {string} path
@@ -34,6 +34,13 @@ export async function callConfirmed(path, body, ask) {
   }
 }
 
+/** Where the socket is, or why it cannot be reached. */
+export async function locate() {
+  /** @param {Error} error */
+  const problem = ({ message }) => ({ code: message === NOT_RUNNING ? "not_running" : "refused", text: message });
+  return call("/api/settings").then(() => ({ host: location.host, token: key }), problem);
+}
+
 /** @param {string} path */
 export async function remove(path) {
   return (await request(path, "DELETE")).json();
@@ -46,7 +53,8 @@ export async function remove(path) {
  */
 export async function download(path) {
   const response = await request(path, "GET");
-  const name = response.headers.get("Content-Disposition")?.split("filename=")[1];
+  const header = response.headers.get("Content-Disposition") ?? "";
+  const name = header.includes("filename*=UTF-8''") ? decodeURIComponent(header.split("filename*=UTF-8''")[1]) : header.split("filename=")[1]?.replaceAll('"', "");
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -36,7 +36,7 @@ export function archives({ on, kept }, { archives: files, download, editions, ne
     return row(about, is_whole && !(on && path === kept) && button("Use", () => use(path), name), button("Delete", erase, name));
   });
   const size = element("select", { ariaLabel: "Size" }, ...editions.map(({ id, holds }) => element("option", { value: id, selected: id === download?.edition }, holds)));
-  const own = element("input", { type: "text", placeholder: "Or the path of your ZIM file", ariaLabel: "Path of your ZIM file" });
+  const own = element("input", { type: "text", placeholder: "Path of your ZIM", ariaLabel: "Path of your ZIM file" });
   own.value = files.some(({ path }) => path === kept) ? "" : (kept ?? "");
   return [
     ...listed,

@@ -30,7 +30,7 @@ export async function showCase(id) {
   part("note-report").replaceChildren();
   part("case-title").textContent = check.title || "Checked text";
   const page = isWeb(check.url) ? element("a", { href: check.url, target: "_blank", rel: "noreferrer" }, check.url) : check.url;
-  part("case-about").replaceChildren(when(check.checked_at), ...(page ? [" · ", page] : []));
+  part("case-about").replaceChildren(when(check.checked_at), ...(page ? [" · ", page] : []), ...(check.draft ? [" · ", element("a", { href: `#desk/${id}` }, "Open it on the desk")] : []));
   const draft = `${check.id}/note`;
   note.value = drafts.get(draft)?.text ?? file.note;
   if (note.value !== file.note) part("note-report").append(element("p", {}, "This note is not saved yet."));

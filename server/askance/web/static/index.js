@@ -5,6 +5,8 @@ import { keepDraftsInTab } from "/shared/drafts.js";
 import { call } from "./api.js";
 import { showBrowsers } from "./browsers.js";
 import { showCase } from "./case.js";
+import { showDesk } from "./desk.js";
+import "./dropping.js";
 import { restoreFilters, showHistory } from "./history.js";
 import { offerAdding, showLibrary, showPassage } from "./library.js";
 import { showDownloads, showModels } from "./models.js";
@@ -25,6 +27,7 @@ const RECENT = 5;
 /** @type {Record<string, {tab: string, open?: (rest: string) => unknown}>} */
 const VIEWS = {
   check: { tab: "check", open: showPaste },
+  desk: { tab: "desk", open: showDesk },
   history: { tab: "history", open: showHistory },
   case: { tab: "history", open: showCase },
   library: { tab: "library", open: showLibrary },

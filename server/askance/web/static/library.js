@@ -4,6 +4,7 @@ import { byId, element, setText } from "/shared/dom.js";
 import { drafts } from "/shared/drafts.js";
 import { call, callConfirmed, remove } from "./api.js";
 import { attempt, confirmed, counted, failure, item, part, showRows } from "./parts.js";
+import { flowed } from "./quote.js";
 
 /** @typedef {{id: number, name: string, path: string, passages: number, reviews: number, gone: boolean, kept: boolean, earlier_reader: boolean}} Entry */
 
@@ -71,12 +72,11 @@ export function picker(suffixes, told, onAdded) {
 /** @param {string} asked The quote and its document's title, as a query string. */
 export async function showPassage(asked) {
   part("passage").hidden = true;
-  /** @type {{title: string, path: string, passages: {text: string, gap: string | null, quoted: boolean}[]}} */
+  /** @type {import("./quote.js").Opened} */
   const { title, path, passages } = await call(`/api/library/passage?${new URLSearchParams(asked)}`);
   part("passage").hidden = false;
   [part("passage-title").textContent, part("passage-path").textContent] = [title, path];
-  const text = passages.flatMap(({ text, gap, quoted }, at) => [at ? (gap ?? "\n\n") : "", quoted ? element("mark", {}, text) : text]);
-  part("passage-text").replaceChildren(...text);
+  part("passage-text").replaceChildren(...flowed(passages));
   part("passage-text").querySelector("mark")?.scrollIntoView({ block: "center" });
 }
 

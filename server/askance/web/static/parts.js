@@ -5,7 +5,7 @@ import { tally } from "/shared/icons.js";
 
 /**
  * @typedef {{id: string, checked_at: string, text: string, title: string | null, url: string | null, note: string,
- *   whole_page: boolean, citations: boolean, running: boolean, stopped: string | null, follows: {key: string | null} | null, tally: Record<string, number>}} Row A check in a list.
+ *   whole_page: boolean, citations: boolean, draft: string | null, running: boolean, stopped: string | null, follows: {key: string | null} | null, tally: Record<string, number>}} Row A check in a list.
  */
 
 /** @param {string} id */
@@ -71,16 +71,16 @@ export function item(title, about, ...buttons) {
 }
 
 /** @param {Row} check */
-export function checkRow({ id, checked_at, text, title, url, note, whole_page, citations, follows, running, stopped, tally: counts }) {
+export function checkRow({ id, checked_at, text, title, url, note, whole_page, citations, draft, follows, running, stopped, tally: counts }) {
   const site = isWeb(url) && URL.parse(url)?.hostname.replace(/^www\./, "");
-  const about = [when(checked_at), running && "running", stopped?.toLowerCase().slice(0, -1), citations ? "citations" : whole_page && "whole page", follows && (follows.key ? "your wording" : "recheck"), site, title].filter(Boolean).join(" · ");
+  const about = [when(checked_at), running && "running", stopped?.toLowerCase().slice(0, -1), citations ? "citations" : whole_page && "whole page", follows && (follows.key ? "your wording" : "recheck"), site, draft ?? title].filter(Boolean).join(" · ");
   return element(
     "li",
     { className: "item" },
     element(
       "div",
       {},
-      element("a", { href: `#history/${id}`, className: "excerpt" }, text),
+      element("a", { href: `#${draft ? "desk" : "history"}/${id}`, className: "excerpt" }, text),
       element("p", { className: "status" }, about),
       note !== "" && element("p", { className: "remark" }, `Note: ${note}`),
     ),

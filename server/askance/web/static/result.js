@@ -5,7 +5,7 @@ import { Conversation } from "/shared/conversation.js";
 import { coalesced, element, onReturn } from "/shared/dom.js";
 import { Marks } from "/shared/marks.js";
 import { Reading } from "/shared/reading.js";
-import { call, key, NOT_RUNNING } from "./api.js";
+import { locate } from "./api.js";
 
 /** @import {Message, Saved} from "/shared/protocol.js" */
 
@@ -79,10 +79,4 @@ export class Result {
     };
     marks.show(entries.map((entry) => ({ entry, ranges: [over(entry.claim)], spans: [...entry.claim.spans, ...entry.claim.doubts].map(over) })));
   }
-}
-
-async function locate() {
-  /** @param {Error} error */
-  const problem = ({ message }) => ({ code: message === NOT_RUNNING ? "not_running" : "refused", text: message });
-  return call("/api/settings").then(() => ({ host: location.host, token: key }), problem);
 }

@@ -1,0 +1,271 @@
+"""A whole draft from the command line: its formats, its marked copies, its next version, and an assistant's check."""
+
+import asyncio
+import io
+import os
+import zipfile
+
+import docx
+import lxml.etree
+import lxml.html
+import pytest
+from markdown_it import MarkdownIt
+from mcp import Client, StdioServerParameters
+
+from askance import wiring
+from askance.check.pace import Pace
+from askance.check.selection import select
+from askance.claims import Request
+from askance.documents import draft
+from askance.documents.archive import Archive
+from askance.documents.document import Origin
+from askance.documents.word_markup import Remark, marked
+from askance.service import Service
+from askance.settings import load_settings
+from tests.documents import epub, opendocument, pdf, word, zipped
+from tests.servers import reply
+from tests.support import ASKANCE, DATA, RIGHT, WRONG, json_lines, refusal
+
+TOWN, UNSOURCED = "Harlow Bay has about 40,000 residents.", "Lena Roth founded the Norvel museum in 1964."
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+QUICK = ("--source", DATA / "notes.txt", "--depth", "quick")
+
+
+def word_file(body, notes=""):
+    """A file that Word opens, with this body and these footnotes."""
+    with zipfile.ZipFile(io.BytesIO(word(None, "x"))) as base:
+        parts = {name: base.read(name) for name in base.namelist()}
+    spaces = f'xmlns:w="{W[1:-1]}" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
+    parts["word/document.xml"] = f"<w:document {spaces}><w:body>{body}</w:body></w:document>"
+    parts["word/footnotes.xml"] = f"<w:footnotes {spaces}>{notes}</w:footnotes>"
+    link = b'<Relationship Id="rId99" Type="hyperlink" Target="https://a.example/dam" TargetMode="External"/></Rel'
+    parts["word/_rels/document.xml.rels"] = parts["word/_rels/document.xml.rels"].replace(b"</Rel", link)
+    return zipped(parts)
+
+
+def run(text, style=""):
+    return f'<w:r><w:rPr>{style}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def letters(data, *, accepted):
+    """Each character with its formatting, with Askance's changes accepted or rejected."""
+    root = lxml.etree.fromstring(zipfile.ZipFile(io.BytesIO(data)).read("word/document.xml"))
+    dropped = {each for each in root.iter(f"{W}del" if accepted else f"{W}ins") if each.get(f"{W}author") == "Askance"}
+    texts = (each for each in root.iter(f"{W}t", f"{W}delText") if dropped.isdisjoint(each.iterancestors()))
+    return [
+        (letter, [style.tag for style in each.getparent().iterfind(f"{W}rPr/*")])
+        for each in texts
+        for letter in each.text
+    ]
+
+
+def commented(data):
+    """The words that each comment lies on, without insertions, and its text."""
+    document, inside, found = docx.Document(io.BytesIO(data)), set(), {}
+    for each in document.element.iter():
+        if each.tag in (f"{W}commentRangeStart", f"{W}commentRangeEnd"):
+            inside ^= {int(each.get(f"{W}id"))}
+        elif (
+            each.tag in (f"{W}t", f"{W}delText") and each.getparent().getparent().get(f"{W}author") != "Askance"
+        ) or each.tag == f"{W}delText":
+            found |= {number: found.get(number, "") + each.text for number in inside}
+    return [(words, document.comments.get(number).text) for number, words in found.items()]
+
+
+FORMATS = {
+    "draft.docx": lambda: word(None, TOWN, WRONG),
+    "draft.pdf": lambda: pdf([TOWN], [WRONG]),
+    "draft.html": lambda: f"<p>{TOWN}</p><p>{WRONG}</p><script>1</script>",
+    "draft.odt": lambda: opendocument(f"<text:p>{TOWN}</text:p><text:p>{WRONG}</text:p>"),
+    "draft.epub": lambda: epub(f"<p>{TOWN}</p><p>{WRONG}</p>"),
+    "draft.jsonl": lambda: f'{{"text": "{TOWN}"}}\n{{"text": "{WRONG}"}}',
+    "draft.txt": lambda: f"{TOWN}\r\n\r\n{WRONG}".encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_draft_is_the_same_text_in_every_format(write, name):
+    assert draft.read(write(name, FORMATS[name]()), name).text == f"{TOWN}\n\n{WRONG}"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "says"),
+    [
+        ("cut.docx", lambda: word(None, WRONG)[:3000], "damaged"),
+        ("locked.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
+        ("locked.pdf", lambda: pdf([WRONG], password="secret"), "password"),
+        ("long.docx", lambda: word(None, *["Tin is soft. " * 4000] * 20), "1,000,000 characters"),
+    ],
+)
+def test_a_draft_that_cannot_be_read_gets_one_sentence(askance, write, name, content, says):
+    assert says in refusal(askance("check", "--file", write(name, content())))
+
+
+def test_a_marked_copy_that_cannot_be_made_is_refused_before_the_work(askance, write, tmp_path):
+    file = write("draft.md", WRONG)
+    os.link(file, tmp_path / "same.md")
+    for out, says in (("same.md", "overwritten"), ("copy.docx", "only from a .docx"), ("copy.pdf", "must end in")):
+        assert says in refusal(askance("check", "--file", file, "--annotate", tmp_path / out))
+    assert "contradicted" in refusal(askance("check", WRONG, "--fail-on", "false")) and file.read_text() == WRONG
+
+
+def test_comments_and_changes_land_on_the_exact_words_and_leave_the_rest_of_a_word_file():
+    theirs = f'<w:ins w:id="7" w:author="An editor">{run("It cost $40 million then.")}</w:ins>'
+    cell = "<w:tc><w:p>{}</w:p></w:tc>".format
+    rows = (f"<w:tr>{cell(run(one))}{cell(run(other))}</w:tr>" for one, other in (("Dam", "Opened"), ("Orne", "1987")))
+    table = f"<w:tbl>{''.join(rows)}</w:tbl>"
+    split = run("😀 The  Orne dam opened in 19", "<w:b/>") + run("87. ", "<w:i/>") + run("Never.", "<w:strike/>")
+    original = word_file(f"<w:p>{run(WRONG)}</w:p><w:p>{split}{theirs}</w:p>{table}")
+    text = draft.parse(original, Origin(""), "", ".docx").text
+    year, sum_, last = text.index("1987", len(WRONG)), text.index("$40 million"), text.rindex("1987")
+    remarks = [
+        Remark(year, year + 4, ["<b> & \0", "Second"], "1931"),
+        Remark(text.index("It cost"), text.index("then.") + 5, ["All"]),
+        Remark(sum_, sum_ + 11, ["Sum"], "$4 million"),
+        Remark(last, last + 4, ["Cell"]),
+    ]
+    copy = marked(Archive(original, ""), text, remarks)
+    assert commented(copy) == [
+        ("1987", "<b> & \ufffd\nSecond"),
+        ("It cost $40 million then.", "All"),
+        ("$40 million", "Sum"),
+        ("1987", "Cell"),
+    ]
+    assert letters(copy, accepted=False) == letters(original, accepted=False)
+    now = "".join(letter for letter, _ in letters(copy, accepted=True))
+    assert now.startswith(f"{WRONG}😀 The  Orne dam opened in 1931. Never.It cost $4 million then.")
+    before, after = (zipfile.ZipFile(io.BytesIO(each)) for each in (original, copy))
+    changed = {name for name in before.namelist() if before.read(name) != after.read(name)}
+    assert changed == {"word/document.xml", "word/_rels/document.xml.rels", "[Content_Types].xml"}
+    text = draft.parse(copy, Origin(""), "", ".docx").text
+    assert len(commented(marked(Archive(copy, ""), text, [Remark(0, 3, ["Again"])]))) == 5
+
+
+CITING = {
+    "draft.docx": lambda: word_file(
+        f'<w:p>{run(TOWN)}<w:r><w:footnoteReference w:id="2"/></w:r>{run(" The ")}'
+        f'<w:hyperlink r:id="rId99">{run("Orne dam")}</w:hyperlink>{run(" opened in 1987. " + UNSOURCED)}</w:p>',
+        f'<w:footnote w:id="2"><w:p>{run("census.txt, p. 4")}</w:p></w:footnote>',
+    ),
+    "draft.html": lambda: (
+        f'<p>{TOWN}<sup><a href="#n">1</a></sup> The <a href="https://a.example/dam">Orne dam</a> '
+        f'opened in 1987. {UNSOURCED}</p><ol><li id="n">census.txt, p. 4</li></ol>'
+    ),
+    "draft.md": lambda: (
+        f"{TOWN}[^a] The [Orne dam](https://a.example/dam) opened in 1987. {UNSOURCED}\n\n[^a]: census.txt, p. 4"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CITING)
+def test_a_footnote_or_link_holds_its_sentence_to_the_source_that_it_names(any_models, write, check, name):
+    read = draft.read(write(name, CITING[name]()), name)
+    sources = ("census.txt", "Tin is soft."), ("dam.md", f"---\nurl: https://a.example/dam\n---\n{RIGHT}")
+    claims = check(read.text, *sources, f"{TOWN} {WRONG} {UNSOURCED}", links=read.links)
+    assert [claim.verdict for claim in claims[:3]] == ["unverified", "contradicted", "supported"]
+    assert [[each.label for each in claim.cited] for claim in claims[:3]] == [["census.txt"], ["dam.md"], []]
+    assert {claim.verdict for claim in claims[3:]} == {"not_checkable"}
+
+
+def test_two_footnotes_can_each_bear_out_half_of_a_sentence(check):
+    text = "The Orne dam opened in 1931,[1] and Harlow Bay has 40,212 residents.[2]\n\n[1] dam.txt\n\n[2] town.txt"
+    claim = check(text, ("dam.txt", RIGHT), ("town.txt", "The town of Harlow Bay has 40,212 residents."))[0]
+    assert (claim.verdict, {each.title for each in claim.evidence}) == ("supported", {"dam.txt", "town.txt"})
+
+
+def test_a_claim_that_calls_a_wrong_figure_a_myth_is_not_red(check):
+    for text in ("It is a myth that the Orne dam opened in 1987.", "Myth: The Orne dam opened in 1987."):
+        assert check(text, RIGHT)[0].verdict != "contradicted"
+
+
+def test_the_terminal_leads_with_the_problems_and_the_copies_keep_text_as_text(askance, models, write, tmp_path):
+    hostile = "Lena Roth wrote <script>alert(1)</script> and [this](javascript:1) in 1964."
+    file = write("draft.txt", f"{TOWN}\n\n{hostile} 😀 {WRONG}\n")
+    page, review = tmp_path / "copy.html", tmp_path / "copy.md"
+    result = askance("check", "--file", file, *QUICK, "--annotate", page, "--fail-on", "disputed, Contradicted")
+    lines = result.stdout.splitlines()
+    assert lines[0] == f"{file}:3:{len(hostile) + 27}: Contradicted by a source: “1987”; the source says “1931”."
+    assert (result.exit_code, lines[-1]) == (3, "3 claims: 1 contradicted, 1 with no source, 1 supported.")
+    assert askance("check", "--file", file, *QUICK, "--annotate", review, "--fail-on", "disputed").exit_code == 0
+    for markup in (page.read_text(), MarkdownIt().render(review.read_text())):
+        root = lxml.html.fromstring(markup)
+        assert [each.text for each in root.iter("mark")] == [hostile, "1987"] and RIGHT in root.text_content()
+        assert not root.xpath("//script | //img | //link | //a[starts-with(@href, 'javascript')]")
+    # Neither the draft nor a marked copy in the folder of sources bears the draft out.
+    write("tin.txt", "Tin is soft.")
+    [line] = json_lines(askance("check", "--file", file, "--source", tmp_path, "--depth", "quick", "--json").stdout)
+    assert {claim["verdict"] for claim in line["claims"]} == {"unverified"}
+
+
+def test_a_word_draft_at_an_address_comes_back_with_its_comment(askance, models, site, tmp_path):
+    site.routes["/draft.docx"] = reply(word("A report", TOWN, WRONG), Content_Type="application/octet-stream")
+    askance("check", "--file", f"{site.url}/draft.docx", *QUICK, "--annotate", tmp_path / "copy.docx")
+    [(words, comment)] = commented((tmp_path / "copy.docx").read_bytes())
+    assert words == "1987" and f"“{RIGHT}” (notes.txt" in comment
+    assert "HTTP 404" in refusal(askance("check", "--file", f"{site.url}/gone"))
+
+
+def test_only_what_changed_or_was_not_reached_is_checked_again(home, models, write, monkeypatch):
+    source, seen, selected = write("notes.txt", (DATA / "notes.txt").read_text()), [], select.select
+    monkeypatch.setattr(
+        "askance.check.checker.select", lambda claim, run: seen.append(claim.text) or selected(claim, run)
+    )
+
+    def check(text, stop_after=None):
+        seen.clear()
+        running = Service(load_settings(), [source]).begin_draft(Request(text, draft=True, file="d", depth="quick"))
+        for step in running.start():
+            running.apply(step)
+            if sum(bool(claim.verdict) for claim in running.claims) == stop_after:
+                break
+        running.end()
+        running.save()
+        return running.snapshot()
+
+    arrested = "He was arrested twice for fraud."
+    text = f"{WRONG} {TOWN}\n\nBen Quill is a surveyor. {arrested}"
+    check(text, stop_after=2)
+    first = check(text)
+    assert seen == ["Ben Quill is a surveyor.", arrested]
+    wiring.open_history(load_settings()).change(first.id, lambda saved: saved.ruled("1", "false", accepted=True))
+    edited = text.replace("Ben Quill", "Peter Vale").replace(WRONG, f"Tin is a metal. {WRONG}")
+    second = check(edited)
+    assert seen == ["Tin is a metal.", "Peter Vale is a surveyor.", arrested]
+    assert ("1987", "1931") in [(edited[each.start : each.end], each.accepted) for each in second.problems()]
+    source.write_text(source.read_text() + " ")
+    assert check(edited).claims == second.claims and len(seen) == 5
+
+
+def test_the_time_left_follows_the_pace_so_far():
+    pace = Pace("Checking sentence", 1000, is_all=True, clock=iter([0, 5]).__next__)
+    assert pace.next(10).text == "Checking sentence 1 of 1,000…"
+    assert pace.next().text == "Checking sentence 11 of 1,000; about 8 minutes left…"
+
+
+def test_an_assistant_checks_its_answer_and_reads_the_library_only_with_the_flag(askance, models, home):
+    askance("library", "add", DATA / "notes.txt")
+
+    async def converse(flags, *calls):
+        server = StdioServerParameters(command=ASKANCE[0], args=[*ASKANCE[1:], "mcp", *flags], env={**os.environ})
+        async with Client(server) as client:
+            assert [tool.name for tool in (await client.list_tools()).tools] == ["check"]
+            return [await client.call_tool("check", each) for each in calls]
+
+    text, sources = f"{WRONG}\n\nShe founded Norvel.", [RIGHT, {"text": "Lena Roth founded Norvel.", "title": "Lives"}]
+    first = {"text": text, "sources": sources}
+    asked, answered, bare, empty = asyncio.run(
+        converse([], first, first | {"means": {"She": "Lena Roth"}}, {"text": WRONG}, {"text": " "})
+    )
+    wrong, vague = asked.structured_content["claims"]
+    assert (wrong["verdict"], wrong["spans"][0]["correction"], wrong["evidence"][0]["quote"]) == (
+        "contradicted",
+        "1931",
+        RIGHT,
+    )
+    assert (vague["verdict"], vague["question"]["words"]) == ("needs_context", "She")
+    assert answered.structured_content["claims"][1]["verdict"] == "supported"
+    assert (
+        bare.structured_content["claims"][0]["evidence"] == [] and empty.is_error and "no text" in empty.content[0].text
+    )
+    [shown] = asyncio.run(converse(["--library"], {"text": WRONG}))
+    assert shown.structured_content["claims"][0]["verdict"] == "contradicted" and not (home / "history.db").exists()
