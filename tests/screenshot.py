@@ -10,8 +10,10 @@ from PIL import ImageGrab
 from askance import wiring
 from askance.settings import load_settings
 from tests.browser import chromium
+from tests.documents import pdf, word
 from tests.screen import screen, site
 from tests.support import ASKANCE, DATA, ROOT, WRONG, serving, until
+from tests.test_desk import drop
 from tests.tray import ICON, app, tray_host
 
 
@@ -36,7 +38,35 @@ def main():
                 overlay.click(f".panel .card{card} > summary")
             overlay.hover("contradicted")
             page.screenshot(path=ROOT / "docs" / "screenshot.png")
+            desk(browser.open(server.link))
         desktop_app(Path(scratch))
+
+
+def desk(page):
+    draft = word(
+        "A long look at the Orne dam",
+        "Harlow Bay has about 40,000 residents. Nearly all of them drink water from the hills above the town.",
+        "The Orne dam opened in 1987. It is 80 metres high. The dam, which cost $40 million, took six years to build.",
+        "Lena Roth leads the water board. Roth said the dam “will stand for a thousand years”.",
+    )
+    report = pdf(
+        ["Report of the Orne Water Board", "The town of Harlow Bay has 40,212 residents."],
+        [
+            "Work began in 1925.",
+            "The Orne dam opened in 1931.",
+            "The dam is 80 metres high.",
+            "The dam took six years to build.",
+        ],
+        ["Lena Roth leads the water board.", 'Roth said the dam "will stand for a hundred years".'],
+    )
+    page.set_viewport_size({"width": 1280, "height": 680})
+    drop(page, {"An invented draft.docx": draft, "report.pdf": report})
+    until(lambda: "contradicted" in page.inner_text("#desk-tally") and "saved" in page.inner_text("#desk-status"))
+    page.keyboard.press("j")
+    page.keyboard.press("a")
+    page.wait_for_selector("#desk-draft ins")
+    page.wait_for_selector("#desk-source mark")
+    page.screenshot(path=ROOT / "docs" / "desk.png")
 
 
 def desktop_app(home):

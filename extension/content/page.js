@@ -39,9 +39,9 @@ export function readPage(limit) {
   /** @param {Element} element */
   function skip(element) {
     if (element === holder || element === story || found.has(element)) return false;
+    if (element.matches(CONTROLS) && !wrappers.has(element)) return true;
     if (isStruck(element)) return Boolean(size(element) && leftOut.add("struck-out text"));
     if (isChat && !wrappers.has(element) && wrappers.has(element.parentElement)) return Boolean(size(element) && leftOut.add("all but the conversation"));
-    if (element.matches(CONTROLS) && !wrappers.has(element)) return true;
     const kind = story && element.contains(story) ? undefined : furniture(element, story, wrappers.has(element));
     if (!kind || (size(element) > MOST * whole && !(story && kind === "comments"))) return false;
     if (size(element)) leftOut.add(kind);

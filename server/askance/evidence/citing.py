@@ -9,7 +9,7 @@ from askance.documents import sentences
 
 _ADDRESS = re.compile(r"https?://[^\s<>\"“”]+")
 # A footnote's mark follows the sentence that it belongs to.
-_FOOTNOTES = re.compile(r"(?:\s?\[[^\[\]]{1,12}\]|[⁰¹²³⁴-⁹]+|\s\(?https?://\S+)*")
+_FOOTNOTES = re.compile(r"(?:\s?\[[^\[\]]{1,21}\](?:\(https?://\S+\))?|[⁰¹²³⁴-⁹]+|\s\(?https?://\S+)*")
 # A typed mark such as "[2]", "[^dam]" or a raised number after a stop. One that opens a line opens the note itself.
 _MARK = re.compile(
     r"(?P<opens>^[ \t]*)?(?P<name>\[(?:\d{1,3}|\^[\w-]{1,20})\](?!\()|(?<![^\n.,;:!?”\"])[⁰¹²³⁴-⁹]{1,3})"

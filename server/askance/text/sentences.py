@@ -13,7 +13,8 @@ from askance.text.words import DETERMINERS, FUNCTION_WORDS
 Span = tuple[int, int]
 
 _FOOTNOTE = re.compile(
-    r"\[(?:\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|(?:note|nb|n) \d{1,3}|[a-z ]{1,30} needed|[a-z ]{1,20}\?"
+    r"\[\d{1,3}\]\(https?://[^\s()]{1,500}\)|\[\^[\w-]{1,20}\]:?"
+    r"|\[(?:\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|(?:note|nb|n) \d{1,3}|[a-z ]{1,30} needed|[a-z ]{1,20}\?"
     r"|edit|update|dubious[^\]]{0,20}|failed verification)\]"
     # A lone letter is a note only where no word follows: "[t]he" is a quotation's changed case.
     r"|\[[a-z]\](?!\w)"
