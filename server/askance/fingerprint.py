@@ -18,7 +18,7 @@ from askance.text.files import MAX_FILE_BYTES, reading
 
 def of(check: Check, settings: Settings) -> str:
     """It is empty if a source cannot be read."""
-    request = replace(check.request, text="-", links=(), left_out=(), file=None)
+    request = replace(check.request, text="-", links=(), left_out=(), file=None, date=None)
     chosen = {name: value for name, value in check.settings.items() if name not in ("documents", "ran_on")}
     is_online = any(check.settings.get(name) for name in ("wikipedia", "links", "searxng"))
     try:

@@ -25,6 +25,9 @@ def carried(old: Check, new: Check) -> Check:
     for number, to in numbers.items() if old.inputs and old.inputs == new.inputs else ():
         # "He" is whoever the sentences before it now say.
         is_moved = any(claim.gaps for claim in found[number]) and _lead(was, number) != _lead(now, to)
+        is_moved |= old.request.date != new.request.date and any(
+            gap.id == "date" for claim in found[number] for gap in claim.gaps
+        )
         if found[number] and not is_moved and all(map(_is_settled, found[number])):
             shift = new.claims[to - 1].start - before[number - 1].start
             results[to] = [_moved(claim, shift, numbers) for claim in found[number]]
