@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import zipfile
+from dataclasses import replace
 
 import docx
 import lxml.etree
@@ -15,11 +16,12 @@ from mcp import Client, StdioServerParameters
 from askance import wiring
 from askance.check.pace import Pace
 from askance.check.selection import select
-from askance.claims import Request
-from askance.documents import draft
+from askance.claims import Claim, Request, Span
+from askance.documents import draft, sentences
 from askance.documents.archive import Archive
-from askance.documents.document import Origin
+from askance.documents.document import Block, Document, Origin, Place
 from askance.documents.word_markup import Remark, marked
+from askance.history.check import Check
 from askance.service import Service
 from askance.settings import load_settings
 from tests.documents import epub, opendocument, pdf, word, zipped
@@ -269,3 +271,55 @@ def test_an_assistant_checks_its_answer_and_reads_the_library_only_with_the_flag
     )
     [shown] = asyncio.run(converse(["--library"], {"text": WRONG}))
     assert shown.structured_content["claims"][0]["verdict"] == "contradicted" and not (home / "history.db").exists()
+
+
+def test_a_comment_on_a_note_goes_on_its_mark_and_is_not_made_twice():
+    body = f'<w:p>{run(TOWN)}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>'
+    original = word_file(body, f'<w:footnote w:id="2"><w:p>{run(WRONG)}</w:p></w:footnote>')
+    text = draft.parse(original, Origin(""), "", ".docx").text
+    year = text.index("1987")
+    copy = marked(Archive(original, ""), text, [Remark(year, year + 4, ["Wrong"])])
+    again = marked(Archive(copy, ""), text, [Remark(year, year + 4, ["Wrong"], "1931")])
+    notes = zipfile.ZipFile(io.BytesIO(again)).read("word/footnotes.xml")
+    assert b"comment" not in notes and b">1931<" in notes
+    assert [each.text for each in docx.Document(io.BytesIO(again)).comments] == ["In this footnote, on “1987”:\nWrong"]
+
+
+def test_an_acceptance_holds_only_for_the_words_that_were_accepted():
+    def corrected(words):
+        return (Claim("1", WRONG, 0, len(WRONG), spans=(Span(23, 27, "contradicted", words, "1987"),)),)
+
+    accepted = Check(Request(WRONG), corrected("1931"), {}).ruled("1", "false", accepted=True)
+    changed = replace(accepted, claims=corrected("1944"))
+    assert accepted.ruling(accepted.claims[0]).accepted and changed.ruling(changed.claims[0]) is None
+    assert changed.card(changed.claims[0]).lapsed[0].startswith("With other sources, you accepted “1931”")
+
+
+def test_code_comments_front_matter_struck_words_and_note_marks_are_no_part_of_a_claim():
+    text = (
+        "---\ntitle: The dam cost 5\n---\n\nThe ferry carries ~~500~~ 300 passengers. <!-- It is 9. Or 10. --> It has "
+        "40 residents² on 5 km².\n\n"
+        "```python\nx = 1\n\nprint('It opened in 1987.')\n```\n\n~~Tin is hard.~~\n\nTin is soft."
+    )
+    claims = sentences.read(Request(text))
+    expected = ["The ferry carries 300 passengers.", "It has 40 residents on 5 km².", "Tin is soft."]
+    assert [each.text for each in claims] == expected and text[claims[-1].start :] == "Tin is soft."
+
+
+def test_each_of_two_errors_in_a_sentence_gets_its_own_quote_and_correction(check):
+    source = "The Harlow Bay library opened in 1964.\n\nThe Harlow Bay ferry carries 300 passengers."
+    [claim] = check("The Harlow Bay library opened in 1975 and the Harlow Bay ferry carries 500 passengers.", source)
+    assert [(each.words, each.correction) for each in claim.spans] == [("1975", "1964"), ("500", "300")]
+    assert len([each for each in claim.evidence if each.stance == "contradicts"]) == 2
+
+
+def test_a_pdfs_footnotes_are_notes_that_their_sentences_cite():
+    blocks = [
+        Block(f"{WRONG}¹", place=Place(1)),
+        Block("1 See dam.txt.", place=Place(1)),
+        Block("2 Towns grew.", place=Place(1)),
+    ]
+    read = draft._joined([Document(Origin(""), blocks)], Origin(""), "")
+    assert read.text.endswith("\n\nSee dam.txt.\n\n2 Towns grew.") and [each.note for each in read.links] == [
+        "See dam.txt."
+    ]

@@ -387,8 +387,9 @@ class Ruling:
     finding: Decision
     note: str = ""
     ruled_at: str = field(default_factory=now)
-    # Whether the reader took the source's words in place of the claim's spans.
+    # Whether the reader took the source's words in place of the claim's spans, and which words those were.
     accepted: bool = False
+    corrections: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -55,9 +55,11 @@ def checking(check: OpenCheck, *, may_ask: bool) -> Iterator[Check]:
         if check.end():
             check.save()
             stopped = check.snapshot().stopped
-            tell(
-                f"{stopped or 'Stopped.'} See `askance history {'continue' if stopped else 'show'} {check.record.id}`."
-            )
+            if stopped and check.record.request.draft:
+                tell(f"{stopped} The same command goes on from there.")
+            else:
+                command = f"askance history {'continue' if stopped else 'show'} {check.record.id}"
+                tell(f"{stopped or 'Stopped.'} See `{command}`.")
         raise
     try:
         check.save()

@@ -11,13 +11,14 @@ from askance.claims import MAX_DRAFT, Link, Request, too_long
 from askance.documents import formats
 from askance.documents.document import Block, Document, Mention, Origin
 from askance.errors import BadInput
-from askance.text import files
+from askance.text import files, markup
 from askance.text.sentences import raised
 from askance.text.squeezed import Squeezed, squeeze
 
 # No encoding takes more than four bytes a character, and CRLF doubles a line's end.
 MAX_TEXT_BYTES = 8 * MAX_DRAFT
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{1,200})\]\(<?((?:[^\s()<>]|\([^\s()]*\)){1,500})")
+_NUMBERED, _RAISED = re.compile(r"(?s)(\d{1,3})\s+([^\sa-z].*)"), re.compile("[⁰¹²³⁴-⁹]+")
 _MAX_NOTE, _MAX_LEVEL = 300, 6
 
 
@@ -66,7 +67,7 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Draft:
         if len(text) > MAX_DRAFT:
             raise too_long(called, MAX_DRAFT)
         links = (Link(each[2], each[1], each.start()) for each in _MARKDOWN_LINK.finditer(text))
-        return Draft(text, origin, tuple(links), is_plain=True, data=data)
+        return Draft(text, origin, tuple(links), markup.left_out(text), is_plain=True, data=data)
     document = formats.parse(data, origin, called, suffix, cited=True)
     # A page may claim any address for its own.
     origin = replace(document.origin, url=origin.url or document.origin.url)
@@ -77,7 +78,7 @@ def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft
     pieces, size = list[str](), 0
     notes, mentions, left_out = list[tuple[int, Block]](), list[Mention](), dict[str, None]()
     for document in documents:
-        for block, piece in _pieces(document.blocks):
+        for block, piece in _pieces(list(_with_notes(document.blocks))):
             notes += [(size, block)] * (block.kind == "note")
             pieces.append(piece)
             if (size := size + len(piece)) > MAX_DRAFT + 2:
@@ -88,6 +89,24 @@ def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft
         raise BadInput(f"{called} has no text in it{f' apart from {formats.listed([*left_out])}' * bool(left_out)}.")
     links = sorted(_placed(mentions, text), key=lambda link: link.at or 0)
     return Draft(text, origin, (*links, *_footnotes(notes, text, links)), tuple(left_out))
+
+
+def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A PDF's footnotes are only lines, or rows, that open with a number which stood raised in the text before."""
+    marks, taken = set[str](), set[int]()
+    for block in blocks:
+        if id(block.table) in taken:
+            continue
+        lines = [" ".join(row) for row in block.table.rows] if block.table and marks else [block.text]
+        notes = [_NUMBERED.fullmatch(line) for line in lines]
+        if block.place.page and all(note and raised(note[1]) in marks for note in notes):
+            taken |= {id(block.table)} if block.table else set()
+            for note in filter(None, notes):
+                marks.discard(raised(note[1]))
+                yield Block(note[2], "note", replace(block.place, label=f"footnote {note[1]}"))
+        else:
+            marks.update(_RAISED.findall(block.text))
+            yield block
 
 
 def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:

@@ -10,8 +10,8 @@ from askance.documents import html
 from askance.documents.document import Document, Origin
 from askance.documents.html import body
 from askance.documents.outline import Outline
+from askance.text.markup import FRONT_MATTER
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.)[ \t]*\n")
 _DETAIL = re.compile(r"^(title|date|url):(.*\S)", re.M | re.I)
 # People indent prose far more often than code, which they fence.
 _BLOCKS = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["inline", "text_join", "code"])
@@ -22,7 +22,7 @@ _FOOTNOTE = re.compile(r"\[\^[\w-]{1,40}\]:?")
 
 
 def parse(text: str, origin: Origin, called: str) -> Document:
-    front = _FRONT_MATTER.match(text)
+    front = FRONT_MATTER.match(text)
     given = {key.lower(): _unquoted(value) for key, value in _DETAIL.findall(front[1] if front else "")}
     skipped = front[0].count("\n") if front else 0
     outline, links = Outline(called), dict[str, Any]()

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from askance.documents.document import Document, Origin, Place, Table
 from askance.documents.outline import STRUCK, Outline
+from askance.text import markup
 
-_STRUCK = re.compile(r"~~(?=[^\s~])[^~]{1,2000}(?<=\S)~~ ?|(?:[^\u0335\u0336][\u0335\u0336]+ ?)+")
 _SEPARATORS = {"|": re.compile(r"\|"), "\t": re.compile("\t"), "  ": re.compile(r" {2,}")}
 _RULE = re.compile(r"[-=+|: \t]*[-=]{2}[-=+|: \t]*|\|(?: ?:?-:? ?\|)+")
 _MARKER = re.compile(r"\W{1,2}|\(?\w{1,2}[.)]")
@@ -19,7 +19,7 @@ def parse(text: str, origin: Origin, called: str = "The text") -> Document:
 
 
 def shown(text: str, called: str) -> Outline:
-    kept, struck = _STRUCK.subn("", text) if "~~" in text or "\u0336" in text or "\u0335" in text else (text, 0)
+    kept, struck = markup.STRUCK.subn("", text) if "~~" in text or "\u0336" in text or "\u0335" in text else (text, 0)
     outline = outlined(kept, called)
     if struck:
         outline.leave_out(STRUCK)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from askance.claims import Claim, Request, Segment
 from askance.documents import plain
 from askance.documents.document import Block, Origin
+from askance.text import markup
 from askance.text.citations import as_claim
 from askance.text.sentences import Span, sentence_spans, trim
 
@@ -18,7 +19,10 @@ BEFORE = 3000
 def read(request: Request) -> tuple[Claim, ...]:
     """Return a pending claim for each sentence or row, or for the whole text if the request forbids splitting."""
     text = request.text
-    spans = (list(_spans(request)) if request.split else []) or [trim(text, 0, len(text))]
+    found = _spans(request) if request.split else ()
+    spans = [(start, end) for start, end in found if markup.without_asides(text[start:end]).strip(". ")] or [
+        trim(text, 0, len(text))
+    ]
     return tuple(
         Claim(str(number), as_claim(text[start:end]) or text[start:end], start, end, sentence=number)
         for number, (start, end) in enumerate(spans, 1)
@@ -48,7 +52,7 @@ def _segmented(before: str, text: str, segments: tuple[Segment, ...]) -> list[tu
 
 
 def _blocks(before: str, text: str) -> list[tuple[int, Block]]:
-    whole, found = before + text, dict[int, Block]()
+    whole, found = markup.blanked(before + text), dict[int, Block]()
     for block in plain.outlined(whole).document(Origin("")).blocks:
         start = whole.find(block.text, block.place.offset or 0) - len(before)
         if start + len(block.text) > 0:
@@ -62,7 +66,7 @@ def _spans(request: Request) -> Iterator[Span]:
         if block.cells:
             yield first, end
         else:
-            spans = sentence_spans(request.text[first:end])
+            spans = sentence_spans(block.text[first - start :])
             # A bare figure is no sentence, unless it is all of a chatbot's answer.
             turn = None if spans else request.segment_at(first)
             is_answer = turn and turn.prompt and request.text[turn.start : turn.end].strip() == block.text

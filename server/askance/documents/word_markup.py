@@ -7,6 +7,7 @@ import posixpath
 import re
 import zipfile
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,6 +55,10 @@ class _Editor:
         self._w = self._parts[self._main].tag.rpartition("}")[0] + "}"
         self._changed, self._replaced = set[Element](), set[int]()
         self._comments = self._comments_part()
+        # A marked copy may be checked in its turn.
+        self._said = Counter(
+            "".join(each.itertext()) for each in self._comments if attribute(each, "author") == _AUTHOR
+        )
         taken = (attribute(each, "id") or "" for root in self._parts.values() for each in root.iter(f"{self._w}*"))
         self._ids = itertools.count(max((int(each) for each in taken if each.isdecimal()), default=0) + 1)
 
@@ -65,11 +70,22 @@ class _Editor:
         first, last = inside[0].element.getparent(), inside[-1].element.getparent()
         if first.getroottree().getroot() is not last.getroottree().getroot():
             last = first
-        self._changed.add(first.getroottree().getroot())
         if remark.replacement is not None and is_exact and self._replaced.isdisjoint(range(start, end)):
             self._replaced.update(range(start, end))
+            self._changed.add(first.getroottree().getroot())
             first, last = self._replace(inside, remark.replacement)
-        self._comment(_outside_boxes(first), _outside_boxes(last), remark.lines)
+        lines = remark.lines
+        if (note := next(first.iterancestors("{*}footnote", "{*}endnote"), None)) is not None:
+            # LibreOffice cannot open a file that has a comment in a note, so that goes on the note's mark.
+            marks = self._parts[self._main].iter(f"{note.tag}Reference")
+            first = last = next(
+                (each.getparent() for each in marks if attribute(each, "id") == attribute(note, "id")), None
+            )
+            lines = [f"In this {local(note)}, on “{''.join(each.text for each in inside)}”:", *lines]
+        if self._said[said := "".join(lines)] > 0:
+            self._said[said] -= 1
+        elif first is not None:
+            self._comment(_outside_boxes(first), _outside_boxes(last), lines)
 
     def saved(self) -> bytes:
         stream = io.BytesIO()
@@ -150,7 +166,7 @@ class _Editor:
         for line in lines:
             comment.append(self._made("p", self._made("r", self._made("t", text=line))))
         self._comments.append(comment)
-        self._changed.add(self._comments)
+        self._changed |= {self._comments, self._parts[self._main]}
         # Inside a tracked change, the comment would go when that is accepted or rejected.
         first, last = (each.getparent() if local(each.getparent()) == "del" else each for each in (first, last))
         first.addprevious(self._made("commentRangeStart", id=number))

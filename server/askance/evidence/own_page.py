@@ -19,7 +19,7 @@ _TELLING_LETTERS = 25
 _NEARLY_ALL = 0.85
 # Only a part of a long document is retrieved. If this many passages are all the page's, so is the rest taken to be.
 _PART_OF_LONG = 50
-_DRAFT_SENTENCES = 5
+_DRAFT_SENTENCES, _MUCH = 5, 0.6
 
 
 def split(request: Request, passages: Sequence[Passage]) -> tuple[list[Passage], list[Passage]]:
@@ -31,6 +31,13 @@ def split(request: Request, passages: Sequence[Passage]) -> tuple[list[Passage],
     return [each for each in passages if each.document in copies], [
         each for each in passages if each.document not in copies
     ]
+
+
+def are_much_alike(one: str, other: str) -> bool:
+    """Say whether each text is mostly the other's sentences, as two versions of a draft are."""
+    (ours, our_sentences), (theirs, their_sentences) = _page(one), _page(other)
+    is_long = len(our_sentences) > 2
+    return is_long and _nearly_all(our_sentences, theirs, _MUCH) and _nearly_all(their_sentences, ours, _MUCH)
 
 
 def _is_the_page(request: Request, origin: Origin) -> bool:
@@ -72,8 +79,8 @@ def _page(*parts: str) -> tuple[str, list[str]]:
     return "".join(sentences), sentences
 
 
-def _nearly_all(sentences: Sequence[str], text: str) -> bool:
-    spare = (1 - _NEARLY_ALL) * sum(map(len, sentences))
+def _nearly_all(sentences: Sequence[str], text: str, share: float = _NEARLY_ALL) -> bool:
+    spare = (1 - share) * sum(map(len, sentences))
     return spare > 0 and all(
         missing < spare for missing in accumulate(len(each) for each in sentences if each not in text)
     )

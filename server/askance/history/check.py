@@ -86,8 +86,11 @@ class Check:
         raise BadInput(f"The check has no claim {key!r}; its claims are {_keys(self.claims)}.")
 
     def ruling(self, claim: Claim) -> Ruling | None:
+        """A ruling holds for the wording that it was made on, and an acceptance for the words that were accepted."""
         ruling = self.rulings.get(claim.key)
-        return ruling if ruling and ruling.text == claim.text else None
+        if not ruling or ruling.text != claim.text:
+            return None
+        return ruling if not ruling.accepted or ruling.corrections == _corrections(claim) else None
 
     def lapsed(self, claim: Claim) -> list[Ruling]:
         """Return the rulings on the claim's earlier wordings, oldest first.
@@ -127,9 +130,10 @@ class Check:
             return replace(check, rulings=others)
         if not (known := next((each for each in get_args(Decision) if each == finding), None)):
             raise BadInput(f"A ruling must be one of {', '.join(get_args(Decision))}.")
-        if accepted and (known != "false" or not any(span.correction for span in claim.spans)):
+        if accepted and (known != "false" or not _corrections(claim)):
             raise BadInput("Only a claim that has a correction, and that is ruled false, can have it accepted.")
-        return replace(check, rulings=others | {key: Ruling(claim.text, known, checked_note(note), accepted=accepted)})
+        ruling = Ruling(claim.text, known, checked_note(note), now(), accepted, _corrections(claim) * accepted)
+        return replace(check, rulings=others | {key: ruling})
 
     def every_ruling(self) -> list[Ruling]:
         return [*(ruling for past in self.past_rulings.values() for ruling in past), *self.rulings.values()]
@@ -138,6 +142,10 @@ class Check:
         """Return all of it, with the request's fields beside the check's own as in a batch line."""
         fields = asdict(self)
         return {"id": self.id, "text": self.request.text, "claims": fields["claims"], **fields.pop("request"), **fields}
+
+
+def _corrections(claim: Claim) -> tuple[str, ...]:
+    return tuple(span.correction for span in claim.spans if span.correction)
 
 
 def _keys(claims: tuple[Claim, ...]) -> str:

@@ -190,7 +190,7 @@ def card(
         doubt=doubt(claim),
         corrections=(*map(_correction, claim.spans), *_doubts(claim)),
         ruling=_ruling(ruling),
-        lapsed=tuple(map(_lapsed, lapsed)),
+        lapsed=tuple(_lapsed(each, claim) for each in lapsed),
         rating=_rating(claim),
         caution="That is no sign that the claim is true, or that it is false."
         if style in ("unverified", "unknown")
@@ -264,8 +264,11 @@ def _ruling(ruling: Ruling | None) -> ShownRuling | None:
     return ShownRuling(ruled(ruling), when(ruling.ruled_at), ruling.note) if ruling else None
 
 
-def _lapsed(ruling: Ruling) -> str:
-    made = f"On the earlier wording “{ruling.text}”, {ruled(ruling).lower()} ({when(ruling.ruled_at)})"
+def _lapsed(ruling: Ruling, claim: Claim) -> str:
+    if ruling.accepted and ruling.text == claim.text:
+        made = f"With other sources, you accepted “{'” and “'.join(ruling.corrections)}” ({when(ruling.ruled_at)})"
+    else:
+        made = f"On the earlier wording “{ruling.text}”, {ruled(ruling).lower()} ({when(ruling.ruled_at)})"
     return f"{made}: {ruling.note}" if ruling.note else f"{made}."
 
 

@@ -40,7 +40,8 @@ def of(claim: Claim, card: Card, ruling: Ruling | None) -> Iterator[Problem]:
     headline = "Misquoted" if kind == "misquoted" else card.headline if kind != "partly" else "Partly supported"
     for span, correction in zip(claim.spans, card.corrections, strict=False):
         accepted = span.correction if ruling and ruling.accepted else None
-        yield Problem(claim, kind, span.start, span.end, f"{headline}: {correction}", details, accepted)
+        lead = "In the same claim" if kind != "partly" and span.kind == "unsupported" else headline
+        yield Problem(claim, kind, span.start, span.end, f"{lead}: {correction}", details, accepted)
     if not claim.spans:
         yield Problem(claim, kind, claim.start, claim.end, f"{headline}.", details, None)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from askance.text.markup import without_asides
 from askance.text.sentences import normalize
 from askance.text.words import CALENDAR
 
@@ -28,7 +29,7 @@ _NUMBERED = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")
 
 def as_claim(sentence: str) -> str:
     """Return the sentence on one line, with its words alone."""
-    plain = _LINK.sub(r"\1", _LINKED_MARK.sub("", sentence))
+    plain = _LINK.sub(r"\1", _LINKED_MARK.sub("", without_asides(sentence)))
     plain = _MARKS.sub("", _AUTHOR_DATE.sub("", normalize(plain)))
     return _LONE_EMPHASIS.sub("", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", plain))).strip()
 

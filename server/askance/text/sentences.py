@@ -19,6 +19,8 @@ _FOOTNOTE = re.compile(
     # A lone letter is a note only where no word follows: "[t]he" is a quotation's changed case.
     r"|\[[a-z]\](?!\w)"
     r"|(?<=\S[.,;:!?”\"])[⁰¹²³⁴-⁹]+"
+    # After a word it is a power only of a unit, and those are short or measure length.
+    r"|(?<=[^\W\d]{4})(?<!metres)(?<!meters)(?<!metre)(?<!meter)(?<!miles)(?<!mile)(?<!feet)(?<!inches)[⁰¹²³⁴-⁹]+"
     # After a number it is a power only of two or ten, or in a sum.
     r"|(?<=\d)(?<!\b2)(?<!\b10)[⁰¹²³⁴-⁹]++(?:(?<=\d{4}.)|(?<=\d{4}..)|(?! ?[=+×*/−]| (?:is|equals|plus|minus|times)\b))"
 )

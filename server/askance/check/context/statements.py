@@ -139,10 +139,14 @@ def _row(cells: Sequence[tuple[str, str]], sentence: Claim, run: Run) -> Stateme
     (_, key), *others = ((as_claim(label), as_claim(value)) for label, value in cells)
     if not others:
         return None
+    if all(value == key for _, value in others):
+        # One cell is merged across the row.
+        return Statement(_ended(key))
     is_headed = any(label for label, _ in others)
     is_time = [each.words for each in dates.periods(key)] == [key]
     is_series = all(dates.periods(label) for label, _ in others)
-    if is_headed and not is_series and not _is_name(key, run) and all(_heads_things(label, run) for label, _ in others):
+    is_named = _is_name(key, run) or any(word.istitle() for word in key.split()[1:])
+    if is_headed and not is_series and not is_named and all(_heads_things(label, run) for label, _ in others):
         return Statement(_ended("; ".join(_field(label, key, value, run) for label, value in others)))
     if is_headed and not is_time and not (is_series and not _is_name(key, run)):
         return Statement(_ended("; ".join(_field(key, label, value, run) for label, value in others)))

@@ -53,8 +53,12 @@ def conclude(reading: Reading, claim: Claim, run: Run, *, is_best: bool) -> Docu
     elif refutation >= contradicts:
         heard = in_context(stance.contradicting(reading, run), reading, claim, run)
         if not heard.objections:
-            marked = spans.of_contradicted(reading, heard.quote, run)
-            return replace(found, stance="contradicts", quote=heard.quote, spans=tuple(marked))
+            quote, marked = heard.quote, spans.of_contradicted(reading, heard.quote, run)
+            for other in stance.also_contradicting(reading, quote, run) if spans.are_open(marked) else ():
+                mended = spans.with_corrections(marked, other, run)
+                if mended != marked and not in_context(Testimony("contradicts", other), reading, claim, run).objections:
+                    quote, marked = quote.of(*quote.excerpts, *other.excerpts), mended
+            return replace(found, stance="contradicts", quote=quote, spans=tuple(marked))
         found = replace(found, refutation=_STOPPED * refutation, objections=heard.objections)
     return _partly(found, reading, claim, run) if is_best else found
 

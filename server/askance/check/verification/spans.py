@@ -34,6 +34,17 @@ def of_contradicted(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     ]
 
 
+def are_open(spans: Sequence[Span]) -> bool:
+    """Say whether a claim has a further span that its quote says nothing of."""
+    return any(span.kind == "unsupported" for span in spans)
+
+
+def with_corrections(spans: Sequence[Span], quote: Premise, run: Run) -> list[Span]:
+    """Correct the open spans from a further quote that contradicts the claim."""
+    tried = (corrected(span, quote, run, is_clash=True) if are_open([span]) else span for span in spans)
+    return [old if new == old else replace(new, kind="contradicted") for old, new in zip(spans, tried, strict=True)]
+
+
 def of_unverified(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     """Return spans only if the document bears out the rest of the claim."""
     case, found = reading.case, _marked(reading, reading.case.unbacked, always=False)
@@ -60,6 +71,8 @@ def _marked(reading: Reading, unbacked: Sequence[figures.Figure], *, always: boo
         for each in quoted.differences
     ]
     exact = any(span.kind == "misquoted" for span in found)
+    # In "a thousand winters" for "a thousand years", the misquoted word is all that is wrong.
+    unbacked = [each for each in unbacked if not (exact and case.claim[each.start : each.end] in case.premise.written)]
     ranked = sorted(reading.words, key=lambda word: -word.doubt)
     stray = [word for word in ranked if any(each.start < word.end and word.start < each.end for each in unbacked)]
     worst = ranked[:1] if not exact and (always or ranked[0].doubt > _WORST) else []

@@ -90,6 +90,15 @@ def contradicting(reading: Reading, run: Run) -> Testimony:
     return found[0] if found else Testimony("contradicts", reading.case.premise, ("weak_quote",))
 
 
+def also_contradicting(reading: Reading, quote: Premise, run: Run) -> Iterator[Premise]:
+    """Yield the passages outside `quote` that contradict the claim alone, with no objection."""
+    for other in _candidates(reading.case.premise)[0]:
+        is_new = {*other.passages}.isdisjoint(quote.passages)
+        clashes = is_new and judge((other.text, other.claim), run).contradicts >= thresholds(run).quote
+        if clashes and not any(_objections(other, reading, run)):
+            yield other
+
+
 def _candidates(premise: Premise) -> tuple[list[Premise], list[Premise]]:
     """Return the quotes of one passage, and those of several."""
     narrowed = list(islice(premise.narrowed(), 2 * _TRIES))

@@ -13,7 +13,7 @@ from askance import wiring
 from askance.documents import draft, formats
 from askance.documents.document import Document
 from askance.errors import BadInput
-from askance.evidence import addresses
+from askance.evidence import addresses, own_page
 from askance.evidence.passages import around, passages_of
 from askance.evidence.sources.documents import Documents, as_documents
 from askance.history import case_file, copies
@@ -75,16 +75,19 @@ def routes(settings: Settings, jobs: Jobs) -> Blueprint:
 
     @app.post("/<check_id>/sources")
     def add_source(check_id: str) -> Response:
-        request.max_content_length = files.MAX_FILE_BYTES
-        folder = desks.made(found(check_id).id, "sources")
+        """What looks like another version of the draft is added only with `anyway`."""
+        request.max_content_length, check = files.MAX_FILE_BYTES, found(check_id)
+        folder = desks.made(check.id, "sources")
         with received(request.args.get("name", ""), request.stream, folder) as file:
+            if "anyway" not in request.args and _is_version(file, check):
+                return jsonify(note=f"{file.name} has much of this draft’s own text.", is_version=True)
             left_out = dict.fromkeys(
                 what for each in formats.read(file) for what in (*each.left_out, each.warning) if what
             )
             kept = file.replace(folder / file.name)
             note = formats.listed([*left_out]).replace(str(file), file.name).rstrip(".")
         jobs.use_documents(check_id, lambda documents: [*(each for each in documents if each != kept), kept])
-        return jsonify(note=note and f"Left out of {kept.name}: {note}.")
+        return jsonify(note=note and f"Left out of {kept.name}: {note}.", is_version=False)
 
     @app.delete("/<check_id>/sources")
     def remove_source(check_id: str) -> Response:
@@ -135,6 +138,12 @@ def _taken(url: str | None, folder: Path) -> tuple[draft.Draft, Path]:
         read.origin.name[:30] if len(read.origin.name) > 36 else read.origin.name, io.BytesIO(read.data), folder
     ) as file:
         return read, file.replace(folder / file.name)
+
+
+def _is_version(file: Path, check: Check) -> bool:
+    with suppress(BadInput):
+        return own_page.are_much_alike(check.request.text, draft.read(file, file.name).text)
+    return False
 
 
 @lru_cache(8)

@@ -66,14 +66,32 @@ export async function takeFiles(files, sources, hasDraft) {
 /**
  * @param {string} id
  * @param {File[]} files
+ * @param {boolean} isMeant Whether the reader said that they are no versions of the draft.
  */
-async function addSources(id, files) {
+async function addSources(id, files, isMeant = false) {
   const said = [];
   for (const file of files) {
-    const added = call(`/api/drafts/${id}/sources?name=${encodeURIComponent(file.name)}`, file);
-    said.push(await added.then(({ note }) => (note ? element("p", { className: "status" }, note) : ""), (error) => failure(`Skipped: ${error.message}`)));
+    try {
+      const { note, is_version } = await call(`/api/drafts/${id}/sources?name=${encodeURIComponent(file.name)}${isMeant ? "&anyway" : ""}`, file);
+      if (note) said.push(element("p", { className: "status" }, note, ...(is_version ? choices(id, file) : [])));
+    } catch (error) {
+      said.push(failure(`Skipped: ${/** @type {Error} */ (error).message}`));
+    }
   }
   return said;
+}
+
+/**
+ * @param {string} id
+ * @param {File} file It may be another version of the draft.
+ */
+function choices(id, file) {
+  return [
+    " ",
+    element("button", { onclick: () => attempt(report, () => checkDraft(file, [], id)) }, "Check it as the new version"),
+    " ",
+    element("button", { onclick: () => desk?.changeSources(() => addSources(id, [file], true)) }, "Use it as a source"),
+  ];
 }
 
 class Desk {
@@ -172,7 +190,7 @@ class Desk {
     part("desk-status").classList.toggle("error", Boolean(own?.isFaulty));
     Object.assign(part("desk-progress"), { hidden: !check.busy || done === check.claims.length, value: done / check.claims.length });
     this.#offer(claim, { "stop": check.busy && done < check.claims.length, "go-on": !check.busy && check.claims.some(({ unreached }) => unreached), "retry": Boolean(own?.canRetry) });
-    this.#problems.show(check.claims, claim?.key);
+    this.#problems.show(check.claims, claim?.key, this.#manuscript.text);
     this.#manuscript.show(check.claims, claim);
     this.#cards.show(entries);
     part("desk-hint").hidden = Boolean(claim);

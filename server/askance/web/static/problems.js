@@ -19,7 +19,8 @@ const KINDS = {
 };
 
 /** @param {Claim} claim */
-function kindOf({ card, ruling }) {
+function kindOf({ card, ruling, unreached }) {
+  if (unreached) return null;
   return card.problem ?? (ruling && ruling.finding !== "true" ? "ruled" : null);
 }
 
@@ -44,13 +45,14 @@ export class Problems {
   /**
    * @param {Claim[]} claims
    * @param {string | undefined} selected
+   * @param {string} text Of the draft.
    */
-  show(claims, selected) {
+  show(claims, selected, text) {
     const hadFocus = this.list.contains(document.activeElement);
     const groups = Object.keys(KINDS).map((kind) => ({ kind, own: claims.filter((claim) => kindOf(claim) === kind) })).filter(({ own }) => own.length);
     const children = groups.flatMap(({ kind, own }) => {
       setText(this.#headings[kind], `${KINDS[kind]} (${own.length})`);
-      return [this.#headings[kind], ...own.map((claim) => this.#row(claim, claim.key === selected))];
+      return [this.#headings[kind], ...own.map((claim) => this.#row(claim, claim.key === selected, text))];
     });
     const kept = new Set(/** @type {Element[]} */ (children));
     for (const old of [...this.list.children]) if (!kept.has(old)) old.remove();
@@ -83,11 +85,13 @@ export class Problems {
   /**
    * @param {Claim} claim
    * @param {boolean} isSelected
+   * @param {string} text
    */
-  #row(claim, isSelected) {
+  #row(claim, isSelected, text) {
     let row = this.#rows.get(claim);
     if (!row) {
-      const words = claim.card.pieces.map(({ text, kind }) => (kind ? element("mark", {}, text) : text));
+      const edges = [claim.start, ...claim.spans.flatMap(({ start, end }) => [start, end]), claim.end];
+      const words = edges.slice(1).map((end, at) => (at % 2 ? element("mark", {}, text.slice(edges[at], end)) : text.slice(edges[at], end)));
       const ruling = claim.ruling ? element("small", {}, claim.ruling.headline) : null;
       row = element("button", { className: claim.ruling ? "ruled" : "", onclick: () => this.onSelect(claim.key) }, icon(markOf({ claim })), element("span", {}, ...words), ruling);
       this.#rows.set(claim, row);
