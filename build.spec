@@ -39,6 +39,7 @@ analysis = Analysis(
         ("server/askance/history/copies/copy.html", "askance/history/copies"),
         ("server/askance/web/static", "askance/web/static"),
         *copy_metadata("askance"),
+        *copy_metadata("mcp"),
         *collect_data_files("py3langid"),
         *collect_data_files("chardet"),
         *collect_data_files("spellchecker", includes=["resources/en.json.gz"]),
@@ -51,8 +52,8 @@ analysis = Analysis(
     # Readline is under the GPL and Tk draws nothing here. The rest serve only exports, or libraries' optional parts.
     excludes=(
         "readline tkinter askance.models.convert.export optimum torch transformers huggingface_hub onnxruntime.transformers "
-        "onnxruntime.tools onnxruntime.quantization IPython pytest hypothesis scipy pandas sympy mypy pydantic "
-        "setuptools pip cryptography reportlab _pytest yaml PIL._avif PIL._webp"
+        "onnxruntime.tools onnxruntime.quantization IPython pytest hypothesis scipy pandas sympy mypy "
+        "setuptools pip reportlab _pytest yaml PIL._avif PIL._webp"
     ).split(),
 )
 

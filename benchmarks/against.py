@@ -1,9 +1,11 @@
 """Askance beside each peer. The two take turns on each input, and neither runs while the other does."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from askance import wiring
+from askance.claims import SOURCED
 from askance.evaluation.metrics import average_precision
 from askance.models.generation.chat import Chat
 from askance.settings import load_settings
@@ -16,6 +18,7 @@ _RESPONSE_TOKENS = 64
 _PREFILL, _STEPS = 128, 24
 # Of each passage, for the peer. It takes half a minute over each on two cores.
 _SENTENCES = 4
+_RELEASE = "eead291"
 
 
 @contextmanager
@@ -26,6 +29,38 @@ def _sides(peer: str) -> Iterator[tuple[Side, Side]]:
 
 def _memory(ours: Timed, theirs: Timed) -> str:
     return f"{ours.gigabytes:.1f} GB against {theirs.gigabytes:.1f} GB"
+
+
+def release(inputs: Inputs) -> None:
+    """Each round takes its share of the lines. Both sides read the same model store."""
+    claims, module = lines(inputs.claims), "benchmarks.peers.release"
+    with (
+        tempfile.TemporaryDirectory() as home,
+        started(module) as ours,
+        started(module, environment.release(_RELEASE), ASKANCE_HOME=home) as theirs,
+    ):
+        theirs("add", str(inputs.library))
+        for depth in ("quick", "standard"):
+            for side in (ours, theirs):
+                side("check", [{"text": "Tin is a soft metal, and it melts easily."}], depth)
+            shares = (claims[at :: inputs.rounds] for at in range(inputs.rounds))
+            runs = [[side("check", share, depth) for side in (ours, theirs)] for share in shares]
+            verdicts = ([verdict for each in column for verdict in each.result] for column in zip(*runs, strict=True))
+            settled = " against ".join(f"{sum(x in SOURCED for x in each)} of {len(each)}" for each in verdicts)
+            times = [[each.seconds for each in run] for run in runs]
+            versus(f"sentences at `{depth}` depth, against {_RELEASE}", times, f"a verdict on {settled} claims")
+
+
+def verifier(inputs: Inputs) -> None:
+    """The pairs are those of real checks. Askance reads them as it does in a check, and the peer all at once."""
+    claims = lines(inputs.claims)
+    with _sides("pytorch") as (ours, theirs):
+        calls = [ours("verifier_calls", claims[at :: inputs.rounds]).result for at in range(inputs.rounds)]
+        theirs("judge", calls[0][:2])
+        runs = [[side("judge", each) for side in (ours, theirs)] for each in calls]
+    labels = [pair for ours, theirs in runs for pair in zip(ours.result, theirs.result, strict=True)]
+    alike = f"{sum(one == other for one, other in labels)} of {len(labels)} labels alike"
+    versus("the verifier, against batched PyTorch", [[each.seconds for each in run] for run in runs], alike)
 
 
 def highlight(inputs: Inputs) -> None:

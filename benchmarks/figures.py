@@ -12,6 +12,7 @@ from typing import Any
 class Inputs:
     rounds: int
     claims: Path
+    library: Path
     wikibio: Path | None
 
     def highlights(self) -> list[str]:

@@ -2,8 +2,10 @@
 
 import functools
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 from askance import events, wiring
 from askance.check.checker import Checker
@@ -12,6 +14,7 @@ from askance.claims import Request
 from askance.evaluation import labelled, outcomes
 from askance.models.generation.speculative import SpeculativeGenerator
 from askance.models.generation.token_tree import Branch
+from askance.models.protocols import Pair
 from askance.models.registry import ModelRegistry
 from askance.service import Service
 from askance.settings import load_settings
@@ -29,6 +32,22 @@ def models() -> ModelRegistry:
 def highlight(text: str) -> list[tuple[str, str | None]]:
     checker = Checker(models(), wiring.open_sources(load_settings()))
     return [(claim.text, claim.verdict) for claim in events.collect(checker.check(Request(text, ask=False)))]
+
+
+def verifier_calls(lines: Sequence[Mapping[str, Any]]) -> list[Sequence[Pair]]:
+    """Return the pairs of each call that quick checks of these lines make of the verifier."""
+    checker = Checker(models(), wiring.open_sources(load_settings()))
+    with mock.patch.object(models(), "call", wraps=models().call) as spy:
+        for line in lines:
+            about = {key: line[key] for key in ("text", "title", "before") if key in line}
+            events.collect(checker.check(Request(**about, depth="quick", ask=False)))
+    calls = (call.args[1:3] for call in spy.call_args_list)
+    return [given for method, given in calls if method in ("judge", "token_scores")]
+
+
+def judge(calls: Sequence[Sequence[Pair]]) -> list[int]:
+    """Return each pair's label."""
+    return [int(row.argmax()) for pairs in calls for row in models().call("entailment", "logits", pairs)]
 
 
 def interrogate(prompt: str, max_tokens: int) -> dict[str, list[str]]:

@@ -33,10 +33,12 @@ class Side:
 
 
 @contextmanager
-def started(module: str, python: Path | str = sys.executable) -> Iterator[Side]:
+def started(module: str, python: Path | str = sys.executable, **environment: str) -> Iterator[Side]:
     """A process that runs and times the functions of `module`."""
     command = [str(python), "-m", "benchmarks.side", module]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=os.environ | environment
+    ) as process:
         yield Side(process)
 
 

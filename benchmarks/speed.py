@@ -24,6 +24,8 @@ MEASURES = {
         waiting.rating,
         waiting.page,
         waiting.scale,
+        against.release,
+        against.verifier,
         against.highlight,
         against.llamacpp,
         against.samples,
@@ -50,7 +52,7 @@ def main(measures: tuple[str, ...], rounds: int, claims: Path, library: Path, wi
         row("Measure", "Median (least to most)", "Behind it")
         print("|---|---|---|")
         for name in measures or MEASURES:
-            MEASURES[name](Inputs(rounds, claims, wikibio))
+            MEASURES[name](Inputs(rounds, claims, library, wikibio))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ FILE = DATA / "recorded.jsonl"
 RETURNS = {
     "judge": list[Judgement],
     "generate": list[list[Reply]],
-    "token_scores": TokenScores,
+    "token_scores": list[TokenScores],
     "prompt_scores": PromptScores,
     "analyse": SentenceScores,
 }

@@ -1,4 +1,4 @@
-"""Servers on loopback: one whose replies a test writes, and Debian's MediaWiki."""
+"""Servers on loopback: one whose replies a test writes, Debian's MediaWiki, and Ollama."""
 
 import contextlib
 import http.server
@@ -14,9 +14,11 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 import pytest
 
+from askance.models.store.fetching import fetch_all
 from tests.support import PATIENCE_S, program, running, until
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
+_CHAT_ML = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
 
 
 def reply(body, status=200, **headers):
@@ -95,6 +97,22 @@ def mediawiki(folder, articles):
     with log.open("w") as stream, running([php, "-S", host, "-t", MEDIAWIKI], env=environment, stderr=stream):
         until(lambda: _answers(f"http://{host}/api.php?action=query&format=json"), "MediaWiki")
         yield SimpleNamespace(api=f"http://{host}/api.php", url=f"http://{host}", log=log)
+
+
+@contextlib.contextmanager
+def ollama(folder, model):
+    """Ollama, with this model of the catalog as "small". Gives its address."""
+    command, weights = program("ollama"), folder / "weights"
+    weights.mkdir()
+    fetch_all(model, weights, lambda _: None)
+    (weights / "Modelfile").write_text(f'FROM .\nTEMPLATE """{_CHAT_ML}"""\nPARAMETER num_thread 1\n')
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        host = f"127.0.0.1:{free.getsockname()[1]}"
+    environment = {"HOME": str(folder), "OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1"}
+    with running([command, "serve"], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        until(lambda: _answers(f"http://{host}"), "Ollama")
+        subprocess.run([command, "create", "small"], cwd=weights, env=environment, check=True, capture_output=True)
+        yield f"http://{host}"
 
 
 def _answers(url):

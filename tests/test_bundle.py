@@ -9,6 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from desktop import try_bundle
 from desktop.bundle import MAX_BYTES, size_bytes
 from tests.browser import chromium
 from tests.documents import pdf, word, workbook
@@ -91,6 +92,7 @@ def test_it_pulls_the_models_checks_a_claim_and_talks_to_its_extension(bundle, h
             assert overlay.marks() == {"contradicted": [WRONG]} and "smollm2-135m runs on" in tray.log()
             browser.screen.press("^Askance$", "alt+q")
             assert tray.process.wait(PATIENCE_S) == 0
+    assert try_bundle.faults(bundle / "askance", bare) == []
     report = json.loads(run("doctor", "--json"))
     assert report["problems"] == [] and report["extension"] == str(extension)
     assert all("Vulkan" in model["passed_over"].get("webgpu", "Vulkan") for model in report["models"])

@@ -127,7 +127,7 @@ def test_the_library_is_searched_updated_and_emptied(askance, models, write):
     [
         (["check", ""], "no text"),
         (["check", " \n\u200b"], "no text"),
-        (["check", "https://example.org/story"], "does not fetch"),
+        (["check", "https://example.org/story"], "--file URL"),
         (["check", "notes.txt"], "--file notes.txt"),
         (["check", "--file", "-"], "no text"),
         (["check"], "exactly one"),

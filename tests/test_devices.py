@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -9,19 +10,24 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import onnx
 import psutil
 import pytest
 
-from askance import wiring
+from askance import events, wiring
+from askance.check import scheduling
+from askance.check.checker import Checker
+from askance.claims import Request
 from askance.errors import Cancelled, DeviceError, ModelError
 from askance.models.generation.batched import BatchedGenerator
 from askance.models.protocols import Prompt, Sampling
-from askance.models.runtime import device, encoders, subprocess_registry
+from askance.models.runtime import device, encoders, subprocess_registry, timing
 from askance.models.runtime.device import keeps_labels, open_best
 from askance.models.runtime.placement import Placement
 from askance.models.runtime.subprocess_registry import SubprocessRegistry
+from askance.models.store.layout import GRAPH_FILE, LOOKUP_NODES
 from askance.settings import load_settings
-from tests.support import ASKANCE, program
+from tests.support import ASKANCE, DATA, PATIENCE_S, program
 from tests.tiny import tiny_generator
 
 PAIRS = [("Tin is a soft metal.", "Tin is soft."), ("The Orne dam opened in 1931.", "The Orne dam opened in 1987.")]
@@ -42,10 +48,25 @@ generator._session.run_with_cache = watched
 [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
 # Opened directly, since its trial alone takes a software adapter a minute.
 judge = OnnxVerifier(models.store.folder(models.chosen["entailment"]), "webgpu")
-logits = [encoder.logits({PAIRS[:1]}).tolist() for encoder in (reranker, judge)]
+logits = reranker.logits({PAIRS[:1]}).tolist()
 devices = [each.device for each in (reranker, judge, generator)]
-print(json.dumps([devices, logits, reply.log_probabilities, kept]))
+[read] = judge.token_states({PAIRS[:1]})
+sessions = [*(each._session for each in (reranker, judge, generator)), judge._first_half]
+on_cpu = [each.left_to_cpu() for each in sessions]
+found = [logits, read.judgement.entails]
+print(json.dumps([devices, found, reply.log_probabilities, kept, read.states.tolist(), on_cpu]))
 """
+
+
+def outside_layers(file):
+    """The names of the look-up, and of the nodes that read no hidden state other than for its shape."""
+    hidden, names = set(), set(LOOKUP_NODES)
+    for node in onnx.load(file, load_external_data=False).graph.node:
+        if node.name in LOOKUP_NODES or (node.op_type != "Shape" and hidden.intersection(node.input)):
+            hidden.update(node.output)
+        else:
+            names.add(node.name or node.output[0])
+    return names
 
 
 @pytest.fixture
@@ -115,6 +136,45 @@ def test_a_model_that_fails_at_work_moves_on_and_gives_its_answer(models, preten
         moving.call("reranker", "logits", PAIRS)
 
 
+def test_a_gpu_that_is_slower_than_the_cpu_is_passed_over_and_not_tried_again(models, pretended, tmp_path, monkeypatch):
+    model, clock, costs = models.chosen["reranker"], [0.0], {"cuda": 3, "webgpu": 0.5, "cpu": 1}
+    folder = shutil.copytree(models.store.folder(model), tmp_path / "model")
+    timed = []
+
+    def exercise(runner):
+        # The first run on a device compiles its kernels.
+        clock[0] += costs[runner.device] + 10 * (runner.device not in timed)
+        timed.append(runner.device)
+
+    monkeypatch.setattr(encoders.OnnxReranker, "exercise", exercise)
+    monkeypatch.setattr(timing, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    for _ in range(2):
+        ran, placed = len(timed), Placement(model, folder, ["cuda", "webgpu", "cpu"], is_timed=True)
+        assert placed.runner.device == "webgpu"
+        assert placed.passed_over == {"cuda": "it took 3.0 times as long as the CPU in a trial"}
+    assert len(timed) == ran > 0
+    assert Placement(model, folder, ["cuda", "cpu"]).runner.device == "cuda"
+    monkeypatch.setattr(device, "hardware", lambda: [(1, 2)])
+    costs["cuda"] = 0.1
+    assert Placement(model, folder, ["cuda", "cpu"], is_timed=True).runner.device == "cuda"
+
+
+def test_on_a_gpu_the_claims_share_the_verifiers_pass_and_get_the_same_results(models, monkeypatch):
+    text, source = f"{PAIRS[1][1]} Tin is soft. Harlow Bay has 40,212 residents.", (DATA / "notes.txt").read_text()
+    request, sizes = Request(text, depth="quick", sources=[source, PAIRS[0][0]]), []
+    alone = events.collect(Checker(models, []).check(request))
+    read = encoders.OnnxVerifier.token_states
+    monkeypatch.setattr(
+        encoders.OnnxVerifier, "token_states", lambda *given: sizes.append(len(given[1])) or read(*given)
+    )
+    monkeypatch.setattr(models, "is_on_gpu", lambda _: True)
+    monkeypatch.setattr(scheduling, "_PATIENCE_S", PATIENCE_S)
+    together = events.collect(Checker(models, []).check(request))
+    assert len(sizes) == 1 and sizes[0] >= 3
+    assert [(each.verdict, each.spans) for each in together] == [(each.verdict, each.spans) for each in alone]
+    assert [each.support for each in together] == pytest.approx([each.support for each in alone], abs=0.03)
+
+
 def test_fp16_is_kept_only_where_it_keeps_the_labels(models):
     for role, kind in (("entailment", encoders.OnnxVerifier), ("generator", BatchedGenerator)):
         full = models.placement(role).runner
@@ -151,10 +211,20 @@ def test_all_three_models_run_through_webgpu_and_the_key_values_stay_there(
         askance("models", "add", tmp_path / "tiny", "--use")
     environment = software_adapter | {"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"}
     printed = subprocess.check_output([sys.executable, "-c", ON_WEBGPU], env=environment)
-    devices, logits, scores, kept = json.loads(printed)
+    devices, (logits, entails), scores, kept, states, on_cpu = json.loads(printed)
     assert devices == ["webgpu"] * 3 and kept[-2:] == ["OrtValue"] * 2
-    for role, found in zip(("reranker", "entailment"), logits, strict=True):
-        assert np.array(found) == pytest.approx(models.placement(role).runner.logits(PAIRS[:1]), abs=0.3)
+    chosen = wiring.open_models(load_settings()).chosen
+    for role, nodes in zip(("reranker", "entailment", "generator", "entailment"), on_cpu, strict=True):
+        allowed = outside_layers(store.folder(chosen[role]) / GRAPH_FILE)
+        assert (
+            nodes
+            and [(name, op) for name, op in nodes if name.removesuffix(".narrow") not in allowed or op == "Expand"]
+            == []
+        )
+    assert np.array(logits) == pytest.approx(models.placement("reranker").runner.logits(PAIRS[:1]), abs=0.3)
+    [read] = models.verifier.token_states(PAIRS[:1])
+    assert entails == pytest.approx(read.judgement.entails, abs=0.05)
+    assert np.linalg.norm(states - read.states) < 0.2 * np.linalg.norm(read.states)
     generator = wiring.open_models(load_settings(), ["cpu"]).generator
     [[reply]] = generator.generate([Prompt("Be brief.", (), "Name a river.")], Sampling(3))
     assert scores == pytest.approx(reply.log_probabilities, abs=0.15)
@@ -169,6 +239,7 @@ def hosts():
 def test_hosted_models_answer_alike_outlive_a_crash_cancel_and_leave_nothing(models):
     hosted = wiring.open_models(load_settings(), kind=SubprocessRegistry)
     assert hosted.call("reranker", "logits", PAIRS) == pytest.approx(models.call("reranker", "logits", PAIRS))
+    assert Path(f"/proc/{hosts()[0].pid}/fd/0").readlink() == Path(os.devnull)
     hosts()[0].kill()
     assert hosted.call("reranker", "logits", PAIRS) == pytest.approx(models.call("reranker", "logits", PAIRS))
     assert hosted.passed_over["reranker"] == models.passed_over["reranker"]

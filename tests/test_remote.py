@@ -18,7 +18,7 @@ from askance.models.protocols import Prompt, Sampling
 from askance.models.remote.generator import RemoteGenerator
 from askance.models.store.catalog import Endpoint, find
 from askance.settings import load_settings
-from tests.servers import reply
+from tests.servers import ollama, reply
 from tests.support import DATA, PATIENCE_S, WRONG, Client, json_lines, running, serving, until
 
 KEY, CHAT = "sk-invented-0123456789", "/v1/chat/completions"
@@ -78,15 +78,76 @@ def test_a_server_that_refuses_fields_gets_requests_side_by_side_without_them(re
     def strict(asked):
         if asked.body.keys() & {"n", "logprobs", "top_logprobs", "min_p"}:
             return reply({"error": {"message": "Unsupported field."}}, 400)
-        if asked.body["max_tokens"] == 9 and asked.body["seed"]:
+        if asked.body["max_tokens"] == 9 and asked.body.get("seed"):
             together.wait()
-        return completion("False." if asked.body["seed"] == 1 else "True")
+        return completion("False." if asked.body.get("seed") == 1 else "True")
 
     site.routes[CHAT] = strict
     [replies] = remote.generate([RIVER], Sampling(9, samples=5))
     assert [each.text for each in replies] == ["True", "False.", "True", "True", "True"]
     site.seen.clear()
     assert remote.probabilities(RIVER, ["True", "False"]) == pytest.approx([7.5 / 9, 1.5 / 9]) and len(site.seen) == 8
+
+
+def test_a_refused_large_n_costs_no_other_field_and_no_smaller_n(remote, site):
+    full = reply({"error": {"message": "n_cmpl cannot be greater than the number of slots, please increase -np"}}, 400)
+    site.routes[CHAT] = lambda asked: (
+        full if asked.body.get("n", 1) > 4 else completion(*["Nile"] * asked.body.get("n", 1))
+    )
+    assert len(remote.generate([RIVER], Sampling(8, samples=5))[0]) == 5
+    site.seen.clear()
+    assert len(remote.generate([RIVER], Sampling(8, samples=3))[0]) == 3
+    [asked] = site.seen
+    assert asked.body["n"] == 3 and asked.body["reasoning_effort"] == "none"
+    assert asked.body.keys() >= {"min_p", "seed", "logprobs", "chat_template_kwargs"}
+
+
+def test_a_newer_openai_model_gets_its_own_limit_and_no_log_probabilities(remote, site):
+    refusals = {
+        "chat_template_kwargs": (400, "Unknown parameter: 'chat_template_kwargs'."),
+        "max_tokens": (400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."),
+        "logprobs": (403, "You are not allowed to request logprobs from this model"),
+        "temperature": (400, "Unsupported value: 'temperature' does not support 0 with this model."),
+    }
+
+    def strict(asked):
+        status, message = next((said for name, said in refusals.items() if name in asked.body), (200, ""))
+        return reply({"error": {"message": message}}, status) if message else completion("Nile")
+
+    site.routes[CHAT] = strict
+    remote.generate([RIVER], Sampling(8))
+    site.seen.clear()
+    assert remote.generate([RIVER], Sampling(8))[0][0].text == "Nile"
+    [asked] = site.seen
+    assert (asked.body["max_completion_tokens"], asked.body["reasoning_effort"]) == (8, "none")
+
+
+def test_a_batch_keeps_the_server_busy_with_several_lines_and_prints_them_in_order(
+    askance, configure, models, site, write
+):
+    metals, all_asking = ["Iron", "Gold", "Zinc"], threading.Barrier(3, timeout=PATIENCE_S)
+
+    def believes(asked):
+        if "true or false" not in asked.body["messages"][0]["content"]:
+            return completion(*["A metal"] * asked.body.get("n", 1), top={"A": 0.5})
+        all_asking.wait()
+        return completion("True", top={"True": 0.7, "False": 0.3})
+
+    site.routes[CHAT] = believes
+    configure(remote_url=site.url, remote_model="toy")
+    askance("models", "use", "remote")
+    file = write("lines.jsonl", "\n".join(json.dumps({"id": each, "text": f"{each} is a metal."}) for each in metals))
+    lines = json_lines(askance("check", "--batch", file, "--json").stdout)
+    assert [(line["id"], line["claims"][0]["scores"]["belief"]) for line in lines] == [(each, 0.7) for each in metals]
+
+
+def test_ollama_answers_with_thinking_turned_off_and_gives_its_probabilities(models, tmp_path):
+    with ollama(tmp_path, find("smollm2-135m")) as url:
+        generator = RemoteGenerator(Endpoint(url, "small", timeout_s=PATIENCE_S))
+        assert generator.trial() == ["n"]
+        [replies] = generator.generate([Prompt("Be brief.", (), "What is the capital of France?")], Sampling(12, 2))
+    assert len(replies) == 2 and all("Paris" in each.text and each.log_probabilities for each in replies)
+    assert generator._server.refused == set()
 
 
 def test_a_passing_fault_is_retried(remote, site):

@@ -107,7 +107,7 @@ def test_draft_tokens_save_passes_and_change_no_reply(on_cpu, monkeypatch):
     widths = passes(on_cpu, monkeypatch)
     [[guessed]] = on_cpu.generate([prompt], Sampling(24))
     fewer = len(widths)
-    monkeypatch.setattr(Decoding, "draft", lambda *_: [])
+    monkeypatch.setattr(Decoding, "guesses", lambda *_: [])
     [[plain]] = on_cpu.generate([prompt], Sampling(24))
     assert guessed.text == plain.text and fewer < 0.7 * (len(widths) - fewer)
 

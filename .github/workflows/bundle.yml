@@ -32,14 +32,15 @@ jobs:
           sudo apt-get install -y libegl1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0
       - run: python -m pip install ".[bundle]"
       - run: python -m desktop.bundle
-      - name: Check a claim with what was built
+      - name: Serve, check over the socket and mark a Word draft with what was built
         env:
           ASKANCE_HOME: ${{ runner.temp }}/home
           ASKANCE_MODELS: ${{ runner.temp }}/models
         run: |
           dist/askance/askance models use deberta-base
-          dist/askance/askance check "The Orne dam opened in 1987." --source tests/data/notes.txt --depth quick --json > result.json
-          grep -q '"verdict": "contradicted"' result.json
+          dist/askance/askance models use smollm2-135m
+          dist/askance/askance models pull
+          python -m desktop.try_bundle dist/askance/askance
       - uses: actions/upload-artifact@v4
         with:
           name: askance-${{ runner.os }}

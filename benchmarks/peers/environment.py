@@ -27,6 +27,17 @@ def python() -> Path:
     return program
 
 
+def release(commit: str) -> Path:
+    """Return the Python of an environment that has Askance as it was at this commit."""
+    venv = FOLDER / commit
+    program = venv / ("Scripts" if os.name == "nt" else "bin") / "python"
+    if not program.with_name("askance").exists():
+        subprocess.run([sys.executable, "-m", "venv", venv], check=True)
+        subprocess.run(["git", "archive", "-o", venv / "askance.tar", commit], check=True, cwd=ROOT)
+        subprocess.run([program, "-m", "pip", "install", "-q", venv / "askance.tar"], check=True)
+    return program
+
+
 def published(model: Model) -> Path:
     folder = FOLDER / model.name
     if not all((folder / file.name).exists() for file in model.files):

@@ -2,7 +2,8 @@
 
 import copy
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -11,10 +12,10 @@ import onnx
 import torch
 import transformers
 
-from askance.models.generation.batched import BatchedGenerator
+from askance.models.generation.batched import TAPPED, BatchedGenerator
 from askance.models.generation.chat import Chat
 from askance.models.generation.decoding import Decoding
-from askance.models.protocols import Prompt, Sampling
+from askance.models.protocols import Pair, Prompt, Sampling
 from askance.models.runtime import encoders, placement
 from askance.models.runtime.placement import Runner
 from askance.models.store.catalog import Model, Role
@@ -46,8 +47,10 @@ class _Encoder:
         if not self._halfway:
             return self._model(**given).logits.float().cpu().numpy()
         encoder = self._model.base_model.encoder
-        with mock.patch.object(encoder, "layer", encoder.layer[: len(encoder.layer) // 2]):
-            return self._model.base_model(**given).last_hidden_state.float().cpu().numpy()
+        layers = encoders.SENTENCE_LAYERS[len(encoder.layer)]
+        with mock.patch.object(encoder, "layer", encoder.layer[: max(layers)]):
+            states = self._model.base_model(**given, output_hidden_states=True).hidden_states
+        return torch.cat([states[layer] for layer in layers]).float().cpu().numpy()
 
 
 class _Generator(BatchedGenerator):
@@ -58,6 +61,23 @@ class _Generator(BatchedGenerator):
     def logits(self, prompt: Prompt, cancel: threading.Event | None = None) -> Any:
         prefix, rest = self._chat.tokens(prompt)
         return self._begin(prefix, [rest])[0][0]
+
+    def _states(self, prefix: list[int], rest: list[int], cancel: threading.Event | None) -> list[Array]:
+        output = self._model(
+            torch.tensor([rest], device=DEVICE),
+            past_key_values=self._after(prefix),
+            output_hidden_states=True,
+            logits_to_keep=1,
+        )
+        states = torch.cat(
+            [output.hidden_states[int(share * self._model.config.num_hidden_layers)] for share in TAPPED]
+        )
+        return [each.float().cpu().numpy() for each in (output.logits, states)]
+
+    def _after(self, prefix: list[int]) -> Any:
+        if tuple(prefix) not in self._prefixes:
+            self._prefixes[tuple(prefix)] = self._model.model(torch.tensor([prefix], device=DEVICE)).past_key_values
+        return copy.deepcopy(self._prefixes[tuple(prefix)])
 
     def _decode(self, decodings: Sequence[Decoding], sampling: Sampling, cancel: threading.Event | None) -> None:
         rows = list(decodings)
@@ -76,9 +96,7 @@ class _Generator(BatchedGenerator):
 
     def _begin(self, prefix: list[int], rests: Sequence[list[int]]) -> tuple[Array, Any, Any]:
         """The shorter prompts are padded between the prefix and their own text."""
-        if tuple(prefix) not in self._prefixes:
-            self._prefixes[tuple(prefix)] = self._model.model(torch.tensor([prefix], device=DEVICE)).past_key_values
-        cache: Any = copy.deepcopy(self._prefixes[tuple(prefix)])
+        cache = self._after(prefix)
         cache.batch_repeat_interleave(len(rests))
         pads = [[0] * (max(map(len, rests)) - len(rest)) for rest in rests]
         seen = [[1] * len(prefix) + pad + [1] * len(rest) for pad, rest in zip(pads, rests, strict=True)]
@@ -102,7 +120,8 @@ def _open_runner(model: Model, folder: Path, device: str, half: bool = False) ->
     return (encoders.OnnxReranker if model.role == "reranker" else encoders.OnnxVerifier)(folder, DEVICE)
 
 
-def highlight(text: str) -> list[tuple[str, str | None]]:
+@contextmanager
+def _in_pytorch() -> Iterator[None]:
     """The trial is left out, since it runs on ONNX Runtime's own buffers."""
     with (
         mock.patch.object(encoders, "Session", _Encoder),
@@ -110,4 +129,15 @@ def highlight(text: str) -> list[tuple[str, str | None]]:
         mock.patch.object(placement, "open_best", lambda open_on, *_: (open_on("cpu"), {})),
         mock.patch.object(ours, "models", lambda: MODELS),
     ):
+        yield
+
+
+def highlight(text: str) -> list[tuple[str, str | None]]:
+    with _in_pytorch():
         return ours.highlight(text)
+
+
+def judge(calls: Sequence[Sequence[Pair]]) -> list[int]:
+    """All the pairs are one call, in which those of like length are batched."""
+    with _in_pytorch():
+        return ours.judge([[pair for pairs in calls for pair in pairs]])

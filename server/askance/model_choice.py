@@ -47,7 +47,8 @@ def remove(settings: Settings, model: Model) -> bool:
     try:
         return Store(settings.store).remove(model)
     except OSError as error:
-        raise StorageError(f"Could not delete {model.name} ({error.strerror}).") from error
+        remedy = ": if Askance is using it, quit that first" * isinstance(error, PermissionError)
+        raise StorageError(f"Could not delete {model.name} ({error.strerror}){remedy}.") from error
 
 
 def _stand_in(store: Store, role: Role) -> str:

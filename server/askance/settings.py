@@ -56,6 +56,7 @@ Minutes = Annotated[
     float, Meta(ge=0, le=10_080, description="a number of minutes up to 10,080, or 0 to keep the models loaded")
 ]
 Seconds = Annotated[float, Meta(ge=0.1, le=3600, description="a number of seconds from 0.1 to 3,600")]
+Requests = Annotated[int, Meta(ge=1, le=100, description="a whole number from 1 to 100")]
 Port = Annotated[int, Meta(ge=1, le=65_535, description="a whole number from 1 to 65,535")]
 
 
@@ -104,6 +105,7 @@ class Settings:
     remote_model: Words = ""
     remote_key: Key = field(default="", repr=False)
     remote_timeout_seconds: Seconds = 60.0
+    remote_requests: Requests = 8
 
     @property
     def file(self) -> Path:

@@ -47,14 +47,16 @@ def open_models(
         chosen[role] = replace(model, fits=settings.fits)
     if chosen["entailment"].added:
         chosen["describer"] = find(_DESCRIBER)
-    return kind(store, chosen, devices or settings.devices)
+    return kind(store, chosen, devices or settings.devices, not devices and settings.device == "auto")
 
 
 def endpoint(settings: Settings) -> Endpoint:
     key = settings.remote_key or checked({"remote_key": os.environ.get("ASKANCE_REMOTE_KEY", "")})["remote_key"]
     if key and _is_exposed(settings.remote_url):
         raise BadInput("The model server's key would cross the internet unencrypted; give its https:// address.")
-    return Endpoint(settings.remote_url, settings.remote_model, key, settings.remote_timeout_seconds)
+    return Endpoint(
+        settings.remote_url, settings.remote_model, key, settings.remote_timeout_seconds, settings.remote_requests
+    )
 
 
 def _is_exposed(url: str) -> bool:

@@ -74,6 +74,9 @@ class CachedModels(Models):
         """A model that has worked on this text before may not be needed at all, and loads only if it is."""
         return self.registry.is_loaded(role) or bool(self._read(self._keys(role, "text", [self._text])))
 
+    def is_on_gpu(self, role: Role) -> bool:
+        return self.registry.is_on_gpu(role)
+
     def load(self, role: Role) -> None:
         self.registry.load(role)
 
@@ -202,22 +205,25 @@ class _CachedVerifier(Verifier):
 
         return msgspec.convert(self.cache.outputs(self.role, fits.digest(name), [text], run)[0], SentenceScores)
 
-    def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
-        def run(_: Sequence[Pair]) -> list[Any]:
-            new = self._model.token_states(pair, cancel)
-            return [(astuple(new.judgement), new.offsets, _packed(new.states))]
+    def token_states(self, pairs: Sequence[Pair], cancel: Cancel = None) -> list[TokenStates]:
+        def run(new: Sequence[Pair]) -> list[Any]:
+            found = self._model.token_states(new, cancel)
+            return [(astuple(each.judgement), each.offsets, _packed(each.states)) for each in found]
 
-        [(judgement, offsets, packed)] = self.cache.outputs(self.role, "token states", [pair], run)
-        states = _unpacked(packed).reshape(len(offsets), -1)
-        return TokenStates(Judgement(*judgement), tuple((start, end) for start, end in offsets), states)
+        return [
+            TokenStates(Judgement(*judged), tuple(map(tuple, offsets)), _unpacked(packed).reshape(len(offsets), -1))
+            for judged, offsets, packed in self.cache.outputs(self.role, "token states", pairs, run)
+        ]
 
-    def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
-        def run(_: Sequence[Pair]) -> list[Any]:
-            return [msgspec.to_builtins(self._model.token_scores(pair, heads, cancel))]
+    def token_scores(
+        self, pairs: Sequence[Pair], heads: Sequence[Sequence[float]], cancel: Cancel = None
+    ) -> list[TokenScores]:
+        def run(new: Sequence[Pair]) -> list[Any]:
+            return list(msgspec.to_builtins(self._model.token_scores(new, heads, cancel)))
 
         if self.cache.keeps_states:
-            return self.token_states(pair, cancel).scored(heads)
-        return msgspec.convert(self.cache.outputs(self.role, heads, [pair], run)[0], TokenScores)
+            return [each.scored(heads) for each in self.token_states(pairs, cancel)]
+        return msgspec.convert(self.cache.outputs(self.role, heads, pairs, run), list[TokenScores])
 
 
 @dataclass(frozen=True)

@@ -149,12 +149,14 @@ class Verifier(Protocol):
     def analyse(self, text: str, name: str, cancel: Cancel = None) -> SentenceScores:
         """The same with the heads in the record `name` applied, which is small enough to cache."""
 
-    def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
-        """Judge one pair and keep its hypothesis's hidden states. Only the catalog's verifiers can."""
+    def token_states(self, pairs: Sequence[Pair], cancel: Cancel = None) -> list[TokenStates]:
+        """Judge each pair and keep its hypothesis's hidden states. Only the catalog's verifiers can."""
 
-    def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
+    def token_scores(
+        self, pairs: Sequence[Pair], heads: Sequence[Sequence[float]], cancel: Cancel = None
+    ) -> list[TokenScores]:
         """The same with heads applied, which is small enough to cache and to pass between processes."""
-        return self.token_states(pair, cancel).scored(heads)
+        return [each.scored(heads) for each in self.token_states(pairs, cancel)]
 
 
 class Generator(Protocol):
@@ -199,6 +201,10 @@ class Models(ABC):
     @abstractmethod
     def load(self, role: Role) -> None:
         """Load the model now, or raise `ModelError`. Otherwise it loads when it is first used."""
+
+    def is_on_gpu(self, role: Role) -> bool:
+        """There, many inputs at once take little longer than one."""
+        return False
 
     @property
     def verifier(self) -> Verifier:

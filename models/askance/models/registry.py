@@ -36,9 +36,12 @@ if TYPE_CHECKING:
 class ModelRegistry(Models):
     """Runs the models in this process. It is for one thread at a time."""
 
-    def __init__(self, store: Store, chosen: Mapping[Role, Model], devices: Sequence[str]) -> None:
+    def __init__(
+        self, store: Store, chosen: Mapping[Role, Model], devices: Sequence[str], is_timed: bool = False
+    ) -> None:
+        """With `is_timed`, a GPU is used only if it is quicker than the CPU."""
         super().__init__(chosen)
-        self.store, self.devices = store, devices
+        self.store, self.devices, self.is_timed = store, devices, is_timed
         # For each role, the device that it last ran on, and why every better device was not used.
         self.placed: dict[Role, str] = {}
         self.passed_over: dict[Role, dict[str, str]] = {}
@@ -67,6 +70,9 @@ class ModelRegistry(Models):
 
     def is_loaded(self, role: Role) -> bool:
         return role in self._loaded
+
+    def is_on_gpu(self, role: Role) -> bool:
+        return self.device(role) in ("cuda", "webgpu")
 
     def load(self, role: Role) -> None:
         if role in self._loaded:
@@ -106,7 +112,8 @@ class ModelRegistry(Models):
         if role not in self._placements:
             from askance.models.runtime.placement import Placement
 
-            self._placements[role] = Placement(self.chosen[role], self.store.folder(self.chosen[role]), self.devices)
+            model = self.chosen[role]
+            self._placements[role] = Placement(model, self.store.folder(model), self.devices, self.is_timed)
         return self._placements[role]
 
     def call(self, role: Role, method: str, *arguments: object) -> Any:
@@ -152,13 +159,13 @@ class _VerifierProxy(Verifier):
         scores: SentenceScores = self.registry.call(self.role, "analyse", text, name, cancel)
         return scores
 
-    def token_states(self, pair: Pair, cancel: Cancel = None) -> TokenStates:
-        states: TokenStates = self.registry.call(self.role, "token_states", pair, cancel)
-        return states
+    def token_states(self, pairs: Sequence[Pair], cancel: Cancel = None) -> list[TokenStates]:
+        return list(self.registry.call(self.role, "token_states", pairs, cancel))
 
-    def token_scores(self, pair: Pair, heads: Sequence[Sequence[float]], cancel: Cancel = None) -> TokenScores:
-        scores: TokenScores = self.registry.call(self.role, "token_scores", pair, heads, cancel)
-        return scores
+    def token_scores(
+        self, pairs: Sequence[Pair], heads: Sequence[Sequence[float]], cancel: Cancel = None
+    ) -> list[TokenScores]:
+        return list(self.registry.call(self.role, "token_scores", pairs, heads, cancel))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from askance import notes
 from askance.check.calibration.calibrate import calibrate, sureness
@@ -13,7 +14,7 @@ from askance.check.run import Run
 from askance.check.scheduling import Scheduler, load, patiently
 from askance.check.selection.select import select
 from askance.check.uncertainty.interrogate import Interrogator
-from askance.check.verification.verify import verify
+from askance.check.verification.verify import prepare, read_ahead, verify
 from askance.claims import Claim, Request, SourceText
 from askance.documents.sentences import read
 from askance.events import Event, Finding, Status
@@ -52,7 +53,7 @@ class Inquiry:
         self._owners: dict[int, object] = {}
 
     def _steps(self, again: Sequence[Claim] = (), retriever: Retriever | None = None) -> Iterator[Event]:
-        """Each line is one step. `work` decides only when a claim takes it, and which claims take it together."""
+        """`work` decides only when a claim takes it, and which claims take it together."""
         run, resolver, interrogator = self._run, self._resolver, Interrogator(self._run)
         work, finder = Scheduler(run, self._owners, is_first=not again), retriever or self._retriever
         gather = (lambda batch: finder.gather(resolver.wordings(batch))) if finder.gatherers else None
@@ -62,7 +63,8 @@ class Inquiry:
         resolved = work.each(work.announced(selected, gather), lambda selection: resolver.resolve(selection, finder))
         claims = work.compounds_last(resolved, lambda batch: decompose(batch, run))
         retrieved = work.each(claims, lambda claim: finder.retrieve(claim, query_for(claim)))
-        verified = work.each(retrieved, lambda passages: verify(passages, run))
+        prepared = work.together(work.each(retrieved, partial(prepare, run=run)), partial(read_ahead, run=run))
+        verified = work.each(prepared, lambda premises: verify(premises, run))
         scored = work.after_verdicts(verified, interrogator, lambda so_far: sureness(so_far, run.models))
         rated = work.each(scored, lambda scores: calibrate(scores, run.models))
 
@@ -101,6 +103,6 @@ class Inquiry:
         yield from load(run.models, *ROLES)
         yield Status("Questioning the model in depth…")
         found = yield from patiently(lambda: self._retriever.retrieve(claim, query_for(claim)), run.cancel)
-        verified = verify(found, run)
+        verified = verify(prepare(found, run), run)
         scored = interrogator.interrogate(verified.noted(notes.Code.QUESTIONED_AGAIN(run.request.depth)))
         yield Finding(notes.worded(calibrate(scored, run.models)))

@@ -20,6 +20,7 @@ from askance.check.run import Run
 from askance.check.selection.select import Selection
 from askance.check.uncertainty.interrogate import Interrogator, Round
 from askance.check.uncertainty.scores import Scored
+from askance.check.verification.verify import Prepared
 from askance.claims import SOURCED, Claim
 from askance.errors import ModelError, stop_if_set
 from askance.events import Event, Finding, Found, Status
@@ -28,7 +29,7 @@ from askance.evidence.sources.protocol import AskedToWait
 from askance.models.protocols import Cancel, Models
 from askance.models.store.catalog import ROLES, Role
 
-Given = TypeVar("Given", Claim, Selection, Retrieved, Scored)
+Given = TypeVar("Given", Claim, Selection, Retrieved, Prepared, Scored)
 Made = TypeVar("Made")
 Flow = Iterator[Event | Made]
 
@@ -36,6 +37,8 @@ Flow = Iterator[Event | Made]
 _BATCH = 6
 # This many sentences share their requests to an online source.
 _GATHERED = 5
+# On a GPU this many claims share the verifier's pass, unless the first would wait longer than this for the others.
+_READ_TOGETHER, _PATIENCE_S = 16, 0.3
 _TICK_S = 0.25
 
 
@@ -94,6 +97,21 @@ class Scheduler:
                     yield from patiently(partial(gather, batch), self._run.cancel)
                 yield from batch
                 batch = []
+
+    def together(self, flow: Flow[Prepared], read_ahead: Callable[[Sequence[Prepared]], None]) -> Flow[Prepared]:
+        """On a GPU, the claims go on a batch at a time, once `read_ahead` has had it. A CPU gains nothing by that."""
+        models, batch, since = self._run.models, list[Prepared](), time.monotonic()
+        for item in chain(flow, [None]):
+            if isinstance(item, Prepared) and models.is_on_gpu(models.embedder_role):
+                batch.append(item)
+            elif item:
+                yield item
+            if batch and (item is None or len(batch) == _READ_TOGETHER or time.monotonic() > since + _PATIENCE_S):
+                # A claim that the model fails on fails alone, when its turn comes.
+                with suppress(ModelError):
+                    read_ahead(batch)
+                yield from batch
+                batch, since = [], time.monotonic()
 
     def compounds_last(self, flow: Flow[Claim], step: Callable[[Sequence[Claim]], list[list[Claim]]]) -> Flow[Claim]:
         """Sentences that the generator must split wait until the others have their verdicts, and then go in batches."""

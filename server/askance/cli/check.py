@@ -159,9 +159,7 @@ def _check_batch(
         complain(error)
     if usable := [line for line in lines if not isinstance(line, BadInput)]:
         service = saving.ready(settings, sources, options["depth"], keep="nothing")
-        for line_id, request in usable:
-            running = service.begin(request)
-            saving.follow(running, running.start())
+        for (line_id, request), running in zip(usable, saving.each(service, [line[1] for line in usable]), strict=True):
             found |= {claim.verdict for claim in running.claims}
             if as_json:
                 print_json({"id": line_id, "text": request.text, "claims": [asdict(claim) for claim in running.claims]})

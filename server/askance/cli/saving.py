@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askance import wiring
-from askance.claims import Depth
+from askance.claims import Depth, Request
 from askance.cli import questions
 from askance.cli.output import print_claims, tell
 from askance.cli.progress import pull, shown
@@ -41,6 +41,18 @@ def ready(
 def follow(check: OpenCheck, steps: Iterable[Step]) -> None:
     for step in shown(steps):
         check.apply(step)
+
+
+def each(service: Service, requests: Sequence[Request]) -> Iterator[OpenCheck]:
+    """Yield the finished check of each request, in order."""
+    if requests[0].depth != "quick" and (remote := service.registry().remote()):
+        from askance.batch import side_by_side
+
+        yield from side_by_side(service, requests, remote)
+        return
+    for check in map(service.begin, requests):
+        follow(check, check.start())
+        yield check
 
 
 @contextmanager

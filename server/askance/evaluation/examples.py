@@ -62,7 +62,7 @@ def _sentences(kind: str, line: LabelledLine, models: Models, sources: Sequence[
         found, cut = retriever.retrieve(claim, query_for(claim)), fits.of_reranker(models.chosen["reranker"]).unread
         hits = next((hits for hits in found.documents if max(hit.relevance for hit in hits) > cut), None)
         case = reading.prepare(words.unglued(found.query), hits, run) if hits else None
-        states = models.verifier.token_states((case.premise.text, case.claim)) if case else None
+        states = models.verifier.token_states([case.pair])[0] if case else None
         origin = hits[0].excerpt.origin.title if hits and sources else None
         group = origin or (line.request.sources[0].text if line.request.sources else line.request.text)
         yield Example(kind, group, claim, run, case, states, *labels)

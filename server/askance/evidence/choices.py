@@ -1,5 +1,6 @@
 """The sources that a reader can choose, in plain words, and what choosing each does to the settings."""
 
+import gc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -138,6 +139,8 @@ def delete(settings: Settings, name: str) -> None:
         if getattr(settings, key) and (settings.home / getattr(settings, key)).resolve() == file.resolve()
     }:
         change_settings(settings, uses)
+    # Windows deletes no open file, and a finished check's archive stays open until it is collected.
+    gc.collect()
     try:
         file.unlink(missing_ok=True)
     except OSError as error:

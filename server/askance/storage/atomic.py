@@ -3,11 +3,14 @@
 import os
 import secrets
 import stat
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_PAUSES_S = (0.02, 0.1, 0.5)
 
 
 @contextmanager
@@ -26,7 +29,8 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
     stem = f".askance-{zlib.crc32(os.fsencode(target.name)):08x}"
     # A writer that was killed has left its draft.
     for stale in target.parent.glob(f"{stem}-*.part"):
-        stale.unlink(missing_ok=True)
+        with suppress(OSError):
+            stale.unlink()
     draft = target.with_name(f"{stem}-{secrets.token_hex(4)}.part")
     try:
         draft.touch(mode | stat.S_IWUSR, exist_ok=False)
@@ -34,9 +38,19 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(target)
+        _replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while the file is open, as it is for a moment when another thread or a virus scanner reads it."""
+    for pause in _PAUSES_S:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def write(path: Path, content: bytes, mode: int | None = None) -> None:

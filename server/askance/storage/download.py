@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 
 from askance.errors import DownloadError
+from askance.storage import network
 
 # Only attempts that gain no byte count, so a link that keeps dropping still gets there.
 _FRUITLESS_ATTEMPTS = 3
@@ -63,7 +64,10 @@ def _append(url: str, partial: Path, size_bytes: int, report: Callable[[int], No
     have = partial.stat().st_size
     # A range counts encoded bytes, so the body must come unencoded.
     headers = {"Accept-Encoding": "identity", "User-Agent": "askance"} | ({"Range": f"bytes={have}-"} if have else {})
-    with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=_TIMEOUT) as response:
+    with (
+        network.client(timeout=_TIMEOUT) as client,
+        client.stream("GET", url, headers=headers, follow_redirects=True) as response,
+    ):
         response.raise_for_status()
         # A server may ignore the range and send the whole file.
         with partial.open("ab" if response.status_code == httpx.codes.PARTIAL_CONTENT else "wb") as stream:

@@ -25,6 +25,7 @@ from askance.web.sources import Sources
 _RECENT = 10
 _YEAR_S = 365 * 24 * 3600
 _STATUSES = {UnknownCheck: 404, NeedsConfirmation: 409, BadInput: 400, Busy: 429}
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -59,9 +60,9 @@ def create_app(
         origin = request.headers.get("Origin", "")
         if request.endpoint == "pair" and EXTENSION_ORIGIN.fullmatch(origin):
             response.headers["Access-Control-Allow-Origin"] = origin
-        # Windows can map .js to text/plain, which a browser refuses to run as a module.
-        if request.path.endswith(".js") and response.status_code == 200:
-            response.mimetype = "text/javascript"
+        # On Windows a file's type comes from the registry, and a browser refuses a script or a style of a wrong type.
+        if response.status_code == 200 and (kind := _TYPES.get(request.path.rpartition(".")[2])):
+            response.mimetype = kind
         return response
 
     @app.errorhandler(AskanceError)

@@ -31,7 +31,7 @@ class Downloads:
             {**models.chosen, **others},
             models.devices,
         ):
-            standing_in = type(models)(models.store, {**models.chosen, **others}, models.devices)
+            standing_in = type(models)(models.store, {**models.chosen, **others}, models.devices, models.is_timed)
         self._standing_in = standing_in
         return standing_in or models
 

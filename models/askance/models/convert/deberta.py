@@ -11,7 +11,7 @@ from onnx.helper import make_node, make_tensor_value_info
 
 from askance.models.convert import weights
 from askance.models.convert.graph import CONTRIB, Graph
-from askance.models.store.layout import DATA_FILE, GRAPH_FILE, Array
+from askance.models.store.layout import DATA_FILE, DISTANCE_TABLES, GRAPH_FILE, Array
 
 _HIDDEN = 1e9
 
@@ -79,7 +79,7 @@ class _Deberta:
         )
         rows, columns = add("Mul", places, add("Sub", "highest", "lowest")), add("Sub", buckets, "lowest")
         shape = add("Concat", batch, numbers(self._heads, 1), axis=0)
-        for name, axis in (("by_query", 1), ("by_key", 0)):
+        for name, axis in zip(DISTANCE_TABLES, (1, 0), strict=True):
             flat = add("Reshape", add("Add", add("Unsqueeze", rows, numbers(axis)), columns), numbers(1, 1, -1))
             add("Expand", flat, shape, output=name)
         add("Concat", batch, numbers(self._heads), length, length, axis=0, output="square")
@@ -107,7 +107,7 @@ class _Deberta:
         query, key, value = parts = [f"{name}.{part}" for part in factors]
         graph.nodes.append(make_node("Split", [heads], parts, axis=1, num_outputs=3))
         terms = []
-        for own, other, picks in ((query, 1, "by_query"), (key, 0, "by_key")):
+        for own, other, picks in zip((query, key), (1, 0), DISTANCE_TABLES, strict=True):
             projected = (self._distances @ matrices[other].T + biases[other]).T.reshape(
                 self._heads, self._head_size, -1
             )

@@ -26,7 +26,7 @@ _CACHED_PREFIXES = 6
 # A long prompt is read in pieces, so that a cancel does not wait for all of it.
 _PREFILL_TOKENS = 64
 # How far through the model lie the layers among which its heads' fit chooses.
-_TAPPED = (10 / 24, 12 / 24, 14 / 24, 16 / 24, 18 / 24)
+TAPPED = (10 / 24, 12 / 24, 14 / 24, 16 / 24, 18 / 24)
 
 # One (rows, heads, capacity, head size) buffer for each layer's keys and for its values.
 Cache = dict[str, Any]
@@ -51,7 +51,7 @@ class BatchedGenerator(Generator):
 
     def _tapped(self, graph: Path) -> onnx.ModelProto:
         model = onnx.load(graph, load_external_data=False)
-        hidden_states.tap_decoder(model, [int(share * self._config["num_hidden_layers"]) for share in _TAPPED])
+        hidden_states.tap_decoder(model, [int(share * self._config["num_hidden_layers"]) for share in TAPPED])
         return model
 
     def generate(
@@ -103,6 +103,11 @@ class BatchedGenerator(Generator):
         logits = self._next_logits(prompts, self._chat.encode("The best")[:2], None)
         self._prefixes.clear()
         return log_softmax(logits)
+
+    def exercise(self) -> None:
+        """Do a piece of work of the usual size, by which a device is timed."""
+        prompt = Prompt("Be thorough.", (), "Describe the longest river of each continent, and where it ends.")
+        self.generate([prompt], Sampling(8, samples=3, temperature=1))
 
     def _next_logits(self, prompts: Sequence[Prompt], said: Sequence[int], cancel: threading.Event | None) -> Array:
         """Return, for each prompt, the logits once its reply has opened with `said`."""

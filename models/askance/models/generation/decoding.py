@@ -1,10 +1,12 @@
 """The state of one reply while it is decoded, token by token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from askance.models.generation.chat import Chat
+from askance.models.generation.drafting import Drafter, Guess
 from askance.models.generation.sampling import log_softmax, sample_token
 from askance.models.protocols import Prompt, Reply, Sampling
 from askance.models.store.layout import Array
@@ -36,21 +38,13 @@ class Decoding:
         )
         return token
 
-    def draft(self, count: int) -> list[int]:
-        """Propose up to `count` next tokens by prompt lookup: a constrained reply mostly copies runs of its text."""
-        if not self._allowed:
-            return []
-        source = [*self._chat.encode(f"\n{self._prompt.text}"), *self._chat.encode(f" {self._prompt.text}")]
-        count = min(count, self._sampling.max_tokens - len(self.tokens) - 1)
-        for ending in (self.tokens[-2:], self.tokens[-1:]):
-            if (after := _after(ending, source)) is not None:
-                return source[after : after + count]
-        return []
+    def guesses(self) -> Iterator[tuple[float, Guess]]:
+        return self._drafter.guesses(self.tokens, self._sampling.max_tokens - len(self.tokens) - 1)
+
+    @cached_property
+    def _drafter(self) -> Drafter:
+        return Drafter(self._chat, self._prompt, self._allowed)
 
     def reply(self) -> Reply:
         text = (self._prompt.lead + self._chat.decode(self.tokens)).strip()
         return Reply(text.partition("\n")[0] if self._sampling.single_line else text, (*self._scores,), self._complete)
-
-
-def _after(run: Sequence[int], source: Sequence[int]) -> int | None:
-    return next((end for end in range(len(run), len(source)) if source[end - len(run) : end] == run), None)

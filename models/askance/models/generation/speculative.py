@@ -1,14 +1,16 @@
 """Speculative decoding over a token tree. A CPU pays for every token that it reads and every pass over the weights."""
 
+import heapq
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice, repeat
 from pathlib import Path
 
 import numpy as np
 
 from askance.models.generation.batched import BatchedGenerator
 from askance.models.generation.decoding import Decoding
+from askance.models.generation.drafting import Guess
 from askance.models.generation.prefix_cache import PrefixCache
 from askance.models.generation.token_tree import Branch, Tree, make_branching
 from askance.models.protocols import Prompt, Sampling
@@ -18,7 +20,7 @@ from askance.models.store.layout import GRAPH_FILE, PREFIX_FOLDER, Array
 # Key-values take 0.4 MB a token in the default model. The smaller buffer is kept between calls.
 _USUAL_TOKENS, _BATCH_TOKENS = 640, 1536
 # Up to about this many tokens cost little more than one, so a pass is filled up with draft tokens.
-_PASS, _MAX_DRAFTED = 9, 5
+_PASS = 14
 
 
 class SpeculativeGenerator(BatchedGenerator):
@@ -46,24 +48,23 @@ class SpeculativeGenerator(BatchedGenerator):
             tree = self.plant(batch[0].prefix, room, cancel)
             # What is left of the buffer, for draft tokens that prove wrong.
             spare = min(_USUAL_TOKENS, self._limit) - tree.size - room
-            branches = {decoding: Branch(tree.root, decoding.rest) for decoding in batch}
-            while branches:
-                ends: dict[Decoding, int] = {}
-                for (decoding, branch), nodes in zip(
-                    branches.items(), tree.grow([*branches.values()], cancel), strict=True
-                ):
-                    drafted = branch.tokens[len(branch.tokens) - branch.wanted + 1 :]
-                    for (node, logits), draft in zip(nodes, [*drafted, None], strict=True):
-                        ends[decoding] = node
-                        if decoding.advance(logits) != draft or not decoding.running:
-                            break
-                        spare += 1
-                running = [decoding for decoding in ends if decoding.running]
-                width, branches = _PASS // max(len({(ends[each], each.tokens[-1]) for each in running}), 1), {}
-                for decoding in running:
-                    drafted = decoding.draft(max(min(width - 1, _MAX_DRAFTED, spare), 0))
-                    spare -= len(drafted)
-                    branches[decoding] = Branch(ends[decoding], [decoding.tokens[-1], *drafted], 1 + len(drafted))
+            # For each reply: the node that it has reached, and its tokens that are still to be read.
+            ends = {decoding: (tree.root, decoding.rest) for decoding in batch}
+            while ends:
+                unread = len({(node, *tokens) for node, tokens in ends.values()})
+                guesses = _likeliest(list(ends), min(_PASS - unread, spare))
+                tried = [*((decoding, Guess()) for decoding in ends), *guesses]
+                branches = [Branch(ends[each][0], [*ends[each][1], *guess], 1 + len(guess)) for each, guess in tried]
+                read = {key: nodes[-1] for key, nodes in zip(tried, tree.grow(branches, cancel), strict=True)}
+                spare -= len(guesses)
+                for decoding in list(ends):
+                    said = Guess()
+                    while decoding.running and (decoding, said) in read:
+                        node, logits = read[decoding, said]
+                        said = (*said, decoding.advance(logits))
+                    spare += len(said) - 1
+                    ends[decoding] = node, [said[-1]]
+                ends = {decoding: end for decoding, end in ends.items() if decoding.running}
 
     def _batches(self, decodings: Sequence[Decoding], sampling: Sampling) -> Iterator[tuple[list[Decoding], int]]:
         """Yield decodings that share a prefix, with the tokens that they may add to it."""
@@ -101,3 +102,9 @@ class SpeculativeGenerator(BatchedGenerator):
         if self._usual is None:
             self._usual = self._zeros(1, _USUAL_TOKENS)
         return self._usual
+
+
+def _likeliest(decodings: Sequence[Decoding], count: int) -> list[tuple[Decoding, Guess]]:
+    """Each guess adds one token to a pass."""
+    ranked = heapq.merge(*(zip(each.guesses(), repeat(each)) for each in decodings), key=lambda pair: -pair[0][0])
+    return [(decoding, guess) for (_, guess), decoding in islice(ranked, max(count, 0))]

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import re
 import threading
 import time
@@ -13,6 +14,7 @@ import httpx
 
 from askance.errors import ModelError, stop_if_set
 from askance.models.store.catalog import Endpoint
+from askance.storage import network
 
 Fields = dict[str, Any]
 
@@ -20,8 +22,10 @@ _ATTEMPTS = 3
 _PAUSE_S, _LONGEST_PAUSE_S = 0.5, 10
 _PASSING = (408, 409, 429, 500, 502, 503, 504)
 _MAX_BYTES = 20_000_000
-# What a request can do without, in the order that they are given up.
-_OPTIONAL = ("chat_template_kwargs", "min_p", "n", "logprobs", "seed")
+# What a request can do without, in the order in which they are suspected when a refusal names none.
+_OPTIONAL = ("n", "min_p", "chat_template_kwargs", "reasoning_effort", "logprobs", "seed", "temperature")
+# OpenAI's newer models take only the second name, and most other servers heed only the first.
+_LIMIT, _NEWER_LIMIT = "max_tokens", "max_completion_tokens"
 
 
 @dataclass
@@ -48,11 +52,12 @@ class Completions:
         path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._root, self._shown = url.copy_with(path=path), url.netloc.decode()
         self.refused: set[str] = set()
-        # No redirect is followed, so the key goes to this address alone. A proxy cannot reach this machine.
-        self._client = httpx.Client(
+        # llama.cpp refuses an `n` above its number of slots, and takes a smaller one.
+        self.too_many_samples = math.inf
+        # No redirect is followed, so the key goes to this address alone.
+        self._client = network.client(
             headers={"User-Agent": "askance"} | ({"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}),
             timeout=endpoint.timeout_s,
-            trust_env=url.host not in ("localhost", "127.0.0.1", "::1"),
         )
 
     def models(self) -> list[str]:
@@ -60,22 +65,32 @@ class Completions:
             return [str(each["id"]) for each in json.loads(self._send("models", None, threading.Event()))["data"]]
 
     def complete(self, wanted: Mapping[str, Any], stop: threading.Event) -> list[Choice]:
-        """A field counts as refused only once the request has worked without it."""
-        left_out = set(self.refused)
+        """A field counts as refused only once the request has failed with it, and worked without it."""
+        refused, suspects = set(self.refused), list[str]()
         while True:
-            sent = {name: value for name, value in wanted.items() if name.removeprefix("top_") not in left_out}
+            sent = _without(wanted, {*refused, *suspects})
             try:
                 body = self._send("chat/completions", sent | {"model": self._endpoint.model}, stop)
             except _Refused as refusal:
                 optional = [name for name in _OPTIONAL if name in sent]
-                if not optional:
-                    raise
                 named = [name for name in optional if re.search(rf"(?<![a-z\\]){name}\b", str(refusal))]
-                left_out.update(named or optional[:1])
+                if _NEWER_LIMIT in str(refusal) and _LIMIT in sent:
+                    refused.add(_LIMIT)
+                elif optional:
+                    suspects.append((named or optional)[0])
+                else:
+                    raise
                 continue
-            self.refused |= left_out
-            with self._understanding():
-                return _choices(body)
+            # Only the last suspect is known to be at fault, so the others get another chance.
+            refused.update(suspects[-1:])
+            if len(suspects) <= 1:
+                break
+            suspects = []
+        if "n" in refused:
+            self.too_many_samples = min(self.too_many_samples, wanted["n"])
+        self.refused |= refused - {"n"}
+        with self._understanding():
+            return _choices(body)
 
     def _send(self, path: str, fields: Fields | None, stop: threading.Event) -> str:
         url = self._root.copy_with(path=f"{self._root.path}/{path}")
@@ -93,6 +108,9 @@ class Completions:
                 if reply.is_success:
                     return body
                 cause = f"answered HTTP {status} ({self._quoted(body) or reply.reason_phrase})"
+                # OpenAI forbids log-probabilities for some models.
+                if status == httpx.codes.FORBIDDEN and "logprobs" in body:
+                    raise _Refused(self._said(cause))
                 if status in (401, 403):
                     refused = "refused the key" if self._endpoint.key else "needs a key"
                     raise Unreachable(self._said(f"{refused} (HTTP {status}): give it with --key, or as remote_key"))
@@ -131,6 +149,11 @@ class Completions:
             yield
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise ModelError(self._said("did not answer as OpenAI's API does: check its address and model")) from None
+
+
+def _without(wanted: Mapping[str, Any], names: set[str]) -> Fields:
+    renamed = {_NEWER_LIMIT: wanted[_LIMIT]} if _LIMIT in names else {}
+    return {name: value for name, value in wanted.items() if name.removeprefix("top_") not in names} | renamed
 
 
 def _choices(body: str) -> list[Choice]:

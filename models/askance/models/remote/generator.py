@@ -4,8 +4,9 @@ import math
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from askance.errors import ModelError, stop_if_set
@@ -13,7 +14,6 @@ from askance.models.protocols import Generator, Prompt, Reply, Sampling
 from askance.models.remote.completions import Choice, Completions, Unreachable
 from askance.models.store.catalog import Endpoint
 
-_AT_ONCE = 8
 _POLL_S = 0.05
 # After a failure, so that a dead server does not hold up every claim.
 _REST_S = 10
@@ -30,7 +30,9 @@ class RemoteGenerator(Generator):
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._server = Completions(endpoint)
-        self._slots = threading.Semaphore(_AT_ONCE)
+        self._slots = threading.Semaphore(endpoint.requests)
+        # What a caller's wait for the server happens inside of.
+        self.waiting: Callable[[], AbstractContextManager[object]] = nullcontext
         self._failed: tuple[float, str] | None = None
 
     def generate(
@@ -67,11 +69,11 @@ class RemoteGenerator(Generator):
     ) -> list[list[Choice]]:
         """Samples that a server does not give at once are asked for side by side, each with a seed of its own."""
         drawn: list[list[Choice]] = [[] for _ in prompts]
-        if sampling.samples > 1 and "n" not in self._server.refused:
+        if 1 < sampling.samples < self._server.too_many_samples:
             requests = [_request(prompt, sampling, 0) | more | {"n": sampling.samples} for prompt in prompts]
             drawn = self._together(requests, cancel)
             if any(len(choices) < sampling.samples for choices in drawn):
-                self._server.refused.add("n")
+                self._server.too_many_samples = min(self._server.too_many_samples, sampling.samples)
         lacking = [(at, sample) for at, got in enumerate(drawn) for sample in range(len(got), sampling.samples)]
         requests = [_request(prompts[at], sampling, sample) | more for at, sample in lacking]
         for (at, _), choices in zip(lacking, self._together(requests, cancel), strict=True):
@@ -96,7 +98,8 @@ class RemoteGenerator(Generator):
         try:
             while True:
                 stop_if_set(cancel)
-                done, running = wait(futures, _POLL_S, FIRST_EXCEPTION)
+                with self.waiting():
+                    done, running = wait(futures, _POLL_S, FIRST_EXCEPTION)
                 results = {future: future.result() for future in done}
                 if not running:
                     return [results[future] for future in futures]
@@ -119,6 +122,8 @@ def _request(prompt: Prompt, sampling: Sampling, sample: int) -> dict[str, Any]:
         "min_p": sampling.min_p,
         "seed": sampling.seed + sample,
         "logprobs": True,
+        # Ollama heeds the first of these two ways to turn thinking off, and vLLM and llama.cpp the second.
+        "reasoning_effort": "none",
         "chat_template_kwargs": {"enable_thinking": False},
     }
 

@@ -49,6 +49,7 @@ class Session:
         options.intra_op_num_threads = threads()
         # Three models take turns on the same cores; spinning threads would steal them from each other.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.record_ep_graph_assignment_info", str(int(device != "cpu")))
         providers: list[str] | None = [_PROVIDERS[device]]
         if device == "cuda":
             _load_cuda()
@@ -76,6 +77,13 @@ class Session:
             raise ModelError(f"its libraries did not load{hint}")
         self.inputs: dict[str, Any] = {value.name: value for value in self._session.get_inputs()}
         self.input_names = list(self.inputs)
+
+    def left_to_cpu(self) -> list[tuple[str, str]]:
+        """Return the name and the operator of each node that a GPU's session runs on the CPU."""
+        parts = (
+            each for each in self._session.get_provider_graph_assignment_info() if each.ep_name == _PROVIDERS["cpu"]
+        )
+        return [(node.name, node.op_type) for part in parts for node in part.get_nodes()]
 
     def run(self, inputs: Mapping[str, Array], output: str = "logits", cancel: threading.Event | None = None) -> Array:
         return self.run_all(inputs, [output], cancel)[0]
@@ -161,22 +169,29 @@ class Triable(Protocol):
 Tried = TypeVar("Tried", bound=Triable)
 
 
-def open_best(open_on: Callable[[str], Tried], expected: Array, devices: Sequence[str]) -> tuple[Tried, dict[str, str]]:
-    """Return the model on the first of `devices` whose trial gives the `expected` logits, and why each before it
-    lost.
+def open_best(
+    open_on: Callable[[str], Tried],
+    expected: Array,
+    devices: Sequence[str],
+    vet: Callable[[Tried], None] = lambda _: None,
+) -> tuple[Tried, dict[str, str]]:
+    """Return the model on the first of `devices` whose trial gives the `expected` logits, and to which `vet` raises
+    no objection, and why each before it lost.
     """
     passed_over: dict[str, str] = {}
     for device in devices:
         try:
             runner = open_on(device)
-            logits = runner.trial()
+            if not np.abs(runner.trial() - expected).max() <= _TOLERANCE * np.ptp(expected):
+                raise ModelError("it gave wrong answers in a trial")
+            vet(runner)
         except Exception as error:  # A driver can fail in any way, and the next device still deserves its turn.
             passed_over[device] = _first_line(error)
-            continue
-        if np.abs(logits - expected).max() <= _TOLERANCE * np.ptp(expected):
+            # Its memory is free before the next device is tried.
+            with contextlib.suppress(NameError):
+                del runner
+        else:
             return runner, passed_over
-        passed_over[device] = "it gave wrong answers in a trial"
-        del runner
     raise ModelError("; ".join(f"{device}: {reason}" for device, reason in passed_over.items()))
 
 
@@ -194,6 +209,13 @@ def gpus() -> list[str]:
             find()
             found.append(name)
     return found
+
+
+def hardware() -> list[tuple[int, int]]:
+    """Return the vendor's and the device's id of each processor and card that the runtime knows of."""
+    with contextlib.suppress(Exception):  # A driver can fail in any way.
+        _register_webgpu()
+    return sorted({(each.device.vendor_id, each.device.device_id) for each in ort.get_ep_devices()})
 
 
 def threads() -> int:

@@ -4,11 +4,11 @@ import functools
 import json
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from askance.errors import DeviceError, ModelError, stop_if_set
 from askance.models.generation.sampling import log_softmax
@@ -18,8 +18,8 @@ from askance.models.runtime.device import Session
 from askance.models.runtime.hidden_states import STATES, cut, tapped
 from askance.models.store.layout import DATA_FILE, GRAPH_FILE, Array
 
-# Padded tokens in one run. More saves little on a CPU, and takes memory.
-_BATCH_TOKENS = 512
+# Padded tokens in one run. More saves little on a CPU. WebGPU promises only 128 MB for one layer's attention scores.
+_BATCH_TOKENS = {"cpu": 512, "webgpu": 2048, "cuda": 8192}
 # Only the opening of a longer sentence is analysed.
 _SENTENCE_TOKENS = 192
 # By a model's number of layers, those that a sentence's heads may read. The pass ends at the last.
@@ -45,14 +45,19 @@ class PairEncoder:
         self._control = re.compile("|".join(map(re.escape, controls)) or "(?!)")
 
     def logits(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> Array:
-        """Return one row for each pair. Pairs of like length run together."""
+        """Return one row for each pair."""
         encoded = [self._tokenizer.encode(*map(self._as_text, pair)) for pair in pairs]
         logits = np.zeros((len(pairs), len(self._config["id2label"])), np.float32)
-        waiting = sorted(range(len(pairs)), key=lambda index: -len(encoded[index]))
+        for rows, inputs in self._batches(encoded):
+            logits[rows] = self._session.run(inputs, "logits", cancel)
+        return logits
+
+    def _batches(self, encoded: Sequence[Encoding]) -> Iterator[tuple[list[int], dict[str, Array]]]:
+        """Yield the numbers of pairs of like length, and their padded inputs."""
+        waiting = sorted(range(len(encoded)), key=lambda index: -len(encoded[index]))
         while waiting:
-            stop_if_set(cancel)
             self._require_room(width := len(encoded[waiting[0]]))
-            size = max(1, _BATCH_TOKENS // width)
+            size = max(1, _BATCH_TOKENS[self.device] // width)
             rows, waiting = waiting[:size], waiting[size:]
             for row in rows:
                 encoded[row].pad(width, pad_id=self._config["pad_token_id"])
@@ -61,9 +66,11 @@ class PairEncoder:
                 "attention_mask": [encoded[row].attention_mask for row in rows],
                 "token_type_ids": [encoded[row].type_ids for row in rows],
             }
-            arrays = {name: np.array(inputs[name], np.int64) for name in self._session.input_names}
-            logits[rows] = self._session.run(arrays, "logits", cancel)
-        return logits
+            yield rows, {name: np.array(inputs[name], np.int64) for name in self._session.input_names}
+
+    def exercise(self) -> None:
+        """Do a piece of work of the usual size, by which a device is timed."""
+        self.logits([(" ".join([_TRIAL[0][0]] * 12), _TRIAL[0][1])] * 2)
 
     def trial(self) -> Array:
         return self.logits(_TRIAL)
@@ -89,6 +96,9 @@ class OnnxReranker(PairEncoder, Reranker):
     def relevance(self, query: str, passages: Sequence[str], cancel: threading.Event | None = None) -> list[float]:
         return [float(row[0]) for row in self.logits([(query, passage) for passage in passages], cancel)]
 
+    def exercise(self) -> None:
+        self.relevance(_TRIAL[2][0], [" ".join([_TRIAL[0][0]] * 5)] * 20)
+
     def similarity(self, query: str, passages: Sequence[str]) -> list[float]:
         asked, *others = self._tokenizer.encode_batch_fast([query, *passages], add_special_tokens=False)
         return token_similarity.similarity(self._vectors, asked.ids, [passage.ids for passage in others])
@@ -102,17 +112,20 @@ class OnnxVerifier(PairEncoder, Verifier):
     def judge(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> list[Judgement]:
         return self._judgements(self.logits(pairs, cancel))
 
-    def token_states(self, pair: Pair, cancel: threading.Event | None = None) -> TokenStates:
-        # Offsets count in the hypothesis as it was given, so a control token in it is blanked in place.
-        hypothesis = self._control.sub(lambda match: f" {match[0][1:]}", pair[1])
-        encoded = self._tokenizer.encode(self._as_text(pair[0]), hypothesis)
-        self._require_room(len(encoded))
-        ids = np.array([encoded.ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
-        logits, [states] = self._session.run_all(inputs, ["logits", STATES], cancel)
-        rows = [row for row, sequence in enumerate(encoded.sequence_ids) if sequence == 1]
-        offsets = encoded.offsets
-        return TokenStates(self._judgements(logits)[0], tuple(offsets[row] for row in rows), states[rows])
+    def token_states(self, pairs: Sequence[Pair], cancel: threading.Event | None = None) -> list[TokenStates]:
+        encoded = [self._tokenizer.encode(self._as_text(premise), self._blanked(claim)) for premise, claim in pairs]
+        found = dict[int, TokenStates]()
+        for rows, inputs in self._batches(encoded):
+            logits, states = self._session.run_all(inputs, ["logits", STATES], cancel)
+            for row, judgement, own in zip(rows, self._judgements(logits), states, strict=True):
+                tokens = [at for at, sequence in enumerate(encoded[row].sequence_ids) if sequence == 1]
+                offsets = encoded[row].offsets
+                found[row] = TokenStates(judgement, tuple(offsets[at] for at in tokens), own[tokens])
+        return [found[row] for row in range(len(pairs))]
+
+    def _blanked(self, text: str) -> str:
+        """Offsets count in the text as it was given, so a control token in it is blanked in place."""
+        return self._control.sub(lambda match: f" {match[0][1:]}", text)
 
     def _edited_graph(self) -> bytes | None:
         layer = LATE_LAYER.get(self._config.get("num_hidden_layers"))
@@ -132,7 +145,7 @@ class OnnxVerifier(PairEncoder, Verifier):
 
     def sentence_states(self, text: str, cancel: threading.Event | None = None) -> SentenceStates:
         stop_if_set(cancel)
-        encoded = self._tokenizer.encode(self._control.sub(lambda match: f" {match[0][1:]}", text))
+        encoded = self._tokenizer.encode(self._blanked(text))
         *opening, end = encoded.ids
         ids = np.array([[*opening[: _SENTENCE_TOKENS - 1], end]], np.int64)
         states = self._first_half.run({"input_ids": ids, "attention_mask": np.ones_like(ids)}, STATES, cancel)

@@ -8,7 +8,7 @@ from onnx import TensorProto
 from onnx.helper import make_node
 
 from askance.models.runtime.tensors import mapped
-from askance.models.store.layout import BLOCK, CODES, CPU_ONLY, DATA_FILE, INT8_MATMUL, ROTATED, Array
+from askance.models.store.layout import BLOCK, CODES, CPU_ONLY, DATA_FILE, DISTANCE_TABLES, INT8_MATMUL, ROTATED, Array
 
 # Transposed at a time, few enough to stay in the processor's cache.
 _TILE = 256
@@ -33,8 +33,19 @@ def for_gpu(graph: onnx.GraphProto, folder: Path) -> dict[str, Array]:
         stand_in = TensorProto(name=name, dims=array.shape, data_type=kind, data_location=TensorProto.EXTERNAL)
         stand_in.external_data.add(key="location", value=DATA_FILE)
         tensors[name].CopyFrom(stand_in)
+    nodes = [each for node in nodes for each in _in_32_bits(node)]
+    for node in nodes:
+        node.name = node.name or node.output[0]
     _set_nodes(graph, nodes)
     return brought
+
+
+def _in_32_bits(node: onnx.NodeProto) -> list[onnx.NodeProto]:
+    """DeBERTa repeats its tables of distances for every head. WebGPU would leave that to the CPU in 64 bits."""
+    if node.op_type != "Expand" or node.output[0] not in DISTANCE_TABLES:
+        return [node]
+    narrow = make_node("Cast", node.input[:1], [f"{node.output[0]}.narrow"], to=TensorProto.INT32)
+    return [narrow, make_node("Expand", [narrow.output[0], node.input[1]], node.output)]
 
 
 def halve(graph: onnx.GraphProto) -> None:

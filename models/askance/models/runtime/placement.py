@@ -13,6 +13,7 @@ from askance.models.generation.exported import ExportedGenerator
 from askance.models.generation.speculative import SpeculativeGenerator
 from askance.models.runtime.device import keeps_labels, open_best, threads
 from askance.models.runtime.encoders import OnnxReranker, OnnxVerifier
+from askance.models.runtime.timing import Timings
 from askance.models.store.catalog import Model
 from askance.models.store.layout import DATA_FILE, HALF_GRAPH_FILE, TRIAL_FILE, Array
 
@@ -38,8 +39,10 @@ def record_trial(model: Model, folder: Path) -> Array:
 class Placement:
     """A model on the first of `devices` that works. `passed_over` says why each device before it was not used."""
 
-    def __init__(self, model: Model, folder: Path, devices: Sequence[str]) -> None:
+    def __init__(self, model: Model, folder: Path, devices: Sequence[str], is_timed: bool = False) -> None:
+        """With `is_timed`, a GPU must also be quicker than the CPU."""
         self._model, self._folder, self._devices = model, folder, devices
+        self._timings = Timings(folder, lambda: open_runner(model, folder, "cpu").exercise) if is_timed else None
         # A graph that came prebuilt runs as it is.
         self._may_halve = (folder / DATA_FILE).exists()
         self.passed_over: dict[str, str] = {}
@@ -75,11 +78,17 @@ class Placement:
 
     def _open_best(self) -> Runner:
         left = [device for device in self._devices if device not in self.passed_over]
-        runner, reasons = open_best(self._open, self._expected, left)
+        runner, reasons = open_best(self._open, self._expected, left, self._race)
         self.passed_over |= reasons
         return runner
 
+    def _race(self, runner: Runner) -> None:
+        if self._timings and runner.device != "cpu":
+            self._timings.race(runner.device, runner.exercise)
+
     def _open(self, device: str) -> Runner:
+        if self._timings and device != "cpu":
+            self._timings.require_not_slower(device)
         half = self._open_half(device) if device != "cpu" and self._may_halve else None
         return half or open_runner(self._model, self._folder, device)
 

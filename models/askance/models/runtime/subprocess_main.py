@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from askance import error_log
@@ -50,12 +51,17 @@ def main() -> None:
     replies = _Replies(os.fdopen(os.dup(1), "wb"))
     # A library that prints must not break a reply.
     os.dup2(2, 1)
-    calls: queue.SimpleQueue[tuple[Call, threading.Event]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(os.fdopen(0, "rb"), calls), daemon=True).start()
+    # On Windows, a library that loads while a thread waits on standard input hangs (numpy/numpy#24290). So the calls
+    # come on a copy of the pipe, which a GPU's libraries know nothing of when they load later.
+    pipe = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     from askance.models.convert.catalog_model import convert
     from askance.models.runtime.device import gpus
     from askance.models.runtime.placement import Placement
 
+    calls: queue.SimpleQueue[tuple[Call, threading.Event]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, calls), daemon=True).start()
     chores: dict[str, Any] = {"convert": convert, "gpus": gpus}
     loaded: dict[str, Placement] = {}
     while True:

@@ -104,8 +104,10 @@ class _Host:
 
 
 class SubprocessRegistry(ModelRegistry):
-    def __init__(self, store: Store, chosen: Mapping[Role, Model], devices: Sequence[str]) -> None:
-        super().__init__(store, chosen, devices)
+    def __init__(
+        self, store: Store, chosen: Mapping[Role, Model], devices: Sequence[str], is_timed: bool = False
+    ) -> None:
+        super().__init__(store, chosen, devices, is_timed)
         self._host: _Host | None = None
         # By role, the devices that crashed. They are not tried again while the program runs.
         self._failed: dict[Role, dict[str, str]] = {role: {} for role in chosen}
@@ -127,7 +129,7 @@ class SubprocessRegistry(ModelRegistry):
             devices = [device for device in self.devices if device not in failed]
             try:
                 if role not in host.places:
-                    host.call(role, "load", model, self.store.folder(model), devices)
+                    host.call(role, "load", model, self.store.folder(model), devices, self.is_timed)
                 result = host.call(role, method, *arguments) if method else None
             except _Crashed:
                 crashes += 1

@@ -34,6 +34,8 @@ class Endpoint:
     model: str
     key: str = field(default="", repr=False)
     timeout_s: float = 60
+    # How many requests it is sent at once.
+    requests: int = 8
 
 
 @dataclass(frozen=True)

@@ -106,10 +106,16 @@ class Store:
 
     def remove(self, model: Model) -> bool:
         """Delete the model and any unfinished download of it; say whether there was either."""
-        folders = [folder for folder in (self.folder(model), self._staging(model)) if folder.is_dir()]
-        for folder in folders:
-            shutil.rmtree(folder)
-        return bool(folders)
+        whole, staging = self.folder(model), self._staging(model)
+        was_there = whole.is_dir() or staging.is_dir()
+        if staging.is_dir():
+            shutil.rmtree(staging)
+        if whole.is_dir() and not whole.is_symlink():
+            # Windows deletes no file that is in use, and moves no folder that has one. So it goes whole or stays.
+            whole = whole.rename(staging)
+        if whole.is_dir():
+            shutil.rmtree(whole)
+        return was_there
 
     def _staging(self, model: Model) -> Path:
         return self.root / f"{self.folder(model).name}.partial"

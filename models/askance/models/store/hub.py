@@ -13,6 +13,7 @@ import httpx
 from askance.errors import BadInput, DownloadError
 from askance.models.store import publisher_files
 from askance.models.store.catalog import File, Model
+from askance.storage import network
 
 REPOSITORY = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
@@ -85,7 +86,7 @@ def _file(client: httpx.Client, listed: RepositoryListing, name: str) -> File:
 @contextmanager
 def _asking(repository: str) -> Iterator[httpx.Client]:
     try:
-        with httpx.Client(headers=_HEADERS, timeout=_TIMEOUT) as client:
+        with network.client(headers=_HEADERS, timeout=_TIMEOUT) as client:
             yield client
     except httpx.HTTPStatusError as error:
         status = error.response.status_code

@@ -27,3 +27,5 @@ TRIAL_FILE = "trial.npy"
 WORDS_FILE = "words.npy"
 # Far more than any prompt here needs.
 MAX_POSITIONS = 8192
+# The values in DeBERTa's graph that say where the score for each two tokens' distance lies.
+DISTANCE_TABLES = ("by_query", "by_key")

@@ -79,7 +79,8 @@ def gather(
             for each, told in zip(found, is_told_of, strict=True)
             if told or not (author and is_same(each.name, author.meant))
         ]
-        found = [each for each in found if not each.is_named or _may_be(each.name, pointer.family, run)]
+        possible = _may_be([each.name for each in found if each.is_named], pointer.family, run)
+        found = [each for each in found if not each.is_named or each.name in possible]
     return found
 
 
@@ -196,7 +197,14 @@ def _parts(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in words.content_words(name)) - english.HONORIFICS
 
 
-def _may_be(name: str, sex: str, run: Run) -> bool:
+def _may_be(names: Sequence[str], sex: str, run: Run) -> set[str]:
+    """Return those of the names that are not plainly of the other sex."""
     sexes = (sex, "woman" if sex == "man" else "man")
-    own, other = run.compare(*((english.INTRODUCED.format(name), english.IS_A.format(name, each)) for each in sexes))
-    return other.entails * own.contradicts < _OTHER_SEX * own.entails * other.contradicts
+    judged = run.compare(
+        *((english.INTRODUCED.format(name), english.IS_A.format(name, each)) for name in names for each in sexes)
+    )
+    return {
+        name
+        for name, own, other in zip(names, judged[::2], judged[1::2], strict=True)
+        if other.entails * own.contradicts < _OTHER_SEX * own.entails * other.contradicts
+    }

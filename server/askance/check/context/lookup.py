@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from askance.check.context import candidates, clarify, pointers, rewrite
 from askance.check.run import Run
-from askance.check.verification.verify import verify
+from askance.check.verification.verify import prepare, verify
 from askance.claims import SOURCED, Claim, Gap
 from askance.evidence.excerpts import heading, said
 from askance.evidence.retrieval import Retriever
@@ -25,7 +25,7 @@ def settle(sentence: Claim, retriever: Retriever, run: Run) -> Claim:
 
     def verdict(changed: Gap | None) -> str | None:
         claim = clarify.restated(_with(sentence, gap, changed))
-        return verify(retriever.retrieve(claim, rewrite.query_for(claim)), run).verdict
+        return verify(prepare(retriever.retrieve(claim, rewrite.query_for(claim)), run), run).verdict
 
     subject = run.analysis(text).subject
     decisive = SOURCED if subject and subject.is_named else ("supported",)

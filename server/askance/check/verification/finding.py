@@ -64,6 +64,13 @@ def conclude(reading: Reading, claim: Claim, run: Run, *, is_best: bool) -> Docu
 
 
 def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Testimony:
+    """Add the objections that come of the claim's context, and of the headings over the quote."""
+    heard = _with_gaps(heard, reading, claim, run)
+    is_disowned = not heard.objections and headings.is_disowned(heard.quote, run)
+    return replace(heard, objections=("debunked",)) if is_disowned else heard
+
+
+def _with_gaps(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Testimony:
     """Add the objections that come of the claim's missing or assumed context."""
     unknown = {gap.question.category for gap in claim.gaps if gap.certain and not gap.meant and gap.words in claim.text}
     quote, source, objections = heard.quote, reading.case.hits[0].source, []
@@ -87,8 +94,6 @@ def in_context(heard: Testimony, reading: Reading, claim: Claim, run: Run) -> Te
         bare, needed = rewrite.without_remarks(claim), thresholds(run).quote
         if bare != claim.text and judge((quote.text, words.unglued(bare)), run).contradicts < needed:
             objections.append("only_context_refuted")
-    if not heard.objections and not objections and headings.is_disowned(quote, run):
-        objections.append("debunked")
     return replace(heard, objections=tuple(dict.fromkeys([*heard.objections, *objections])))
 
 
@@ -106,10 +111,12 @@ def _partly(found: DocumentFinding, reading: Reading, claim: Claim, run: Run) ->
     quote = stance.fullest(reading)
     # Where all else is the same, a name that differs is the fault to point at.
     objections = [name for name in guards.against_the_rest(quote) if not (reading.is_tied and name == "namesake")]
-    guarded = in_context(Testimony("supports", quote, tuple(objections)), reading, claim, run)
+    guarded = _with_gaps(Testimony("supports", quote, tuple(objections)), reading, claim, run)
     # Where the source only reports it, it is still worth knowing that it reports something else.
     is_reported = guarded.objections == ("reported",)
     marked = spans.of_unverified(reading, quote, run) if is_misquoted or is_reported or not guarded.objections else []
+    if marked and not (is_misquoted or guarded.objections) and headings.is_disowned(quote, run):
+        return replace(found, objections=found.objections or ("debunked",))
     if marked and (is_misquoted or not is_reported or any(span.correction for span in marked)):
         return replace(found, quote=quote, spans=tuple(marked))
     return replace(found, objections=found.objections or guarded.objections)

@@ -46,6 +46,10 @@ class Exhibit:
         return self.premise.claim
 
     @property
+    def pair(self) -> tuple[str, str]:
+        return self.premise.text, self.claim
+
+    @property
     def relevance(self) -> float:
         return max(hit.relevance for hit in self.hits)
 
@@ -111,17 +115,23 @@ def prepare(claim: str, hits: Sequence[Hit], run: Run) -> Exhibit | None:
 
 def read(case: Exhibit, run: Run) -> Reading:
     """An added verifier has no word head, so the catalog's verifier that serves beside it reads the words."""
-    models, pair = run.models, (case.premise.text, case.claim)
+    models, pair = run.models, case.pair
     decision = fits.decision(models.chosen[models.embedder_role])
-    if pair not in run.token_scores:
-        heads = decision.words.states, decision.claim.weights
-        run.token_scores[pair] = models.embedder.token_scores(pair, heads, run.cancel)
+    read_together([case], run)
     scores = run.token_scores[pair]
     judgement = scores.judgement if models.embedder_role == "entailment" else judge(pair, run)
     of_words, of_claim = np.array(scores.scores) @ case.tokens_of_words(scores.offsets).T
     doubts = word_doubts(case, of_words, decision.words)
     borne_out = float(attention(doubts) @ of_claim) + decision.claim.bias
     return decided(case, doubts, features(case, judgement, doubts, borne_out), decision)
+
+
+def read_together(cases: Sequence[Exhibit], run: Run) -> None:
+    """Make the verifier's passes for all of these in one call, so that `read` finds them done."""
+    if new := [pair for pair in dict.fromkeys(case.pair for case in cases) if pair not in run.token_scores]:
+        decision = fits.decision(run.models.chosen[run.models.embedder_role])
+        heads = decision.words.states, decision.claim.weights
+        run.token_scores.update(zip(new, run.models.embedder.token_scores(new, heads, run.cancel), strict=True))
 
 
 def judge(pair: tuple[str, str], run: Run) -> Judgement:

@@ -1,7 +1,7 @@
 """The sixth step of a check gives the verdict: what the retrieved documents say, where the guards let them say it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from askance.check.placing import placed
 from askance.check.run import Run
@@ -21,20 +21,42 @@ _DOCUMENTS, _RELATED = 3, 3
 _DIGITS = 4
 
 
-def verify(found: Retrieved, run: Run) -> Claim:
+@dataclass(frozen=True)
+class Prepared:
+    """A claim with the premise of each document that is worth reading, the best first."""
+
+    found: Retrieved
+    cases: Sequence[reading.Exhibit | None]
+
+    @property
+    def claim(self) -> Claim:
+        return self.found.claim
+
+
+def prepare(found: Retrieved, run: Run) -> Prepared:
+    cuts = fits.of_reranker(run.models.chosen["reranker"])
+    best = [] if found.claim.verdict else _above(cuts.document, found) or _above(cuts.unread, found)[:1]
+    return Prepared(found, [reading.prepare(unglued(found.query), hits, run) for hits in _worth_reading(best, cuts)])
+
+
+def read_ahead(batch: Sequence[Prepared], run: Run) -> None:
+    reading.read_together([case for each in batch for case in each.cases if case], run)
+
+
+def verify(prepared: Prepared, run: Run) -> Claim:
+    found = prepared.found
     claim, reviews = found.claim, [_quote(hit.excerpt, hit.source, "related", hit.doubtful) for hit in found.reviews]
     if claim.verdict:
         # A remark or a vague claim cannot be judged, and may still be one that fact-checkers have dealt with.
         return replace(claim, evidence=tuple(reviews), sources=found.searched)
     cuts, wording = fits.of_reranker(run.models.chosen["reranker"]), unglued(found.query)
-    documents = [hits for hits in found.documents if max(hit.relevance for hit in hits) > cuts.document]
-    best = documents or [hits for hits in found.documents if max(hit.relevance for hit in hits) > cuts.unread][:1]
-    findings = list(_findings(wording, _worth_reading(best, cuts), claim, run))
+    documents, findings = _above(cuts.document, found), list(_findings(prepared.cases, claim, run))
     if len(found.cited) > 1 < len(found.documents) and all(each.stance == "related" for each in findings):
-        jointly = _findings(wording, [joint.together(found.documents[:_DOCUMENTS])], claim, run)
+        jointly = _findings([reading.prepare(wording, joint.together(found.documents[:_DOCUMENTS]), run)], claim, run)
         findings = [each for each in jointly if each.stance == "supports"] or findings
-    edited = [hits for hits in found.copies[:1] if not any(wording in hit.excerpt.text for hit in hits)]
-    against_edit = [each for each in _findings(wording, edited, claim, run) if each.stance == "contradicts"]
+    copies = (hits for hits in found.copies[:1] if not any(wording in hit.excerpt.text for hit in hits))
+    edited = [reading.prepare(wording, hits, run) for hits in copies]
+    against_edit = [each for each in _findings(edited, claim, run) if each.stance == "contradicts"]
     findings += against_edit
 
     verdict = _verdict({each.stance for each in findings})
@@ -59,9 +81,13 @@ def verify(found: Retrieved, run: Run) -> Claim:
     return verified.noted(*sums, *_notes(found, evidence, is_copy_heard=bool(against_edit)))
 
 
-def _findings(wording: str, documents: Sequence[Sequence[Hit]], claim: Claim, run: Run) -> Iterator[DocumentFinding]:
-    for place, hits in enumerate(documents):
-        if case := reading.prepare(wording, hits, run):
+def _above(relevance: float, found: Retrieved) -> list[list[Hit]]:
+    return [hits for hits in found.documents if max(hit.relevance for hit in hits) > relevance]
+
+
+def _findings(cases: Sequence[reading.Exhibit | None], claim: Claim, run: Run) -> Iterator[DocumentFinding]:
+    for place, case in enumerate(cases):
+        if case:
             yield conclude(reading.read(case, run), claim, run, is_best=place == 0)
 
 

@@ -1,21 +1,20 @@
 """One HTTP request, within caps on its size and its time."""
 
 import email.utils
-import functools
 import importlib.metadata
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Collection, Mapping
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import httpx
 
 from askance.errors import stop_if_set
 from askance.evidence import addresses
 from askance.evidence.sources.protocol import Unavailable
+from askance.storage import network
 
 MAX_BYTES = 5_000_000
 SECONDS = 15.0
@@ -47,6 +46,7 @@ class Fetcher:
     private_hosts: Collection[str] | None = None
     contact: str = ""
     max_bytes: int = MAX_BYTES
+    headers: Mapping[str, str] = field(default_factory=dict)
 
     def get(
         self, url: str, parameters: Mapping[str, str] | None = None, cancel: threading.Event | None = None
@@ -89,16 +89,15 @@ class Fetcher:
 
         A client lasts for one request, so no cookie is ever sent back.
         """
-        headers = {"User-Agent": _agent(self.contact), "Accept-Encoding": "gzip"}
+        headers = {"User-Agent": _agent(self.contact), "Accept-Encoding": "gzip", **self.headers}
         target, extensions = url, {}
         if self.private_hosts is not None:
             # The address that was vetted is the one that is called: a second look-up could give another.
             target = url.copy_with(host=_vetted(url, self.private_hosts), userinfo=b"")
             headers["Host"], extensions = url.netloc.decode(), {"sni_hostname": url.raw_host.decode()}
-        # A proxy would look the name up again, and cannot reach this machine.
-        proxied = self.private_hosts is None and url.host not in ("localhost", "127.0.0.1", "::1")
         with (
-            httpx.Client(trust_env=proxied, timeout=SECONDS, verify=_certificates()) as client,
+            # A proxy would look the name up again.
+            network.client(proxied=self.private_hosts is None, timeout=SECONDS) as client,
             client.stream("GET", target, headers=headers, extensions=extensions) as response,
         ):
             if response.has_redirect_location:
@@ -162,8 +161,3 @@ def _seconds(retry_after: str | None) -> float | None:
 def _agent(contact: str) -> str:
     about = "; ".join(filter(None, ("a fact-checker on its reader's own machine", contact)))
     return f"Askance/{importlib.metadata.version('askance')} ({about}) httpx/{httpx.__version__}"
-
-
-@functools.cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()

@@ -22,8 +22,11 @@ _HOUR_S = 3600
 _PROBE_S = 3
 _CAUSES = {
     403: "it answered HTTP 403, as it does until json is added to search.formats in its settings.yml",
-    429: "its limiter turned the request away",
+    429: "its limiter turned the request away, as it does after four searches in an hour until limiter.toml lists "
+    "this machine under pass_ip",
 }
+# Its limiter turns away a request that accepts no HTML or names no language.
+_HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en"}
 
 
 class Searxng:
@@ -32,7 +35,7 @@ class Searxng:
     def __init__(self, address: str, private_hosts: Collection[str], cache: Path, *, remember: bool = True) -> None:
         parts = urlsplit(address)
         url = parts._replace(path=parts.path.rstrip("/").removesuffix("/search") + "/search", query="", fragment="")
-        self._service = ApiClient(url.geturl(), Fetcher(), cache, _HOUR_S, _fault, _CAUSES, remember)
+        self._service = ApiClient(url.geturl(), Fetcher(headers=_HEADERS), cache, _HOUR_S, _fault, _CAUSES, remember)
         self._pages = Pages(private_hosts)
 
     def probe(self) -> None:
