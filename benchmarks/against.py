@@ -32,8 +32,8 @@ def _memory(ours: Timed, theirs: Timed) -> str:
 
 
 def release(inputs: Inputs) -> None:
-    """Each round takes its share of the lines. Both sides read the same model store."""
-    claims, module = lines(inputs.claims), "benchmarks.peers.release"
+    """The first line warms up, and each round takes its share of the others. Both sides read one model store."""
+    (warm, *claims), module = lines(inputs.claims), "benchmarks.peers.release"
     with (
         tempfile.TemporaryDirectory() as home,
         started(module) as ours,
@@ -42,7 +42,7 @@ def release(inputs: Inputs) -> None:
         theirs("add", str(inputs.library))
         for depth in ("quick", "standard"):
             for side in (ours, theirs):
-                side("check", [{"text": "Tin is a soft metal, and it melts easily."}], depth)
+                side("check", [warm, {"text": "Tin is a soft metal, and it melts easily."}], depth)
             shares = (claims[at :: inputs.rounds] for at in range(inputs.rounds))
             runs = [[side("check", share, depth) for side in (ours, theirs)] for share in shares]
             verdicts = ([verdict for each in column for verdict in each.result] for column in zip(*runs, strict=True))

@@ -14,6 +14,8 @@ class Inputs:
     claims: Path
     library: Path
     wikibio: Path | None
+    # A model server's address.
+    server: str | None
 
     def highlights(self) -> list[str]:
         """Three claims each: one to warm up with, and one for each round."""

@@ -24,6 +24,7 @@ MEASURES = {
         waiting.rating,
         waiting.page,
         waiting.scale,
+        waiting.batch,
         against.release,
         against.verifier,
         against.highlight,
@@ -42,7 +43,10 @@ _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Pat
 @click.option("--claims", type=_FILE, default=_INPUTS / "claims.jsonl", help='Lines {"text"}, three to a highlight.')
 @click.option("--library", type=_FILE, default=_INPUTS / "library.jsonl", help="What they are checked against.")
 @click.option("--wikibio", type=_FILE, help='Lines {"text", "prompt", "samples", "sentences"}, as `evaluate` takes.')
-def main(measures: tuple[str, ...], rounds: int, claims: Path, library: Path, wikibio: Path | None) -> None:
+@click.option("--server", metavar="URL", help="A model server that has one model, for the measure `batch`.")
+def main(
+    measures: tuple[str, ...], rounds: int, claims: Path, library: Path, wikibio: Path | None, server: str | None
+) -> None:
     """Run the named MEASURES, or all of them. A ratio above 1 against a peer is in Askance's favour."""
     with tempfile.TemporaryDirectory() as home:
         os.environ["ASKANCE_HOME"] = home
@@ -52,7 +56,7 @@ def main(measures: tuple[str, ...], rounds: int, claims: Path, library: Path, wi
         row("Measure", "Median (least to most)", "Behind it")
         print("|---|---|---|")
         for name in measures or MEASURES:
-            MEASURES[name](Inputs(rounds, claims, library, wikibio))
+            MEASURES[name](Inputs(rounds, claims, library, wikibio, server))
 
 
 if __name__ == "__main__":

@@ -10,12 +10,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
 import simple_websocket
 
+from askance.settings import Settings
 from benchmarks.figures import Inputs, lines, row, spread, versus
 
 ASKANCE = [sys.executable, "-m", "askance.cli"]
@@ -136,3 +138,26 @@ def scale(inputs: Inputs) -> None:
         (before, few), (long, many), (after, _) = check(110, 10), check(120, 100), check(220, 10)
     remark = f"{long:.0f} s and {many:.2f} GB, against {(before + after) / 2:.1f} s and {few:.2f} GB"
     row("100 claims against 10", spread([long / before, long / after], " times"), remark)
+
+
+def batch(inputs: Inputs) -> None:
+    """The same command with one request at a time, and with the default number. Loading the models is in both times."""
+    name = "a batch on a model server, against one request at a time"
+    if not inputs.server:
+        row(name, "not run", "give --server")
+        return
+    with tempfile.TemporaryDirectory() as home:
+
+        def seconds(requests: int) -> float:
+            Path(home, "settings.toml").write_text(f"remote_requests = {requests}", encoding="utf-8")
+            run("models", "remote", inputs.server or "")
+            start = time.perf_counter()
+            run("check", "--batch", str(inputs.claims), "--json", "--no-ask")
+            return time.perf_counter() - start
+
+        def run(*arguments: str) -> None:
+            environment = os.environ | {"ASKANCE_HOME": home}
+            subprocess.run([*ASKANCE, *arguments], check=True, capture_output=True, env=environment)
+
+        times = [(seconds(Settings.remote_requests), seconds(1)) for _ in range(inputs.rounds)]
+    versus(name, times, f"{len(lines(inputs.claims))} lines")

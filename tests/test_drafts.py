@@ -287,7 +287,7 @@ def test_a_comment_on_a_note_goes_on_its_mark_and_is_not_made_twice():
 
 def test_an_acceptance_holds_only_for_the_words_that_were_accepted():
     def corrected(words):
-        return (Claim("1", WRONG, 0, len(WRONG), spans=(Span(23, 27, "contradicted", words, "1987"),)),)
+        return (Claim("1", WRONG, 0, len(WRONG), sentence=1, spans=(Span(23, 27, "contradicted", words, "1987"),)),)
 
     accepted = Check(Request(WRONG), corrected("1931"), {}).ruled("1", "false", accepted=True)
     changed = replace(accepted, claims=corrected("1944"))

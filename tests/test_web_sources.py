@@ -115,6 +115,7 @@ def test_web_search_reads_the_results_and_falls_back_on_whole_sentences(configur
     assert (claim["verdict"], claim["evidence"][0]["date"]) == ("supported", "2021-02-03")
     assert claim["sources"][0]["status"] == "partial" and "404" in claim["sources"][0]["reason"]
     assert site.seen[0].query == {"q": "vesna tunnel opened", "format": "json", "language": "en"}
+    assert "text/html" in site.seen[0].headers["Accept"] and site.seen[0].headers["Accept-Language"] == "en"
     assert checked("Arlo built the Vesna tunnel.")["verdict"] == "supported"
 
 

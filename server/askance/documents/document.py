@@ -89,7 +89,7 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class LinkedWords:
     """A link or a footnote in a draft. It is found again by its own words and those that lead up to them."""
 
     lead: str
@@ -107,7 +107,7 @@ class Document:
     # The kinds of thing that were passed over on purpose.
     left_out: tuple[str, ...] = ()
     # Only for a draft.
-    mentions: Sequence[Mention] = ()
+    mentions: Sequence[LinkedWords] = ()
 
     @property
     def has_text(self) -> bool:

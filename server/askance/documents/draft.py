@@ -9,7 +9,7 @@ from typing import Any
 
 from askance.claims import MAX_DRAFT, Link, Request, too_long
 from askance.documents import formats
-from askance.documents.document import Block, Document, Mention, Origin
+from askance.documents.document import Block, Document, LinkedWords, Origin
 from askance.errors import BadInput
 from askance.text import files, markup
 from askance.text.sentences import raised
@@ -76,7 +76,7 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Draft:
 
 def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft:
     pieces, size = list[str](), 0
-    notes, mentions, left_out = list[tuple[int, Block]](), list[Mention](), dict[str, None]()
+    notes, mentions, left_out = list[tuple[int, Block]](), list[LinkedWords](), dict[str, None]()
     for document in documents:
         for block, piece in _pieces(list(_with_notes(document.blocks))):
             notes += [(size, block)] * (block.kind == "note")
@@ -130,7 +130,7 @@ def _marker(block: Block) -> str:
     return ""
 
 
-def _placed(mentions: Sequence[Mention], text: str) -> Iterator[Link]:
+def _placed(mentions: Sequence[LinkedWords], text: str) -> Iterator[Link]:
     squeezed, done = Squeezed(text if mentions else ""), 0
     for mention in mentions:
         lead, words = squeeze(mention.lead), squeeze(mention.words)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice, takewhile
 
 from askance.documents.archive import Archive, Element, attribute, beside, local, outermost
-from askance.documents.document import Document, Mention, Origin, Place, Table
+from askance.documents.document import Document, LinkedWords, Origin, Place, Table
 from askance.documents.outline import PICTURES, STRUCK, Outline
 from askance.documents.tables import grid
 from askance.text.sentences import raised
@@ -54,7 +54,7 @@ def parse(archive: Archive, origin: Origin, *, cited: bool = False) -> Document:
     return replace(document, origin=origin, mentions=list(_mentions(archive, reader.parts, reader.shown)))
 
 
-def _mentions(archive: Archive, parts: dict[str, Element], shown: list[Shown]) -> Iterator[Mention]:
+def _mentions(archive: Archive, parts: dict[str, Element], shown: list[Shown]) -> Iterator[LinkedWords]:
     """A link is an element with a relationship, or a field whose code stands before its words."""
     targets = {
         (root, each.get("Id")): each.get("Target")
@@ -77,7 +77,7 @@ def _mentions(archive: Archive, parts: dict[str, Element], shown: list[Shown]) -
     for url, pieces in groupby(shown, address):
         words = "".join(piece.text for piece in pieces)
         if url:
-            yield Mention(lead, words, url)
+            yield LinkedWords(lead, words, url)
         # A paragraph's marker is no part of what the file shows, so no lead reaches over its start.
         lead = (lead + words)[-_LEAD:].rpartition("\n")[2]
 

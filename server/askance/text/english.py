@@ -112,8 +112,8 @@ def uncapitalised(text: str) -> str:
     return first.lower() + text[len(first) :] if first[1:].islower() or len(first) == 1 else text
 
 
-def answered(question: list[str], verbs: list[int], answer: str) -> str | None:
-    """Return what a short answer says, as a statement. `verbs` says which of the question's words are verbs."""
+def answered(question: list[str], verbs: list[int], nouns: list[int], answer: str) -> str | None:
+    """Return what a short answer says, as a statement. `verbs` and `nouns` are places among the question's words."""
     if not verbs:
         return None
     first, opening = verbs[0], [word.lower() for word in question[: verbs[0]]]
@@ -122,6 +122,7 @@ def answered(question: list[str], verbs: list[int], answer: str) -> str | None:
     plain = [
         at for at, word in enumerate(question) if at > first + 1 and word.islower() and word not in words.FUNCTION_WORDS
     ]
+    plain = [at for at in plain if at not in nouns] or plain
     guessed = next((at for at in plain if question[at - 1][0].isupper()), plain[-1] if plain else len(question) - 1)
     end = verbs[1] if len(verbs) > 1 else guessed if question[first].lower() in _DO else len(question)
     subject, auxiliary, rest = question[first + 1 : end], question[first].lower(), question[end:]

@@ -188,10 +188,11 @@ def _with_answer(question: str, answer: str, run: Run) -> str | None:
     asked = run.analysis(question := english.plainly_asked(question))
     written = question.rstrip("?").split()
     starts = [question.index(word, sum(map(len, written[:at])) + at) for at, word in enumerate(written)]
-    verbs = [
-        at for at, start in enumerate(starts) if any(word.start == start and word.part in VERBS for word in asked.words)
-    ]
-    return english.answered(written, verbs, answer)
+    parts = {word.start: word.part for word in asked.words}
+    verbs, nouns = (
+        [at for at, start in enumerate(starts) if parts.get(start) in kind] for kind in (VERBS, ("noun", "plural"))
+    )
+    return english.answered(written, verbs, nouns, answer)
 
 
 def _ended(text: str) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from urllib.parse import unquote, urljoin
 
-from askance.documents.document import Mention
+from askance.documents.document import LinkedWords
 from askance.documents.html.shown import Element
 
 _HOLDERS = ("p", "li", "td", "th", "dd", "div", "blockquote", "figcaption", "body")
 _LEAD, _NOTE = 60, 300
 
 
-def mentions(root: Element, base: str) -> Iterator[Mention]:
+def mentions(root: Element, base: str) -> Iterator[LinkedWords]:
     by_id = {element.get("id"): element for element in root.xpath("//*[@id]")}
     for holder in dict.fromkeys(next(each.iterancestors(*_HOLDERS), root) for each in root.xpath(".//a[@href]")):
         lead = ""
@@ -20,13 +20,13 @@ def mentions(root: Element, base: str) -> Iterator[Mention]:
                 continue
             address, words = part.get("href"), part.text_content()
             if not address.startswith("#"):
-                yield Mention(lead, words, _absolute(base, address))
+                yield LinkedWords(lead, words, _absolute(base, address))
                 lead = (lead + words)[-_LEAD:]
             elif (target := by_id.get(unquote(address[1:]))) is not None and len(words) < 12:
                 note = next(iter(target.xpath("ancestor-or-self::*[self::li or self::p or self::aside][1]")), target)
                 outer = (each for each in note.xpath(".//a/@href") if not each.startswith(("#", "/wiki/")))
                 url = next((_absolute(base, each) for each in outer), "")
-                yield Mention(lead, "", url, " ".join(note.text_content().split())[:_NOTE])
+                yield LinkedWords(lead, "", url, " ".join(note.text_content().split())[:_NOTE])
                 # A reader may or may not keep a footnote's mark, so no later lead includes it.
                 lead = lead if not (part.tail or part.getparent().tail or "").strip() else ""
 

@@ -33,7 +33,7 @@ class _Stretch:
 
 
 @dataclass(frozen=True)
-class _Paragraph:
+class _MarkedParagraph:
     level: int
     stretches: list[_Stretch]
 
@@ -111,7 +111,7 @@ def _about(check: Check) -> str:
     return f"Checked with Askance on {when(check.checked_at)}. A claim with no source may be true or false.{left_out}"
 
 
-def _paragraphs(text: str, found: Sequence[Problem]) -> Iterator[_Paragraph]:
+def _paragraphs(text: str, found: Sequence[Problem]) -> Iterator[_MarkedParagraph]:
     waiting, start = sorted(enumerate(found, 1), key=lambda each: -each[1].start), 0
     inside = list[tuple[int, Problem]]()
     for paragraph in text.split("\n\n"):
@@ -123,7 +123,7 @@ def _paragraphs(text: str, found: Sequence[Problem]) -> Iterator[_Paragraph]:
         first = min(start + level + bool(level), end)
         edges = {first, end, *(min(max(edge, first), end) for _, each in inside for edge in (each.start, each.end))}
         if paragraph.strip():
-            yield _Paragraph(
+            yield _MarkedParagraph(
                 level,
                 [_stretch(text, *pair, sorted(inside, key=lambda each: each[0])) for pair in pairwise(sorted(edges))],
             )
