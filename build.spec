@@ -24,6 +24,7 @@ UNUSED = re.compile(
 )
 # Each system has its own, which its graphics drivers are built against.
 SYSTEMS_OWN = re.compile(r"lib(stdc\+\+|gcc_s|fontconfig|freetype|gbm|vulkan)\.so")
+IN_RUST = ("tantivy/*.so", "tokenizers/*.so", "sentencex/*.so", "cryptography/**/*.so")
 
 analysis = Analysis(
     ["desktop/launch.py"],
@@ -53,7 +54,7 @@ analysis = Analysis(
     excludes=(
         "readline tkinter askance.models.convert.export optimum torch transformers huggingface_hub onnxruntime.transformers "
         "onnxruntime.tools onnxruntime.quantization IPython pytest hypothesis scipy pandas sympy mypy "
-        "setuptools pip reportlab _pytest yaml PIL._avif PIL._webp"
+        "setuptools pip reportlab _pytest yaml uvloop httptools watchfiles PIL._avif PIL._webp"
     ).split(),
 )
 
@@ -85,13 +86,17 @@ icon = None if sys.platform == "linux" else "extension/icons/128.png"
 programs = [
     EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in (("askance-app", False), ("askance", True))
+    if console or sys.platform != "linux"
 ]
 folder = COLLECT(*programs, binaries, datas, name="askance")
+if sys.platform == "linux":
+    # Each program holds all the Python code, and on Linux a windowed one differs only in its name.
+    Path(DISTPATH, "askance", "askance-app").symlink_to("askance")
 if sys.platform == "linux" and shutil.which("strip"):
     # Only these, since strip can break a library that a wheel's maker has patched.
-    for pattern in ("libpython*", "python3*/lib-dynload/*.so", "kiwisolver/*.so", "fontTools/**/*.so"):
+    for pattern in ("libpython*", "python3*/lib-dynload/*.so", "kiwisolver/*.so", "fontTools/**/*.so", *IN_RUST):
         for file in Path(DISTPATH, "askance", "_internal").glob(pattern):
-            subprocess.run(["strip", "--strip-debug", file], check=True)
+            subprocess.run(["strip", "--strip-unneeded", file], check=True)
 licences.write(Path(DISTPATH, "askance", "licences"), [entry[1] for entry in (*analysis.pure, *binaries) if entry[1]])
 if sys.platform == "darwin":
     # It lives in the menu bar, and has no place in the Dock.

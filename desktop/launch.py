@@ -12,5 +12,5 @@ if sys.argv[1:] == [subprocess_registry.FLAG]:
 else:
     from askance.cli import main
 
-    is_app = Path(sys.executable).stem == "askance-app"
+    is_app = Path(sys.argv[0]).stem == "askance-app"
     main(["tray", *sys.argv[1:]] if is_app else None, prog_name="askance")

@@ -29,7 +29,7 @@ def test_each_reason_for_no_connection_has_its_own_message_and_remedy(desk, home
             browser.set_port(port)
             overlay = browser.check(page, "p")
             said = overlay.status(cause)
-            assert overlay.marks() == {} and overlay.shown(".remedies button") == ["Try again", False, "Set up"]
+            assert overlay.marks() == {} and overlay.shown(".remedies button") == ["Try again", False, "Set up", False]
             return said
 
         assert "Set the port" in message(page.evaluate("location.port"), "Another program is on port")
@@ -71,8 +71,8 @@ def test_a_silent_step_and_a_late_answer_outlast_the_background_with_no_debugger
             wait_for(r"marks (?!.*(pending|failed)).*:1 .*:1;")
             time.sleep(max(asked + 120 - time.monotonic(), 0))
             for each in screens:
-                # Past To the marks, Fold, Close, Check this page, History, the strip and the card's heading.
-                each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 8)
+                # Past the bar's four buttons, the panel's five offers, the strip and the card's heading.
+                each.xdotool("key", "alt+shift+k", "sleep", 2, "key", *["Tab"] * 12)
                 each.enter("Ben Quill")
             wait_for("supported:1")
     saved = [check["claims"] for check in json_lines(askance("history", "list", "--json").stdout)]

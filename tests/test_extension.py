@@ -99,7 +99,7 @@ def test_the_page_is_read_before_the_reader_is_asked(browser, askance):
             "#reply": "I = Ada Quill, from the byline",
         }.items():
             overlay = browser.check(page, selector)
-            until(lambda overlay=overlay: overlay.texts(".panel .check:first-child :is(.gap, form)"))
+            until(lambda overlay=overlay: overlay.texts(".panel .check:first-child .gap"))
             assert assumed in " ".join(overlay.texts(".panel .check:first-child .findings"))
 
         overlay = browser.check(page, "#shared")

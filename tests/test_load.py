@@ -151,6 +151,6 @@ def test_silent_connections_are_bounded_and_closed_and_a_silent_socket_is_kept(h
 def test_a_message_past_the_limit_closes_only_its_own_socket(server, connect):
     client, other = connect(server), connect(server)
     with pytest.raises((simple_websocket.ConnectionClosed, ConnectionError)):
-        client.send("check", text="x" * 3_000_000)
+        client.send("check", text="x" * 9_000_000)
         client.until("error")
     assert other.check(WRONG)[-1]["type"] == "done"

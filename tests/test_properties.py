@@ -26,6 +26,7 @@ from askance.web import protocol, socket
 from askance.web.downloads import Downloads
 from askance.web.jobs import Jobs
 from askance.web.rate import Allowance
+from askance.web.sources import Sources
 from tests.support import PATIENCE_S, WRONG, Scripted
 
 PIECES = [
@@ -113,10 +114,11 @@ def obey(models, tmp_path_factory):
     """Hands the server's real handler one message, and returns the replies up to the last."""
     folder = tmp_path_factory.mktemp("jobs")
     jobs = Jobs(Service(replace(load_settings(), home=folder), live=lambda: models), Downloads(models))
+    handlers = socket.Handlers(jobs, Sources(replace(load_settings(), home=folder), lambda: None), lambda: "quick")
 
     def obey(message):
         heard, replies = queue.SimpleQueue(), []
-        socket._hear(json.dumps({"v": 1} | message), jobs, heard.put, lambda: "quick", Allowance(1, 1))
+        socket._hear(json.dumps({"v": 1} | message), handlers, heard.put, Allowance(1, 1))
         if message["type"] == "deepen" or message.get("depth") in DEPTHS[1:]:
             jobs.cancel(message["id"])
         while message["type"] != "cancel" and not (replies and replies[-1]["type"] in ("done", "error", "saved")):

@@ -108,7 +108,7 @@ def test_a_refusal_is_not_checkable(check, text, verdict):
 
 
 def test_a_question_with_no_verb_gives_no_statement():
-    assert english.answered(["Capital", "of", "Peru"], [], "Lima") is None
+    assert english.answered(["Capital", "of", "Peru"], [], [], "Lima") is None
 
 
 def test_an_answer_names_the_subject_of_each_cell_in_a_row(check):

@@ -1,5 +1,6 @@
 """Taking a model from Hugging Face or from a folder into the store."""
 
+import gc
 import hashlib
 import importlib.util
 import json
@@ -73,6 +74,8 @@ def add(store: Store, planned: Plan, report: Report) -> list[str]:
             fetching.fetch_all(model, source, lambda done: report(Progress(model, "downloading", done)))
             report(Progress(model, "converting", model.download_bytes))
             warnings = _built(planned, source, staging)
+            # An exporter's model keeps its file mapped until it is collected, and Windows would not let go of that.
+            gc.collect()
             shutil.rmtree(staging / "source", ignore_errors=True)
     except BadInput:
         store.remove(model)
