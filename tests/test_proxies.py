@@ -65,3 +65,11 @@ def test_a_proxy_that_is_down_is_named_in_one_sentence_without_its_password(aska
         result = askance(*command)
     assert result.exit_code in (1, 2) and isinstance(result.exception, SystemExit)
     assert "proxy socks://127.0.0.1:" in result.stderr.splitlines()[-1] and "secret" not in result.stderr
+
+
+def test_a_missing_file_of_certificates_is_named_and_matters_only_to_https(site, monkeypatch, tmp_path):
+    site.routes["/"] = reply("Here")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
+    assert Fetcher().get(site.url).body == b"Here"
+    with pytest.raises(Unavailable, match=r"SSL_CERT_FILE names .*gone\.pem"):
+        Fetcher().get(f"https://{site.host}")

@@ -102,6 +102,15 @@ def test_a_refused_large_n_costs_no_other_field_and_no_smaller_n(remote, site):
     assert asked.body.keys() >= {"min_p", "seed", "logprobs", "chat_template_kwargs"}
 
 
+def test_a_passing_refusal_or_one_of_the_text_costs_no_field(remote, site):
+    answers = [reply("Bad request", 400), completion("Nile"), *[reply("The text is too long.", 400)] * 2]
+    site.routes[CHAT] = lambda _: answers.pop(0)
+    assert remote.generate([RIVER], Sampling(8))[0][0].text == "Nile"
+    with pytest.raises(ModelError, match="too long"):
+        remote.generate([RIVER], Sampling(8))
+    assert [each.body for each in site.seen] == [site.seen[0].body] * 4
+
+
 def test_a_newer_openai_model_gets_its_own_limit_and_no_log_probabilities(remote, site):
     refusals = {
         "chat_template_kwargs": (400, "Unknown parameter: 'chat_template_kwargs'."),

@@ -51,7 +51,7 @@ class Completions:
         self._endpoint, url = endpoint, httpx.URL(endpoint.url)
         path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._root, self._shown = url.copy_with(path=path), url.netloc.decode()
-        self.refused: set[str] = set()
+        self.refused, self._accepted = set[str](), set[str]()
         # llama.cpp refuses an `n` above its number of slots, and takes a smaller one.
         self.too_many_samples = math.inf
         # No redirect is followed, so the key goes to this address alone.
@@ -66,7 +66,7 @@ class Completions:
 
     def complete(self, wanted: Mapping[str, Any], stop: threading.Event) -> list[Choice]:
         """A field counts as refused only once the request has failed with it, and worked without it."""
-        refused, suspects = set(self.refused), list[str]()
+        refused, suspects, is_repeat = set(self.refused), list[str](), False
         while True:
             sent = _without(wanted, {*refused, *suspects})
             try:
@@ -76,8 +76,11 @@ class Completions:
                 named = [name for name in optional if re.search(rf"(?<![a-z\\]){name}\b", str(refusal))]
                 if _NEWER_LIMIT in str(refusal) and _LIMIT in sent:
                     refused.add(_LIMIT)
-                elif optional:
-                    suspects.append((named or optional)[0])
+                elif not named and not is_repeat:
+                    # A refusal that names no field may have been a passing one.
+                    is_repeat = True
+                elif doubted := named or [name for name in optional if name not in self._accepted]:
+                    suspects.append(doubted[0])
                 else:
                     raise
                 continue
@@ -89,6 +92,7 @@ class Completions:
         if "n" in refused:
             self.too_many_samples = min(self.too_many_samples, wanted["n"])
         self.refused |= refused - {"n"}
+        self._accepted |= sent.keys() - {"n"}
         with self._understanding():
             return _choices(body)
 
