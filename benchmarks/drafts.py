@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from benchmarks.figures import row
+from benchmarks.waiting import ASKANCE
 
-_ASKANCE = [sys.executable, "-m", "askance.cli"]
 _SOUNDS = "ka lo mi ren sol var bre no tha qui dor el fen gar hul".split()
 _FACTS = (
     "The {name} bridge opened in {year}.",
@@ -44,7 +44,7 @@ def _check(draft: Path) -> tuple[float, float]:
     """Return the seconds and the gigabytes of the whole command."""
     source = draft.with_name(draft.name.replace("draft", "source"))
     command, start = (
-        [*_ASKANCE, "check", "--file", str(draft), "--source", str(source), "--depth", "quick", "--json"],
+        [*ASKANCE, "check", "--file", str(draft), "--source", str(source), "--depth", "quick", "--json"],
         time.perf_counter(),
     )
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:

@@ -206,3 +206,14 @@ def package(name):
     if not folder.is_dir():
         pytest.skip(f"{name} is missing: run `npm ci --prefix tests/js`")
     return folder
+
+
+def followed(check, steps, findings=None):
+    """Run it to its end, or else until so many claims have a result, and save it."""
+    for step in steps:
+        check.apply(step)
+        if sum(bool(claim.verdict) for claim in check.claims) == findings:
+            break
+    check.end()
+    check.save()
+    return check.snapshot()

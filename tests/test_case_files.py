@@ -13,7 +13,7 @@ from askance.history.filters import Filter
 from askance.presentation.marks import headline
 from askance.service import Service
 from askance.settings import load_settings
-from tests.support import RIGHT, case_file
+from tests.support import RIGHT, case_file, followed
 
 TEXT = f"Lena Roth is a chemist. {RIGHT} She was born in Basel."
 
@@ -23,24 +23,13 @@ def service(home, recorded):
     return Service(load_settings(), live=lambda: recorded)
 
 
-def run(check, steps, findings=None):
-    """To its end, or else until so many claims have a result."""
-    for step in steps:
-        check.apply(step)
-        if sum(bool(claim.verdict) for claim in check.claims) == findings:
-            break
-    check.end()
-    check.save()
-    return check.snapshot()
-
-
 def test_a_stopped_check_says_how_far_it_got_and_goes_on_to_the_same_result(service, write):
     source = [write("notes.txt", RIGHT)]
-    whole = run(check := service.begin(Request(TEXT, depth="quick"), documents=source), check.start())
-    part = run(check := service.recheck(whole), check.start(), findings=1)
+    whole = followed(check := service.begin(Request(TEXT, depth="quick"), documents=source), check.start())
+    part = followed(check := service.recheck(whole), check.start(), findings=1)
     assert check.notice == part.stopped == "Stopped after 1 of 3 claims."
     assert changes.between(whole, part) == [] and part.stopped in changes.remarks(whole, part)[0]
-    done = run(check := service.reopen(part.id), check.go_on())
+    done = followed(check := service.reopen(part.id), check.go_on())
     assert done.claims == whole.claims == service.history.get(part.id).claims and check.notice is None
     assert done.claims[1].verdict == "supported" and done.claims[2].text == "Lena Roth was born in Basel."
     with pytest.raises(BadInput, match="no claim left"):
@@ -48,28 +37,28 @@ def test_a_stopped_check_says_how_far_it_got_and_goes_on_to_the_same_result(serv
 
 
 def test_a_recheck_that_stops_before_the_readers_answers_gives_them_when_it_goes_on(service):
-    run(check := service.begin(Request("He was born in Basel.", depth="quick")), check.start())
-    answered = run(check := service.reopen(check.record.id), check.answer("1", "Karl Roth"))
-    part = run(check := service.recheck(answered), check.start(), findings=1)
+    followed(check := service.begin(Request("He was born in Basel.", depth="quick")), check.start())
+    answered = followed(check := service.reopen(check.record.id), check.answer("1", "Karl Roth"))
+    part = followed(check := service.recheck(answered), check.start(), findings=1)
     assert events.is_unreached(part.claims[0]) and changes.between(answered, part) == []
     check = service.reopen(part.id)
-    assert run(check, check.go_on()).claims[0].text == "Karl Roth was born in Basel."
+    assert followed(check, check.go_on()).claims[0].text == "Karl Roth was born in Basel."
 
 
 def test_a_recheck_names_a_source_that_is_gone(service, write):
     source = write("notes.txt", RIGHT)
-    first = run(check := service.begin(Request(RIGHT, depth="quick"), documents=[source]), check.start())
+    first = followed(check := service.begin(Request(RIGHT, depth="quick"), documents=[source]), check.start())
     source.unlink()
-    [claim] = run(check := service.recheck(first), check.start()).claims
+    [claim] = followed(check := service.recheck(first), check.start()).claims
     assert (
         headline(claim) == "Not verified: a source was unavailable" and claim.sources[0].reason == f"{source} is gone"
     )
 
 
 def test_a_ruling_outlives_an_answer_and_a_later_ruling(service, askance):
-    check_id = run(check := service.begin(Request("He was born in Basel.", depth="quick")), check.start()).id
+    check_id = followed(check := service.begin(Request("He was born in Basel.", depth="quick")), check.start()).id
     askance("history", "overrule", check_id, "false", "--note", "Qzarvik denies it")
-    run(check := service.reopen(check_id), check.answer("1", "Karl Roth"))
+    followed(check := service.reopen(check_id), check.answer("1", "Karl Roth"))
     for finding in ("none", "true"):
         shown = askance("history", "show", check_id).stdout
         assert "On the earlier wording “He was born in Basel.”, you ruled this false" in shown and "Qzarvik" in shown

@@ -26,7 +26,7 @@ from askance.service import Service
 from askance.settings import load_settings
 from tests.documents import epub, opendocument, pdf, word, zipped
 from tests.servers import reply
-from tests.support import ASKANCE, DATA, RIGHT, WRONG, json_lines, refusal
+from tests.support import ASKANCE, DATA, RIGHT, WRONG, followed, json_lines, refusal
 
 TOWN, UNSOURCED = "Harlow Bay has about 40,000 residents.", "Lena Roth founded the Norvel museum in 1964."
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -216,13 +216,7 @@ def test_only_what_changed_or_was_not_reached_is_checked_again(home, models, wri
     def check(text, stop_after=None):
         seen.clear()
         running = Service(load_settings(), [source]).begin_draft(Request(text, draft=True, file="d", depth="quick"))
-        for step in running.start():
-            running.apply(step)
-            if sum(bool(claim.verdict) for claim in running.claims) == stop_after:
-                break
-        running.end()
-        running.save()
-        return running.snapshot()
+        return followed(running, running.start(), stop_after)
 
     arrested = "He was arrested twice for fraud."
     text = f"{WRONG} {TOWN}\n\nBen Quill is a surveyor. {arrested}"

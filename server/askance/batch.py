@@ -32,11 +32,7 @@ def side_by_side(service: Service, requests: Iterable[Request], remote: RemoteGe
     def run(request: Request) -> OpenCheck:
         with turn:
             stop_if_set(cancel)
-            check = service.begin(request)
-            check.cancel = cancel
-            for step in check.start():
-                check.apply(step)
-            return check
+            return service.finished(request, cancel)
 
     remote.waiting, count = stepping_aside, service.settings().remote_requests
     try:

@@ -82,11 +82,7 @@ def create_server(ready: Callable[[Depth], Service]) -> MCPServer[Any]:
 
     def run(request: Request, cancel: threading.Event) -> Check:
         with turn:
-            running = ready(request.depth).begin(request)
-            running.cancel = cancel
-            for step in running.start():
-                running.apply(step)
-            return running.snapshot()
+            return ready(request.depth).finished(request, cancel).snapshot()
 
     @server.tool(description=_DESCRIPTION, annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
     async def check(

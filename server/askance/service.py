@@ -85,10 +85,17 @@ class Service:
 
     def check(self, request: Request, *, sources: Sequence[Source] | None = None) -> events.Claims:
         """Run a check to its end without saving it, and return its claims."""
+        return tuple(self.finished(request, sources=sources).claims)
+
+    def finished(
+        self, request: Request, cancel: threading.Event | None = None, *, sources: Sequence[Source] | None = None
+    ) -> OpenCheck:
+        """Return a new check that has run to its end, and is not saved."""
         check = self.begin(request, sources=sources)
+        check.cancel = cancel or check.cancel
         for step in check.start():
             check.apply(step)
-        return tuple(check.claims)
+        return check
 
     def begin(
         self,
@@ -175,8 +182,7 @@ def _reworded(request: Request, claim: Claim, text: str) -> Request:
     if len(text) > MAX_CLAIM:
         raise BadInput(f"A claim can be at most {MAX_CLAIM:,} characters long.")
     written = request.text[claim.start : claim.end]
-    about, citing = request.segment_at(claim.start) or request, Citing(request)
-    cited = citing.covering(claim) if request.citations else citing.own(claim)
+    about, cited = request.segment_at(claim.start) or request, Citing(request).of(claim)
     start, end = (about.start, about.end) if isinstance(about, Segment) else (0, len(request.text))
     return replace(
         request,

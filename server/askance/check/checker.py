@@ -53,7 +53,7 @@ class Inquiry:
         self._owners: dict[int, object] = {}
 
     def _steps(self, again: Sequence[Claim] = (), retriever: Retriever | None = None) -> Iterator[Event]:
-        """`work` decides only when a claim takes it, and which claims take it together."""
+        """`work` decides only when a claim takes each step, and which claims take it together."""
         run, resolver, interrogator = self._run, self._resolver, Interrogator(self._run)
         work, finder = Scheduler(run, self._owners, is_first=not again), retriever or self._retriever
         gather = (lambda batch: finder.gather(resolver.wordings(batch))) if finder.gatherers else None

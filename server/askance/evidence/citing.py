@@ -22,6 +22,10 @@ class Citing:
     def __init__(self, request: Request) -> None:
         self._request = request
 
+    def of(self, claim: Claim) -> tuple[Link, ...]:
+        """Return the links that count for the claim in this kind of check."""
+        return self.covering(claim) if self._request.citations else self.own(claim)
+
     def own(self, claim: Claim) -> tuple[Link, ...]:
         """Return the links that the claim's own words, or the footnotes after them, carry."""
         text = self._request.text

@@ -89,7 +89,7 @@ class Retriever:
 
     def retrieve(self, claim: Claim, text: str) -> Retrieved:
         """Search for the claim as worded in `text`. One that was set aside or is waiting gets only fact-checks."""
-        own = self._citing.covering(claim) if self.request.citations else self._citing.own(claim)
+        own = self._citing.of(claim)
         sources, links = self._chosen(own)
         query = Query(text, links, self.request.url, self.cancel, *self._gathered.get(claim.sentence, ()))
         pools, copies, searched, cited = [], [], [], list[Cited]()

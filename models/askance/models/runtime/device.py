@@ -181,18 +181,18 @@ def open_best(
     passed_over: dict[str, str] = {}
     for device in devices:
         try:
-            runner = open_on(device)
-            if not np.abs(runner.trial() - expected).max() <= _TOLERANCE * np.ptp(expected):
-                raise ModelError("it gave wrong answers in a trial")
-            vet(runner)
+            return _vetted(open_on(device), expected, vet), passed_over
         except Exception as error:  # A driver can fail in any way, and the next device still deserves its turn.
             passed_over[device] = _first_line(error)
-            # Its memory is free before the next device is tried.
-            with contextlib.suppress(NameError):
-                del runner
-        else:
-            return runner, passed_over
     raise ModelError("; ".join(f"{device}: {reason}" for device, reason in passed_over.items()))
+
+
+def _vetted(runner: Tried, expected: Array, vet: Callable[[Tried], None]) -> Tried:
+    """Only this call holds the runner, so one that fails is freed before the next device is tried."""
+    if not np.abs(runner.trial() - expected).max() <= _TOLERANCE * np.ptp(expected):
+        raise ModelError("it gave wrong answers in a trial")
+    vet(runner)
+    return runner
 
 
 def keeps_labels(logits: Array, expected: Array) -> bool:

@@ -42,7 +42,7 @@ def conclude(reading: Reading, claim: Claim, run: Run, *, is_best: bool) -> Docu
     case, support, refutation = reading.case, reading.support, reading.refutation
     if case.is_misquoted:
         support = min(support, decision.unread)
-    elif stance.is_exact_quotation(reading) and judge((case.premise.text, case.claim), run).entails > _STOPPED:
+    elif stance.is_exact_quotation(reading) and judge(case.pair, run).entails > _STOPPED:
         support, refutation = max(support, _EXACT, supports), min(refutation, 1 - _EXACT)
     found = DocumentFinding(case.hits[0].source, "related", None, support, refutation)
     if support >= supports:

@@ -54,7 +54,7 @@ def fullest(reading: Reading) -> Premise:
 def _fewest(quotes: Iterable[Premise], reading: Reading, run: Run) -> Premise | None:
     """Return the first quote that entails the claim, or does so nearly as well as the whole premise."""
     claim = reading.case.claim
-    needed = min(thresholds(run).quote, _NEARLY * judge((reading.case.premise.text, claim), run).entails)
+    needed = min(thresholds(run).quote, _NEARLY * judge(reading.case.pair, run).entails)
     tried = (quote for quote in quotes if not figures.unbacked(claim, quote.written))
     return next((each for each in islice(tried, _TRIES) if judge((each.text, claim), run).entails >= needed), None)
 

@@ -10,7 +10,7 @@ from askance.documents.document import Origin
 from askance.errors import BadInput
 from askance.history import case_file, inert
 from askance.history.check import Check
-from askance.presentation.marks import PROBLEMS, when
+from askance.presentation.marks import when
 from askance.presentation.problems import Problem, worst_first
 from askance.text.files import MARKED_COPY
 
@@ -72,7 +72,7 @@ def _html(check: Check, found: Sequence[Problem]) -> str:
 
     source = Path(__file__).with_name("copy.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
-    given = {"check": check, "problems": found, "paragraphs": _paragraphs(check.request.text, found), "kinds": PROBLEMS}
+    given = {"check": check, "problems": found, "paragraphs": _paragraphs(check.request.text, found)}
     return inert.legible(
         template.render(given, marker=MARKED_COPY.decode(), about=_about(check), name=case_file.name(check))
     )
