@@ -172,6 +172,14 @@ def test_the_keyboard_reaches_everything_and_axe_finds_nothing_serious(paired, v
         assert violations(paired.open(paired.options.url.replace("options", name))) == []
 
 
+def test_the_panel_offers_nothing_before_it_knows_its_tab(paired):
+    page = paired.context.new_page()
+    page.add_init_script("chrome.tabs.query = () => new Promise(() => {})")
+    page.goto(paired.options.url.replace("options", "panel"))
+    expect(page.get_by_role("link", name="History")).to_be_visible()
+    assert page.locator("#panel button:visible").all_inner_texts() == []
+
+
 def test_the_side_panel_mirrors_the_page_and_answers_for_it(paired, visit):
     page = visit("mirrored", "<p>He was arrested twice for fraud.</p>")
     overlay = paired.check(page, "p")

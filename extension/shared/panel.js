@@ -30,6 +30,7 @@ export class Panel {
     const offers = element("div", { className: "offers" }, ...this.ofPage.slice(0, 2), this.restore, history, element("div", {}, ...asSource));
     this.consent = element("div", { className: "consent" }, this.#asked, button("consent", "Open them and check", "primary"), button("decline", "Cancel"));
     this.element = element("div", { className: "contents" }, offers, this.#held, this.#notice, this.consent, this.checklist.element);
+    this.show({ groups: [], notice: "", restorable: 0, canCheckPage: false, held: [] });
   }
 
   /** @param {PanelView} view */
