@@ -112,7 +112,7 @@ def test_the_verifier_reads_headings_that_no_list_has(models):
     reading = Run(Request(FARE), models)
     disowning = ["Fabrications", "Disinformation", "Refuted assertions", "Falsehoods", "Bogus stories"]
     others = ["Construction", "Awards", "Opening hours", "Damage", "Critical response", "Funding"]
-    assert [each for each in (*disowning, *others) if headings.disowns(each, reading)] == disowning
+    assert headings.disowning([*disowning, *others], reading) == disowning
 
 
 def test_a_block_has_its_whole_path_and_its_line(write):

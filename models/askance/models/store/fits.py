@@ -55,6 +55,8 @@ class VerifierThresholds(Struct, frozen=True):
     # What a quote must reach alone, and what the claim must reach against a quote that contradicts it.
     quote: Probability
     mutual: Probability
+    # In place of `mutual` where their figures differ, since the model reads those poorly.
+    mutual_figures: Probability
     # From here on, one text is taken to say what another says.
     entailed: Probability
 

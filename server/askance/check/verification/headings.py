@@ -1,18 +1,20 @@
 """Whether a heading disowns what stands under it, as the verifier reads that heading."""
 
+from collections.abc import Sequence
+
 from askance.check.run import Run
 from askance.check.verification import assertion
 from askance.check.verification.premise import Premise
-from askance.check.verification.reading import judge
+from askance.check.verification.reading import judge_together
 
 _SECTION, _UNTRUE = "This section lists {}.", "This section lists things that are not true."
 _LIKELY = 0.5
 
 
-def disowns(heading: str, run: Run) -> bool:
-    return judge((_SECTION.format(heading.lower().rstrip(":")), _UNTRUE), run).entails > _LIKELY
+def disowning(headings: Sequence[str], run: Run) -> list[str]:
+    pairs = [(_SECTION.format(each.lower().rstrip(":")), _UNTRUE) for each in headings]
+    return [each for each, read in zip(headings, judge_together(pairs, run), strict=True) if read.entails > _LIKELY]
 
 
 def is_disowned(quote: Premise, run: Run) -> bool:
-    lines = dict.fromkeys(line for part in quote.excerpts for line in assertion.governing(quote.claim, part))
-    return any(disowns(line, run) for line in lines)
+    return bool(disowning([line for part in quote.excerpts for line in assertion.governing(quote.claim, part)], run))

@@ -65,6 +65,11 @@ class Premise:
         """The stems of the claim's words that it has."""
         return words.stems(self.claim) & words.stems(self.text)
 
+    @property
+    def has_rival_figure(self) -> bool:
+        """It lacks a figure of the claim's, and has another of that kind."""
+        return any(figures.rivals(ours, self.written) for ours in figures.unmatched(self.claim, self.written))
+
     def of(self, *excerpts: Excerpt) -> "Premise":
         return replace(self, excerpts=excerpts)
 

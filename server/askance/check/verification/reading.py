@@ -137,9 +137,13 @@ def read_together(cases: Sequence[Exhibit], run: Run) -> None:
 def judge(pair: tuple[str, str], run: Run) -> Judgement:
     if run.models.embedder_role == "entailment" and pair in run.token_scores:
         return run.token_scores[pair].judgement
-    if pair not in run.judgements:
-        [run.judgements[pair]] = run.models.verifier.judge([pair], run.cancel)
-    return run.judgements[pair]
+    return judge_together([pair], run)[0]
+
+
+def judge_together(pairs: Sequence[tuple[str, str]], run: Run) -> list[Judgement]:
+    if new := [pair for pair in dict.fromkeys(pairs) if pair not in run.judgements]:
+        run.judgements.update(zip(new, run.models.verifier.judge(new, run.cancel), strict=True))
+    return [run.judgements[pair] for pair in pairs]
 
 
 def thresholds(run: Run) -> fits.VerifierThresholds:
@@ -159,7 +163,7 @@ def attention(doubts: Sequence[float]) -> np.ndarray:
 
 def features(case: Exhibit, judgement: Judgement, doubts: Sequence[float], borne_out: float) -> list[float]:
     """Return what the decision weighs. Each is scaled to vary by about 1, so that one penalty suits them all."""
-    stems, stray = words.stems(case.claim), figures.unmatched(case.claim, case.premise.written)
+    stems = words.stems(case.claim)
     return [
         1.0,
         _log_odds(judgement.entails) / 4,
@@ -169,7 +173,7 @@ def features(case: Exhibit, judgement: Judgement, doubts: Sequence[float], borne
         float(np.clip(case.relevance, -_RELEVANCE, _RELEVANCE)) / 4,
         4 * (len(case.premise.covered) / max(len(stems), 1) - 0.75),
         float(bool(case.unbacked)),
-        float(any(figures.rivals(ours, case.premise.written) for ours in stray)),
+        float(case.premise.has_rival_figure),
     ]
 
 

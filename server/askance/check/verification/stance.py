@@ -107,13 +107,17 @@ def _candidates(premise: Premise) -> tuple[list[Premise], list[Premise]]:
 
 
 def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
-    claim = quote.claim
     is_plain = reading.is_plain_clash
     waived = guards.OF_TOPIC if is_plain else ("subject_absent",) if reading.is_tied else ()
     yield from (name for name in guards.against_contradiction(quote) if name not in waived)
     if reading.case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         yield "beside_the_point"
-    # A real clash holds both ways. One that the model sees in a mere change of topic seldom does.
-    reverse = claim, " ".join([quote.bare, *quote.sums])
-    if not is_plain and run.models.verifier.fits(*reverse) and judge(reverse, run).contradicts < thresholds(run).mutual:
+    if not is_plain and not _is_mutual(quote, run):
         yield "not_mutual"
+
+
+def _is_mutual(quote: Premise, run: Run) -> bool:
+    """A real clash holds both ways. One that the model sees in a mere change of topic seldom does."""
+    reverse = quote.claim, " ".join([quote.bare, *quote.sums])
+    needed = thresholds(run).mutual_figures if quote.has_rival_figure else thresholds(run).mutual
+    return not run.models.verifier.fits(*reverse) or judge(reverse, run).contradicts >= needed
