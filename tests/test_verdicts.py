@@ -33,6 +33,27 @@ def test_an_old_document_contradicts_only_what_does_not_change(askance, checked,
     assert outcome(checked(claim)) == expected
 
 
+@pytest.mark.parametrize(
+    ("between", "owner", "expected"),
+    [
+        ("Farmers were glad.", "Lena Roth", "contradicted"),
+        ("Farmers were glad.", "Karl Vale", "supported"),
+        ("It is a concrete dam.", "Karl Vale", "supported"),
+        ("The Vesna dam is still dry.", "Lena Roth", "unverified"),
+        ("The Vesna dam is still dry.", "Karl Vale", "unverified"),
+        ("A second dam is being built upstream.", "Lena Roth", "unverified"),
+    ],
+)
+def test_a_bare_description_is_the_last_thing_so_called(check, between, owner, expected):
+    named = "Rain has filled the Orne dam for the first time in years."
+    [claim] = check(f"The Orne dam is owned by {owner}.", f"{named} {between} The dam is owned by Karl Vale.")
+    assert claim.verdict == expected
+    if expected == "unverified":
+        assert not claim.spans
+    else:
+        assert any(named in item.quote for item in claim.evidence if item.stance != "related")
+
+
 def test_a_row_is_shown_with_its_labels(askance, models, write):
     table = write("a.md", "| Town | Residents |\n|---|---|\n| Port Ansel | 23,000 |")
     shown = askance("check", "Port Ansel has 23,000 residents.", "--depth", "quick", "--source", table).stdout

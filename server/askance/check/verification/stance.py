@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from askance.check.run import Run
-from askance.check.verification import assertion, guards
+from askance.check.verification import assertion, guards, introductions
 from askance.check.verification.premise import Premise
 from askance.check.verification.reading import Reading, judge, thresholds
 from askance.claims import Stance
@@ -15,6 +15,7 @@ from askance.text import figures, quotations, words
 # A part of the premise is tried as the quote once it has this share of what the whole has of the claim's words.
 _COVERING = 0.75
 _TRIES, _NEARLY = 3, 0.8
+_UNNAMED = {"unnamed", "subject_absent"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ def supporting(reading: Reading, run: Run) -> Testimony:
     for quote in filter(None, _bearing_out(reading, run)):
         # A claim that quotes somebody reports them, as its source does.
         objections = [name for name in guards.against_support(quote) if not (case.quoted and name == "reported")]
+        objections += ["another_subject"] * introductions.is_of_another(quote, case)
         found.append(Testimony("supports", quote, (*misquoted, *objections)))
         if not objections:
             return found[-1]
@@ -77,25 +79,33 @@ def is_exact_quotation(reading: Reading) -> bool:
 
 def contradicting(reading: Reading, run: Run) -> Testimony:
     """Take the first quote that contradicts the claim with no objection, or else the first that contradicts it."""
-    claim, found = reading.case.claim, list[Testimony]()
+    found = list[Testimony]()
     singles, wider = _candidates(reading.case.premise)
     for quote in (*singles, *wider):
         # Several passages are tried only where none contradicts alone, so that they cannot hide a guard.
         if found and quote not in singles:
             break
-        if judge((quote.text, claim), run).contradicts >= thresholds(run).quote:
-            found.append(Testimony("contradicts", quote, tuple(_objections(quote, reading, run))))
-            if not found[-1].objections:
-                return found[-1]
+        heard = _clash(quote, reading, run)
+        if heard and _UNNAMED & {*heard.objections} and (named := introductions.introduced(quote, reading.case)):
+            heard = _clash(named, reading, run) or heard
+        if heard and not heard.objections:
+            return heard
+        found += [heard] if heard else []
     return found[0] if found else Testimony("contradicts", reading.case.premise, ("weak_quote",))
+
+
+def _clash(quote: Premise, reading: Reading, run: Run) -> Testimony | None:
+    pair = quote.text, quote.claim
+    if not run.models.verifier.fits(*pair) or judge(pair, run).contradicts < thresholds(run).quote:
+        return None
+    return Testimony("contradicts", quote, tuple(_objections(quote, reading, run)))
 
 
 def also_contradicting(reading: Reading, quote: Premise, run: Run) -> Iterator[Premise]:
     """Yield the passages outside `quote` that contradict the claim alone, with no objection."""
     for other in _candidates(reading.case.premise)[0]:
         is_new = {*other.passages}.isdisjoint(quote.passages)
-        clashes = is_new and judge((other.text, other.claim), run).contradicts >= thresholds(run).quote
-        if clashes and not any(_objections(other, reading, run)):
+        if is_new and (heard := _clash(other, reading, run)) and not heard.objections:
             yield other
 
 
@@ -112,6 +122,8 @@ def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
     yield from (name for name in guards.against_contradiction(quote) if name not in waived)
     if reading.case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         yield "beside_the_point"
+    if introductions.is_of_another(quote, reading.case):
+        yield "another_subject"
     if not is_plain and not _is_mutual(quote, run):
         yield "not_mutual"
 
