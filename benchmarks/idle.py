@@ -25,9 +25,11 @@ def megabytes(app: psutil.Process) -> float:
     return float(sum(each.memory_info().rss for each in (app, *app.children(recursive=True))) / 1e6)
 
 
-def check(home: Path) -> None:
+def check(home: Path, app: subprocess.Popen[bytes]) -> None:
     log = home / "askance.log"
     while not (log.exists() and (port := re.search(r"port (\d+)", log.read_text()))):
+        if app.poll() is not None:
+            sys.exit("The app did not start.")
         time.sleep(0.2)
     key = json.loads((home / "pairing.json").read_text())["key"]
     address = f"ws://127.0.0.1:{port[1]}/socket"
@@ -45,7 +47,7 @@ def main() -> None:
         command = [sys.executable, "-m", "askance.cli", "tray", "--port", "0"]
         with subprocess.Popen(command, env=os.environ | {"ASKANCE_HOME": folder}) as process:
             try:
-                check(Path(folder))
+                check(Path(folder), process)
                 working = megabytes(app := psutil.Process(process.pid))
                 while app.children():
                     time.sleep(1)

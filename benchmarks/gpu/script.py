@@ -56,7 +56,9 @@ _PASSAGE_TOKENS = range(14, 27)
 
 def scripts(*, tiny: bool) -> Scripts:
     if tiny:
-        return {"the last call of each kind": list({call.method: call for call in _highlight()}.values())}
+        # Each of the generator's calls takes another path.
+        kinds = {at if call.method == "generate" else call.method: call for at, call in enumerate(_highlight())}
+        return {"the last call of each kind": list(kinds.values())}
     return {"a highlight": _highlight(), "a page": _page(100)}
 
 
