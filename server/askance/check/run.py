@@ -1,12 +1,13 @@
 """What every step of one check is given."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from askance.check.analysis import Analysis
 from askance.check.context.page import Page
 from askance.claims import Claim, Request, Segment
-from askance.models.protocols import Cancel, Judgement, Models, Pair, TokenScores
+from askance.models.protocols import Cancel, Judgement, Models, Pair, TokenScores, Verifier
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Run:
     models: Models
     cancel: Cancel = None
     # What the verifier has said so far. Resolving a gap and verifying the claim read the same passages.
-    judgements: dict[Pair, Judgement] = field(default_factory=dict)
+    _judgements: dict[Pair, Judgement] = field(default_factory=dict)
     token_scores: dict[Pair, TokenScores] = field(default_factory=dict)
     _analyses: dict[str, Analysis] = field(default_factory=dict)
     _compared: dict[Pair, Judgement] = field(default_factory=dict)
@@ -38,8 +39,15 @@ class Run:
             self._analyses[sentence] = Analysis(sentence, self.models.embedder.analyse(sentence, name, self.cancel))
         return self._analyses[sentence]
 
+    def judge(self, *pairs: Pair) -> list[Judgement]:
+        """Judge with the chosen verifier, on which verdicts rest."""
+        return self._once(pairs, self.models.verifier, self._judgements)
+
     def compare(self, *pairs: Pair) -> list[Judgement]:
         """Judge with the three-label model, for anything but a verdict."""
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._compared]:
-            self._compared.update(zip(new, self.models.nli.judge(new, self.cancel), strict=True))
-        return [self._compared[pair] for pair in pairs]
+        return self._once(pairs, self.models.nli, self._compared)
+
+    def _once(self, pairs: Sequence[Pair], model: Verifier, known: dict[Pair, Judgement]) -> list[Judgement]:
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            known.update(zip(new, model.judge(new, self.cancel), strict=True))
+        return [known[pair] for pair in pairs]

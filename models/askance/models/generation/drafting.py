@@ -47,10 +47,12 @@ class Drafter:
 
     def _next(self, own: Sequence[int]) -> dict[int, float]:
         """The reply is a source too, since the lines of a split repeat each other's openings."""
+        if not own:
+            return {}
         odds = defaultdict[int, float](float)
         for source, share in (*self._sources, (own, 1.0)):
             for at in range(1, len(source)):
-                if source[at - 1] in own[-1:]:
+                if source[at - 1] == own[-1]:
                     odds[source[at]] += share * _ODDS[_matching(own, source, at)]
         copied = next((self._text.index(token) for token in reversed(own[-3:]) if self._text.count(token) == 1), None)
         for token, skip in zip(() if copied is None else self._text[copied + 1 :], _SKIPS, strict=False):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from askance.check.run import Run
 from askance.check.verification import assertion
 from askance.check.verification.premise import Premise
-from askance.check.verification.reading import judge_together
 
 _SECTION, _UNTRUE = "This section lists {}.", "This section lists things that are not true."
 _LIKELY = 0.5
@@ -13,7 +12,7 @@ _LIKELY = 0.5
 
 def disowning(headings: Sequence[str], run: Run) -> list[str]:
     pairs = [(_SECTION.format(each.lower().rstrip(":")), _UNTRUE) for each in headings]
-    return [each for each, read in zip(headings, judge_together(pairs, run), strict=True) if read.entails > _LIKELY]
+    return [each for each, read in zip(headings, run.judge(*pairs), strict=True) if read.entails > _LIKELY]
 
 
 def is_disowned(quote: Premise, run: Run) -> bool:

@@ -137,13 +137,7 @@ def read_together(cases: Sequence[Exhibit], run: Run) -> None:
 def judge(pair: tuple[str, str], run: Run) -> Judgement:
     if run.models.embedder_role == "entailment" and pair in run.token_scores:
         return run.token_scores[pair].judgement
-    return judge_together([pair], run)[0]
-
-
-def judge_together(pairs: Sequence[tuple[str, str]], run: Run) -> list[Judgement]:
-    if new := [pair for pair in dict.fromkeys(pairs) if pair not in run.judgements]:
-        run.judgements.update(zip(new, run.models.verifier.judge(new, run.cancel), strict=True))
-    return [run.judgements[pair] for pair in pairs]
+    return run.judge(pair)[0]
 
 
 def thresholds(run: Run) -> fits.VerifierThresholds:

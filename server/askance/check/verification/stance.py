@@ -95,17 +95,21 @@ def contradicting(reading: Reading, run: Run) -> Testimony:
 
 
 def _clash(quote: Premise, reading: Reading, run: Run) -> Testimony | None:
-    pair = quote.text, quote.claim
-    if not run.models.verifier.fits(*pair) or judge(pair, run).contradicts < thresholds(run).quote:
+    if not _contradicts(quote, run):
         return None
     return Testimony("contradicts", quote, tuple(_objections(quote, reading, run)))
+
+
+def _contradicts(quote: Premise, run: Run) -> bool:
+    pair = quote.text, quote.claim
+    return run.models.verifier.fits(*pair) and judge(pair, run).contradicts >= thresholds(run).quote
 
 
 def also_contradicting(reading: Reading, quote: Premise, run: Run) -> Iterator[Premise]:
     """Yield the passages outside `quote` that contradict the claim alone, with no objection."""
     for other in _candidates(reading.case.premise)[0]:
         is_new = {*other.passages}.isdisjoint(quote.passages)
-        if is_new and (heard := _clash(other, reading, run)) and not heard.objections:
+        if is_new and _contradicts(other, run) and not any(_objections(other, reading, run)):
             yield other
 
 
