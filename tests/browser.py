@@ -126,6 +126,13 @@ class Browser:
         found = "chrome.extension.getViews().find(view => view.location.pathname === '/panel.html')"
         return self.options.evaluate(f"(panel => panel?.document.body ? {expression} : '')({found})")
 
+    def tidy(self):
+        """Close all but the options page."""
+        for page in self.context.pages:
+            if page != self.options:
+                page.close()
+        until(lambda: not self.side_panel("(panel.close(), true)"), "the side panel to close")
+
 
 class Tab:
     """A page, and its overlay's closed shadow root, which only the debugger can look into."""

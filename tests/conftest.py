@@ -229,17 +229,20 @@ def desk(models, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def paired(desk, tmp_path_factory):
-    """Chromium, paired with the desk's server."""
+def _paired_once(desk, tmp_path_factory):
     with chromium(tmp_path_factory.mktemp("profile")) as browser:
         browser.pair(desk.server).close()
         yield browser
 
 
 @pytest.fixture
+def paired(_paired_once):
+    """Chromium, paired with the desk's server. A module's tests share it, and none finds another's tabs or panel."""
+    yield _paired_once
+    _paired_once.tidy()
+
+
+@pytest.fixture
 def visit(paired, desk):
-    """Publish a page and open it in the paired browser, until the test ends."""
-    yield lambda *page: paired.open(desk.publish(*page))
-    for page in paired.context.pages:
-        if page != paired.options:
-            page.close()
+    """Publish a page and open it in the paired browser."""
+    return lambda *page: paired.open(desk.publish(*page))

@@ -54,7 +54,6 @@ def test_a_page_that_reverts_foreign_nodes_keeps_its_marks_and_gets_a_panel_outs
     assert page.evaluate("[...CSS.highlights.get('askance-contradicted')].map(String)") == [WRONG]
     assert page.evaluate("[...CSS.highlights.get('askance-span')].map(String)") == ["1987"]
     assert page.evaluate("[document.documentElement.outerHTML, removed]") == [whole, 3]
-    paired.side_panel("panel.close()")
 
 
 def test_a_strict_policy_and_the_pages_styles_do_not_reach_the_cards(paired, visit):
@@ -203,7 +202,6 @@ def test_the_pdf_viewer_gets_the_side_panel(paired, desk, visit):
     until(lambda: "Contradicted by a source" in paired.side_panel(), "the verdict")
     kinds = paired.options.evaluate("chrome.runtime.getContexts({}).then(all => all.map(each => each.contextType))")
     assert "SIDE_PANEL" in kinds and RIGHT in paired.side_panel()
-    paired.side_panel("panel.close()")
 
 
 def test_clicking_a_mark_in_a_nested_scroller_moves_nothing(paired, visit):
