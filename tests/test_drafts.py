@@ -24,7 +24,7 @@ from askance.documents.word_markup import Remark, marked
 from askance.history.check import Check
 from askance.service import Service
 from askance.settings import load_settings
-from tests.documents import epub, opendocument, pdf, word, zipped
+from tests.documents import epub, flowed_pdf, opendocument, pdf, word, zipped
 from tests.servers import reply
 from tests.support import ASKANCE, DATA, RIGHT, WRONG, followed, json_lines, refusal
 
@@ -153,6 +153,22 @@ CITING = {
         f'<p>{TOWN}<sup><a href="#n">1</a></sup> The <a href="https://a.example/dam">Orne dam</a> '
         f'opened in 1987. {UNSOURCED}</p><ol><li id="n">census.txt, p. 4</li></ol>'
     ),
+    "draft.pdf": lambda: flowed_pdf(
+        f'{TOWN}<super size="7">1</super> The <a href="https://a.example/dam">Orne dam</a> opened in 1987. {UNSOURCED}',
+        "1 See census.txt, p. 4",
+    ),
+    "draft.odt": lambda: opendocument(
+        f'<text:p>{TOWN}<text:note text:note-class="footnote"><text:note-citation>1</text:note-citation>'
+        "<text:note-body><text:p>census.txt, p. 4</text:p></text:note-body></text:note> The "
+        '<text:a xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="https://a.example/dam">Orne dam</text:a> '
+        f"opened in 1987. {UNSOURCED}</text:p>"
+    ),
+    "draft.epub": lambda: epub(
+        f'<p>{TOWN}<sup><a id="m" href="c%201.xhtml#n">1</a></sup> The <a href="https://a.example/dam">Orne dam</a> '
+        f"opened in 1987. {UNSOURCED}</p>",
+        '<ol><li id="n">census.txt, p. 4 <a href="c%200.xhtml#m">↩</a></li></ol>',
+    ),
+    "draft.eml": lambda: b"Content-Type: text/html\n\n" + CITING["draft.html"]().encode(),
     "draft.md": lambda: (
         f"{TOWN}[^a] The [Orne dam](https://a.example/dam) opened in 1987. {UNSOURCED}\n\n[^a]: census.txt, p. 4"
     ),
@@ -167,6 +183,15 @@ def test_a_footnote_or_link_holds_its_sentence_to_the_source_that_it_names(any_m
     assert [claim.verdict for claim in claims[:3]] == ["unverified", "contradicted", "supported"]
     assert [[each.label for each in claim.cited] for claim in claims[:3]] == [["census.txt"], ["dam.md"], []]
     assert {claim.verdict for claim in claims[3:]} == {"not_checkable"}
+
+
+def test_a_pdfs_link_stays_with_its_own_sentence_where_others_have_its_words():
+    lines = [f"Pier {n} was {'painted and ' * n}named in the report." for n in range(14)]
+    linked = [each.replace("report", f'<a href="https://a.example/{n}">report</a>') for n, each in enumerate(lines)]
+    mixed = [each for pair in zip(lines, linked, strict=True) for each in (pair[0].replace("Pier", "Dock"), pair[1])]
+    read = draft.parse(flowed_pdf(" ".join(mixed), *mixed), Origin(""), "", ".pdf")
+    cited = [(" ".join(read.text[: each.at].rpartition(".")[2].split()[:2]), each.url) for each in read.links]
+    assert cited == [(f"Pier {n}", f"https://a.example/{n}") for n in range(14)] * 2
 
 
 def test_two_footnotes_can_each_bear_out_half_of_a_sentence(check):

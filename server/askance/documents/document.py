@@ -90,12 +90,13 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class LinkedWords:
-    """A link or a footnote in a draft. It is found again by its own words and those that lead up to them."""
+    """A link or a footnote in a draft. It is found again by its own words and those on either side of them."""
 
     lead: str
     words: str
     url: str
     note: str | None = None
+    tail: str = ""
 
 
 @dataclass(frozen=True, slots=True)

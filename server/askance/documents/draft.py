@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -131,15 +132,17 @@ def _marker(block: Block) -> str:
 
 
 def _placed(mentions: Sequence[LinkedWords], text: str) -> Iterator[Link]:
+    """Each is sought after the last, with as many lines of its lead as can be found with it."""
     squeezed, done = Squeezed(text if mentions else ""), 0
     for mention in mentions:
-        lead, words = squeeze(mention.lead), squeeze(mention.words)
-        if not lead + words:
-            continue
-        found = squeezed.letters.find(lead + words, done)
-        if found >= 0 or (found := squeezed.letters.find(lead + words)) >= 0:
-            done = found
-            yield Link(mention.url, mention.words, squeezed.offset(found + len(lead) - (not words)), mention.note)
+        words, tail = squeeze(mention.words), squeeze(mention.tail)
+        lines = mention.lead.split("\n")
+        leads = dict.fromkeys(squeeze("".join(lines[first:])) for first in range(len(lines)))
+        for start, lead in product((done, 0), leads):
+            if lead + words and (found := squeezed.letters.find(lead + words + tail, start)) >= 0:
+                done = found
+                yield Link(mention.url, mention.words, squeezed.offset(found + len(lead) - (not words)), mention.note)
+                break
 
 
 def _footnotes(notes: Sequence[tuple[int, Block]], text: str, links: Sequence[Link]) -> Iterator[Link]:

@@ -1,18 +1,20 @@
 """An EPUB's chapters, in their reading order."""
 
+import functools
 from dataclasses import replace
 from urllib.parse import unquote
 
 from askance.documents import dating, html
 from askance.documents.archive import Archive, attribute, beside
 from askance.documents.document import Document, Origin
-from askance.documents.html import body
+from askance.documents.html import body, citations
+from askance.documents.html.shown import Element
 from askance.documents.outline import Outline
 from askance.errors import BadInput
 from askance.text import files
 
 
-def parse(archive: Archive, origin: Origin) -> Document:
+def parse(archive: Archive, origin: Origin, *, cited: bool = False) -> Document:
     archive.check_size()
     name = attribute(archive.xml("META-INF/container.xml").find(".//{*}rootfile"), "full-path") or ""
     package, outline = archive.xml(name), Outline(archive.called)
@@ -27,8 +29,17 @@ def parse(archive: Archive, origin: Origin) -> Document:
     }
     if locked & {*chapters}:
         raise BadInput(f"{archive.called} is locked by its publisher (DRM), so Askance cannot read it.")
+
+    @functools.cache
+    def elements(chapter: str) -> dict[str, Element]:
+        return citations.by_id(html.tree(_text(archive, chapter), archive.called))
+
+    def linked_from(chapter: str, path: str) -> dict[str, Element] | None:
+        return elements(other) if (other := beside(chapter, path)) in chapters else None
+
     for chapter in dict.fromkeys(chapters):
         root = html.tree(_text(archive, chapter), archive.called)
+        outline.mentions += citations.mentions(root, "", functools.partial(linked_from, chapter)) if cited else ()
         linked = (beside(chapter, unquote(href)) for href in root.xpath("//link[@rel='stylesheet']/@href"))
         body.read(root, outline, [_text(archive, sheet) for sheet in dict.fromkeys(linked) if sheet in archive.names])
     title = " ".join((package.findtext("{*}metadata//{*}title") or "").split()).removeprefix("Unknown Title")

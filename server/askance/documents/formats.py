@@ -112,14 +112,14 @@ def is_word(data: bytes) -> bool:
 def parse(data: bytes, origin: Origin, called: str, suffix: str, *, cited: bool = False) -> Document:
     """Parse one document. Its first bytes count for more than its `suffix`, and `called` names it in an error.
 
-    With `cited`, the links of a page or a Word file are kept too.
+    With `cited`, its links are kept too.
     """
     if not data:
         raise BadInput(f"{called} has no text in it: it is empty.")
     if data[:1024].lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         from askance.documents import pdf
 
-        return pdf.parse(data, origin, called)
+        return pdf.parse(data, origin, called, cited=cited)
     if data.startswith(_ZIP):
         return _zipped(data, origin, called, suffix, cited)
     if data.startswith(_COMPOUND) and suffix not in _OTHERS:
@@ -129,7 +129,7 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str, *, cited: bool 
     if suffix == ".eml":
         from askance.documents import mail
 
-        return mail.parse(data, origin, called)
+        return mail.parse(data, origin, called, cited=cited)
     return _of_text(text_of(data, called, suffix), origin, called, suffix, cited)
 
 
@@ -188,7 +188,7 @@ def _zipped(data: bytes, origin: Origin, called: str, suffix: str, cited: bool) 
         if "opendocument.text" in declared:
             return opendocument.parse(opened, origin)
         if "META-INF/container.xml" in opened.names:
-            return epub.parse(opened, origin)
+            return epub.parse(opened, origin, cited=cited)
     raise _unread(called, _BY_TYPE.get(main.partition("/")[0] or declared.rpartition(".")[2], ".zip"))
 
 

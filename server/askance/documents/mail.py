@@ -8,7 +8,7 @@ from email.message import MIMEPart
 
 from askance.documents import html, plain
 from askance.documents.document import Document, Origin
-from askance.documents.html import body
+from askance.documents.html import body, citations
 from askance.documents.outline import Outline
 from askance.errors import BadInput
 from askance.text import files
@@ -26,7 +26,7 @@ _REPLY = re.compile(r"^(?:(?:re|fwd?|aw):\s*)+", re.IGNORECASE)
 _NAMED = 5
 
 
-def parse(data: bytes, origin: Origin, called: str) -> Document:
+def parse(data: bytes, origin: Origin, called: str, *, cited: bool = False) -> Document:
     try:
         message = email.message_from_bytes(data.lstrip(b"\xef\xbb\xbf \t\r\n"), policy=email.policy.default)
         subject, sent = _REPLY.sub("", str(message["subject"] or "")), getattr(message["date"], "datetime", None)
@@ -37,7 +37,7 @@ def parse(data: bytes, origin: Origin, called: str) -> Document:
     except (LookupError, ValueError, AttributeError, RecursionError) as error:
         raise BadInput(f"{called} is a damaged e-mail, which could not be opened.") from error
     outline = (
-        _from_html(text, called)
+        _from_html(text, called, cited)
         if part and part.get_content_subtype() == "html"
         else _from_plain(text, subject, called)
     )
@@ -54,11 +54,12 @@ def _text(part: MIMEPart, called: str) -> str:
     return files.as_text(payload if isinstance(payload, bytes) else b"", called)
 
 
-def _from_html(text: str, called: str) -> Outline:
+def _from_html(text: str, called: str, cited: bool) -> Outline:
     root, outline = html.tree(text, called), Outline(called)
     for quoted in root.xpath(_QUOTED_PART):
         quoted.clear(keep_tail=True)
         outline.leave_out(_QUOTED)
+    outline.mentions += citations.mentions(root, "") if cited else ()
     body.read(root, outline)
     return outline
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
 from askance.documents.archive import Archive, Element, attribute, local, outermost
-from askance.documents.document import Document, Origin, Place, Table
+from askance.documents.document import Document, LinkedWords, Origin, Place, Table
 from askance.documents.outline import PICTURES, STRUCK, Outline
 from askance.documents.tables import grid
 from askance.errors import BadInput
@@ -19,7 +21,14 @@ _UNREAD = {
     "object": "charts and diagrams",
     "table-of-content": "the table of contents",
 }
-_MAX_STYLES = 20
+_MAX_STYLES, _LEAD = 20, 40
+
+
+class _Run(NamedTuple):
+    text: str
+    # A sign with no letters does not keep its paragraph from being bold.
+    is_bold: bool = True
+    url: str = ""
 
 
 def parse(archive: Archive, origin: Origin) -> Document:
@@ -82,13 +91,15 @@ class _TextReader:
     def _text(self, paragraph: Element) -> tuple[str, bool]:
         """Return what is shown of it, and whether all of that is bold."""
         self._count += 1
-        parts = list(self._parts(paragraph, {}))
-        return re.sub(" {2,}", " ", "".join(text for text, _ in parts)), all(
-            bold for text, bold in parts if text.strip()
-        )
+        parts, shown = list(self._parts(paragraph, {})), ""
+        for url, run in groupby(parts, lambda part: part.url):
+            words = "".join(part.text for part in run)
+            self._outline.mentions += [LinkedWords(shown[-_LEAD:], words, url)] if url else []
+            shown += words
+        return re.sub(" {2,}", " ", shown), all(part.is_bold for part in parts if part.text.strip())
 
-    def _parts(self, element: Element, around: dict[str, str]) -> Iterator[tuple[str, bool]]:
-        properties = dict(around)
+    def _parts(self, element: Element, around: dict[str, str]) -> Iterator[_Run]:
+        properties = around | ({"href": attribute(element, "href") or ""} if local(element) == "a" else {})
         for style in self._lineage(element)[::-1]:
             for each in style.iterfind("{*}text-properties"):
                 properties |= {name.rpartition("}")[2]: value for name, value in each.items()}
@@ -99,31 +110,27 @@ class _TextReader:
                 mark = child.findtext("{*}note-citation") or ""
                 label = f"{attribute(child, 'note-class') or 'note'} {mark}"
                 self._attached += [(body, label) for body in child.iterfind("{*}note-body")]
-                yield raised(mark) if mark.isdigit() else "", True
+                yield _Run(raised(mark) if mark.isdigit() else "")
             elif name in ("frame", "custom-shape", "rect", "g"):
                 self._attached.append((child, None))
             elif name == "control" and attribute(child, "control") in self._boxes:
-                yield "☑ " if self._boxes[attribute(child, "control")] == "checked" else "☐ ", True
+                yield _Run("☑ " if self._boxes[attribute(child, "control")] == "checked" else "☐ ")
             elif name in _SIGNS:
-                yield _SIGNS[name], True
+                yield _Run(_SIGNS[name])
             elif not self._is_unread(child):
                 yield from self._parts(child, properties)
             yield self._shown(child.tail, properties)
 
-    def _shown(self, written: str | None, properties: dict[str, str]) -> tuple[str, bool]:
+    def _shown(self, written: str | None, properties: dict[str, str]) -> _Run:
         text = re.sub(r"[ \t\r\n]+", " ", written or "")
         is_hidden = properties.get("display") == "none"
         if text and (is_hidden or properties.get("text-line-through-style", "none") != "none"):
             self._outline.leave_out("hidden text" if is_hidden else STRUCK)
-            return "", True
+            return _Run("")
         is_raised = re.match(r"super|[1-9]", properties.get("text-position", ""))
-        return raised(text) if is_raised else text, properties.get("font-weight") in (
-            "bold",
-            "600",
-            "700",
-            "800",
-            "900",
-        )
+        is_bold = properties.get("font-weight") in ("bold", "600", "700", "800", "900")
+        url = properties.get("href", "")
+        return _Run(raised(text) if is_raised else text, is_bold, "" if url.startswith("#") else url)
 
     def _table(self, element: Element) -> Table:
         rows, place = list(_rows(element)), Place(line=self._count + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from askance.documents import dating, structure
-from askance.documents.document import NOWHERE, Block, Document, Kind, Origin, Place, Table
+from askance.documents.document import NOWHERE, Block, Document, Kind, LinkedWords, Origin, Place, Table
 from askance.documents.structure import Ranked
 from askance.documents.tables import grid, rows
 from askance.text import measures
@@ -24,6 +24,7 @@ class Outline:
     def __init__(self, called: str = "The text") -> None:
         self.called = called
         self.cells = grid.CellLimit(called)
+        self.mentions: list[LinkedWords] = []
         self._entries: list[Ranked | Table] = []
         self._left_out: dict[str, None] = {}
 
@@ -89,7 +90,7 @@ class Outline:
         if not any(block.is_asserted for block in blocks):
             blocks = [replace(block, is_asserted=block.kind == "heading") for block in blocks]
         date = origin.date or dating.of_lines(blocks) or dating.unless_older(stamped, title)
-        return Document(replace(origin, title=title, date=date), blocks, warning, tuple(self._left_out))
+        return Document(replace(origin, title=title, date=date), blocks, warning, tuple(self._left_out), self.mentions)
 
     def _with_rows(self) -> Iterator[Ranked]:
         for at, entry in enumerate(self._entries):

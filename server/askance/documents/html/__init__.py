@@ -39,12 +39,10 @@ def parse(text: str, origin: Origin, called: str = "The page", *, cited: bool = 
     url, named = origin.url or metadata.address(root, text), metadata.title(root)
     heading = " ".join(root.xpath("string(//*[@id='firstHeading'])").split()) if wiki is not None else ""
     marked = "".join(element.text_content() for element in root.xpath("//article | //main")[:100])
-    mentions = list(citations.mentions(root if wiki is None else wiki, url or "")) if cited else []
+    outline.mentions += citations.mentions(root if wiki is None else wiki, url or "") if cited else ()
     body.read(root if wiki is None else wiki, outline)
     document = outline.document(replace(origin, title=origin.title or heading or None, url=url, date=date))
-    document = replace(
-        document, origin=replace(document.origin, title=document.origin.title or named), mentions=mentions
-    )
+    document = replace(document, origin=replace(document.origin, title=document.origin.title or named))
     prose = sum(len(block.text) for block in document.blocks if not block.reading)
     # A draft's own file is all draft, and only a fetched page has an article to find.
     if wiki is not None or (cited and origin.path) or prose <= _SHORT or len(text) > _LONG:

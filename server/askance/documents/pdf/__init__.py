@@ -25,7 +25,7 @@ _NO_TITLE = re.compile(r"untitled|anonymous|^microsoft |^(?:document|slide|prese
 _NAMED = 10
 
 
-def parse(data: bytes, origin: Origin, called: str) -> Document:
+def parse(data: bytes, origin: Origin, called: str, *, cited: bool = False) -> Document:
     inflation.check(data, called)
     outline, pages, scanned = Outline(called), [], []
     try:
@@ -34,7 +34,8 @@ def parse(data: bytes, origin: Origin, called: str) -> Document:
                 raise BadInput(f"{called} has more pages than the limit of {MAX_PAGES:,}.")
             title, stamp = (well_formed(pdf.get_metadata_value(key)).strip() for key in ("Title", "CreationDate"))
             for number in range(len(pdf)):
-                read = page.read(pdf[number])
+                read = page.read(pdf[number], cited=cited)
+                outline.mentions += read.mentions
                 scanned += [str(number + 1)] * read.is_scanned
                 pages.append([] if read.is_scanned else _arranged(read, outline))
     except pypdfium2.PdfiumError as error:

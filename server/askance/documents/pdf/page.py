@@ -12,6 +12,8 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
+from askance.documents.document import LinkedWords
+from askance.documents.pdf import links
 from askance.text.sentences import raised
 
 # PDFium writes a hyphen at a line's end as one of these.
@@ -25,6 +27,8 @@ _MAX_PATHS = 3000
 _THIN = 2.5
 # A gap of this many times the type's size parts two cells.
 _CELL_GAP = 0.85
+# A link is found again in the text by its own line and this many before it.
+_LINES_ABOVE = 3
 
 
 class Box(NamedTuple):
@@ -65,6 +69,7 @@ class Layout:
     phrases: list[Phrase] = field(default_factory=list)
     across: list[Box] = field(default_factory=list)
     down: list[Box] = field(default_factory=list)
+    mentions: list[LinkedWords] = field(default_factory=list)
     has_struck: bool = False
     has_pictures: bool = False
 
@@ -74,9 +79,9 @@ class Layout:
         return self.has_pictures and sum(map(str.isalpha, text)) < _FEW_LETTERS and "." not in text
 
 
-def read(page: pypdfium2.PdfPage) -> Layout:
+def read(page: pypdfium2.PdfPage, *, cited: bool = False) -> Layout:
     with closing(page), closing(page.get_textpage()) as characters:
-        return _PageReader(page, characters).read()
+        return _PageReader(page, characters).read(links.addresses(page, characters) if cited else {})
 
 
 class _PageReader:
@@ -92,8 +97,8 @@ class _PageReader:
         self._turn = max(set(turns), key=turns.count, default=0)
         self._rectangle, self._matrix, self._name = raw.FS_RECTF(), raw.FS_MATRIX(), ctypes.create_string_buffer(128)
 
-    def read(self) -> Layout:
-        found = self._found
+    def read(self, addresses: dict[int, str]) -> Layout:
+        found, linked = self._found, list[tuple[int, int, str, str]]()
         self._draw()
         strikes, end = [*found.across, *self._strike_notes()], 0
         for word in _WORD.finditer(self._text):
@@ -110,8 +115,19 @@ class _PageReader:
                 last.size = max(last.size, self._size(word.start())) if len(last.text) < len(text) + 4 else last.size
             elif text:
                 found.phrases.append(Phrase(text, box, self._size(word.start()), self._is_bold(word.start())))
+            for url in filter(None, map(addresses.get, range(end, word.end()))) if text and addresses else ():
+                linked.append((len(found.phrases) - 1, len(found.phrases[-1].text) - len(text), text, url))
             end = word.end()
+        found.mentions = [self._mention(*each) for each in linked]
         return found
+
+    def _mention(self, number: int, start: int, word: str, url: str) -> LinkedWords:
+        """A hyphen at a line's end may be gone from the text in which the words are sought."""
+        *above, line = (
+            each.text.rstrip("-") for each in self._found.phrases[max(number - _LINES_ABOVE, 0) : number + 1]
+        )
+        end = start + len(word)
+        return LinkedWords("\n".join([*above, line[:start]]), line[start:end], url, tail=line[end:])
 
     def _continues(self, last: Phrase, box: Box, gap: float) -> bool:
         is_near = gap < _CELL_GAP * last.size or last.text in "$£€" or (gap < 3 * last.size and _is_marker(last.text))
