@@ -163,6 +163,7 @@ def test_a_pages_date_does_not_date_what_the_page_tells(check, line):
         ),
         ("Lena Roth ran the mill for 28 years.", "Lena Roth ran the mill from 1970 to 1988.", set()),
         ("Arlo's profit rose from $30 million to $40 million.", "Arlo's profit fell to $30 million.", {"fell"}),
+        ("Lena Roth never won the Orne Prize.", "Lena Roth won the Orne Prize four times.", set()),
     ],
 )
 def test_a_correction_is_a_thing_of_the_same_kind_or_nothing(check, text, source, allowed):

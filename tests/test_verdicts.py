@@ -49,7 +49,7 @@ def test_a_bare_description_is_the_last_thing_so_called(check, between, owner, e
     [claim] = check(f"The Orne dam is owned by {owner}.", f"{named} {between} The dam is owned by Karl Vale.")
     assert claim.verdict == expected
     if expected == "unverified":
-        assert not claim.spans
+        assert not claim.spans and "another_referent" in claim.reasons
     else:
         assert any(named in item.quote for item in claim.evidence if item.stance != "related")
 

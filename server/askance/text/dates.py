@@ -16,8 +16,20 @@ _ORDINALS = (
     "eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth "
     "twenty-first"
 ).split()
+# Which shares of a decade or a century the words may fairly mean.
+_PARTS = {
+    **dict.fromkeys(("early", "first half of"), (0.0, 0.5)),
+    **dict.fromkeys(("mid", "middle of"), (0.25, 0.75)),
+    **dict.fromkeys(("late", "second half of", "latter half of"), (0.5, 1.0)),
+    **dict.fromkeys(("beginning of", "start of"), (0.0, 0.3)),
+    **dict.fromkeys(("end of", "close of"), (0.7, 1.0)),
+    "turn of": (-0.1, 0.1),
+}
+# "The end of 1954" is only a year, since the verifier can read that against a month.
+_PART = rf"(?ai:{'|'.join(_PARTS)})(?:(?<!of)|(?= the \S+(?:0['’]?s|[ -][Cc]entury)))"
 _PERIOD = re.compile(
-    r"(?:\b(?P<bound>[Bb]efore|[Aa]fter|[Pp]rior to) )?(?:\b(?:the )?(?P<part>early|mid|late)[ -])?(?<![\w$€£.,/])(?:"
+    r"(?:\b(?P<bound>[Bb]efore|[Aa]fter|[Pp]rior to) )?"
+    rf"(?:\b(?:the )?(?P<part>{_PART})[ -])?(?<![\w$€£.,/])(?:"
     rf"(?P<day>{_DAY} (?:of )?{_MONTH},? {_YEAR}|{_MONTH} (?:the )?{_DAY} ?,? {_YEAR}|{_YEAR}-[01]\d-[0-3]\d"
     rf"|[0-3]?\d[/.][0-3]?\d[/.]{_YEAR})|(?P<month>{_MONTH},? (?:of )?{_YEAR})"
     rf"|(?:the )?(?P<decade>(?:1\d|20)\d0)['’]?s"
@@ -30,8 +42,6 @@ _SHORT_FORM = re.compile(
 _YEARLESS = re.compile(rf"\b(?>{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: (?:the )?{_DAY}\b)?)(?!,? (?:of )?{_YEAR})")
 # The end of "2001–02".
 _SHORT_YEAR = re.compile(r"[-–/](\d\d)(?![\w/–-])")
-# Which shares of a decade or a century the words may fairly mean.
-_PARTS = {None: (0.0, 1.0), "early": (0.0, 0.5), "mid": (0.25, 0.75), "late": (0.5, 1.0)}
 
 
 @dataclass(frozen=True)
@@ -130,7 +140,7 @@ def _stretch(match: re.Match[str]) -> tuple[date, date]:
     else:
         ordinal = match["century"]
         start, years = 100 * (int(ordinal) - 1 if ordinal.isdigit() else _ORDINALS.index(ordinal) + 10), 100
-    low, high = _PARTS[match["part"]]
+    low, high = _PARTS[match["part"].casefold()] if match["part"] else (0.0, 1.0)
     return date(max(1, start + int(low * years)), 1, 1), date(start + round(high * years) - 1, 12, 31)
 
 

@@ -36,12 +36,22 @@ def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
     )
     for candidate in islice(dict.fromkeys(rivals or chain(names, filter(words.content_words, others))), _CANDIDATES):
         mended = claim[: span.start] + candidate + claim[span.end :]
-        if run.models.verifier.fits(quote.written, mended):
+        if run.models.verifier.fits(quote.written, mended) and _reads(mended, span, quote):
             judged = judge((quote.written, mended), run)
             # The quote of a clash need not bear out the rest of the claim, so a name has only to end the clash.
             if judged.entails >= cuts.entailed or (is_clash and candidate in names and judged.contradicts < _NO_CLASH):
                 return replace(span, correction=candidate)
     return span
+
+
+def _reads(mended: str, span: Span, quote: Premise) -> bool:
+    """Almost any word ends a clash in the place of "never", but only another adverb leaves a sentence."""
+
+    def parts(text: str) -> list[str]:
+        end = span.end + len(text) - len(quote.claim)
+        return [word.part for word in quote.analyse(text).words if span.start <= word.start < end]
+
+    return parts(quote.claim) != ["adverb"] or "adverb" in parts(mended)
 
 
 def _rival_figures(span: Span, quote: Premise) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from askance.check.context import rewrite
 from askance.check.run import Run
 from askance.check.uncertainty.formulas import logit, sigmoid
-from askance.check.verification import guards, headings, introductions, spans, stance
+from askance.check.verification import guards, headings, spans, stance
 from askance.check.verification.premise import Premise
 from askance.check.verification.reading import Reading, judge, thresholds
 from askance.check.verification.stance import Testimony
@@ -111,7 +111,6 @@ def _partly(found: DocumentFinding, reading: Reading, claim: Claim, run: Run) ->
     quote = stance.fullest(reading)
     # Where all else is the same, a name that differs is the fault to point at.
     objections = [name for name in guards.against_the_rest(quote) if not (reading.is_tied and name == "namesake")]
-    objections += ["another_subject"] * introductions.is_of_another(quote, case)
     guarded = _with_gaps(Testimony("supports", quote, tuple(objections)), reading, claim, run)
     # Where the source only reports it, it is still worth knowing that it reports something else.
     is_reported = guarded.objections == ("reported",)

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from askance.check.verification import assertion, subjects
+from askance.check.verification import assertion, introductions, subjects
 from askance.check.verification.premise import Premise
 from askance.documents.document import Origin
 from askance.evidence.excerpts import Excerpt
@@ -93,6 +93,7 @@ def _against_either(quote: Premise) -> list[str]:
         unnamed=subjects.is_unnamed(quote.of_claim, read),
         namesake=subjects.is_namesake(quote.of_claim, read),
         narrower_subject=not quote.of_claim.subject_names and subjects.is_narrower(quote.of_claim, quote.of_first),
+        another_referent=introductions.is_of_another(quote),
     )
 
 
@@ -180,10 +181,12 @@ def _only_a_part(claim: str, read: str) -> bool:
 
 
 def _has_its_figures_too(quote: Premise) -> bool:
-    """Where one of several passages has the claim's figures, another's may be of something else."""
+    """Where one of several passages has the claim's figures, another's of that kind may be of something else."""
     ours = figures.figures(quote.claim)
     is_backed = bool(ours) and not figures.unbacked(quote.claim, quote.bare)
-    return len(quote.excerpts) > 1 and is_backed and len(figures.figures(quote.bare)) > len(ours)
+    alike = {fact for each in ours for fact in figures.rivals(each, quote.bare)}
+    has_other = any(not any(figures.could_be(each, fact) for each in ours) for fact in alike)
+    return len(quote.excerpts) > 1 and is_backed and has_other
 
 
 def _agree_in_all_but_spelling(claim: str, read: str) -> bool:

@@ -25,6 +25,7 @@ class Premise:
     claim: str
     # The most telling come first.
     excerpts: tuple[Excerpt, ...]
+    document: Sequence[Passage] = field(compare=False)
     analyse: Callable[[str], Analysis] = field(compare=False)
 
     @property
@@ -122,9 +123,10 @@ def gather(claim: str, hits: Sequence[Hit], quoted: Sequence[quotations.Comparis
             del has[best]
     take(*ranked[_BEST:_NEXT_BEST])
     take(*(part.core.number + step for part in tuple(chosen) for step in (-1, 1)))
-    while len(chosen) > 1 and not run.models.verifier.fits(Premise(claim, tuple(chosen), run.analysis).text, claim):
-        chosen.pop()
-    return Premise(claim, tuple(chosen), run.analysis) if chosen else None
+    premise = Premise(claim, tuple(chosen), document, run.analysis)
+    while len(premise.excerpts) > 1 and not run.models.verifier.fits(premise.text, claim):
+        premise = premise.of(*premise.excerpts[:-1])
+    return premise if chosen else None
 
 
 def _covered(claim: str, text: str) -> set[str]:

@@ -33,7 +33,6 @@ def supporting(reading: Reading, run: Run) -> Testimony:
     for quote in filter(None, _bearing_out(reading, run)):
         # A claim that quotes somebody reports them, as its source does.
         objections = [name for name in guards.against_support(quote) if not (case.quoted and name == "reported")]
-        objections += ["another_subject"] * introductions.is_of_another(quote, case)
         found.append(Testimony("supports", quote, (*misquoted, *objections)))
         if not objections:
             return found[-1]
@@ -86,7 +85,7 @@ def contradicting(reading: Reading, run: Run) -> Testimony:
         if found and quote not in singles:
             break
         heard = _clash(quote, reading, run)
-        if heard and _UNNAMED & {*heard.objections} and (named := introductions.introduced(quote, reading.case)):
+        if heard and _UNNAMED & {*heard.objections} and (named := introductions.introduced(quote)):
             heard = _clash(named, reading, run) or heard
         if heard and not heard.objections:
             return heard
@@ -126,8 +125,6 @@ def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
     yield from (name for name in guards.against_contradiction(quote) if name not in waived)
     if reading.case.relevance <= fits.of_reranker(run.models.chosen["reranker"]).document:
         yield "beside_the_point"
-    if introductions.is_of_another(quote, reading.case):
-        yield "another_subject"
     if not is_plain and not _is_mutual(quote, run):
         yield "not_mutual"
 
