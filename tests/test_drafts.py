@@ -12,6 +12,7 @@ import lxml.html
 import pytest
 from markdown_it import MarkdownIt
 from mcp import Client, StdioServerParameters
+from reportlab.pdfgen.canvas import Canvas
 
 from askance import wiring
 from askance.check.pace import Pace
@@ -19,8 +20,9 @@ from askance.check.selection import select
 from askance.claims import Claim, Request, Span
 from askance.documents import draft, sentences
 from askance.documents.archive import Archive
-from askance.documents.document import Block, Document, Origin, Place
+from askance.documents.document import Origin
 from askance.documents.word_markup import Remark, marked
+from askance.evidence.citing import Citing
 from askance.history.check import Check
 from askance.service import Service
 from askance.settings import load_settings
@@ -332,13 +334,39 @@ def test_each_of_two_errors_in_a_sentence_gets_its_own_quote_and_correction(chec
     assert len([each for each in claim.evidence if each.stance == "contradicts"]) == 2
 
 
-def test_a_pdfs_footnotes_are_notes_that_their_sentences_cite():
-    blocks = [
-        Block(f"{WRONG}¹", place=Place(1)),
-        Block("1 See dam.txt.", place=Place(1)),
-        Block("2 Towns grew.", place=Place(1)),
-    ]
-    read = draft._joined([Document(Origin(""), blocks)], Origin(""), "")
-    assert read.text.endswith("\n\nSee dam.txt.\n\n2 Towns grew.") and [each.note for each in read.links] == [
-        "See dam.txt."
-    ]
+NOTES = ["Annual Report 2024, p. 1.", "minutes.docx, item 4", "Ibid.", *(f"See {n}.txt." for n in range(8))]
+NOTED = {
+    "glued": lambda: ["<br/>".join(f"{n}{note}" for n, note in enumerate(NOTES, 1))],
+    "spaced": lambda: [f"{n} {note}" for n, note in enumerate(NOTES, 1)],
+    "a list": lambda: ["# References", "<br/>".join(f"{n}. {note}" for n, note in enumerate(NOTES, 1))],
+    "two columns": lambda: [[[str(n), note] for n, note in enumerate(NOTES, 1)]],
+}
+
+
+@pytest.mark.parametrize("layout", NOTED)
+def test_a_pdfs_footnotes_are_notes_that_their_sentences_cite(layout):
+    marked = " ".join(f'Pier {n} was painted.<super size="7">{n}</super>' for n in range(1, len(NOTES) + 1))
+    others = ["1. Painters came first.", "10 people watched them.", "The work took a year."]
+    read = draft.parse(flowed_pdf(marked, *others, *NOTED[layout]()), Origin(""), "", ".pdf")
+    request = read.request()
+    cited = [[link.note for link in Citing(request).own(each)] for each in sentences.read(request)[: len(NOTES) + 3]]
+    assert cited == [[note] for note in (*NOTES[:2], NOTES[1], *NOTES[3:])] + [[]] * 3
+    assert "10 people watched them." in read.text
+
+
+def test_the_line_under_a_raised_link_strikes_nothing_out():
+    stream = io.BytesIO()
+    canvas = Canvas(stream)
+    end = 72 + canvas.stringWidth(RIGHT)
+    canvas.drawString(72, 700, RIGHT)
+    canvas.setFontSize(8)
+    canvas.drawString(end, 705, "3")
+    canvas.line(end, 704, end + 5, 704)
+    canvas.save()
+    read = draft.parse(stream.getvalue(), Origin(""), "", ".pdf")
+    assert (read.text, read.left_out) == (f"{RIGHT}³", ())
+
+
+def test_a_footnote_is_checked_only_if_it_says_something(check):
+    claims = check(f"{RIGHT}[1] {TOWN}[2]\n\n[1] council-minutes-feb-2025.docx, item 42.\n\n[2] {WRONG}", RIGHT)
+    assert [claim.verdict for claim in claims[2:]] == ["not_checkable", "contradicted"]

@@ -47,6 +47,12 @@ def test_the_page_says_who_is_meant(check, before, text, expected):
     assert (claim.gaps[0].meant, claim.question) == (expected, None)
 
 
+@pytest.mark.parametrize("text", ["The council voted to close it.", "The herring trade peaked in the 1860s."])
+def test_what_belongs_to_a_town_is_not_taken_for_the_town(check, text):
+    [claim] = check(text, before="Skelby owes its quay to the monks. ", ask=False)
+    assert claim.text.startswith(text[:11])
+
+
 def test_being_named_first_of_two_settles_nothing(check):
     [claim] = check("He was arrested twice for fraud.", before="Ben Quill and Peter Vale were partners in 2018. ")
     assert sorted(claim.question.candidates) == ["Ben Quill", "Peter Vale"]

@@ -171,6 +171,12 @@ def test_a_correction_is_a_thing_of_the_same_kind_or_nothing(check, text, source
     assert claim.verdict != "supported" and {span.correction for span in claim.spans} <= {None, *allowed}
 
 
+def test_a_count_that_looks_like_a_year_is_not_passed_over_for_another_column(check):
+    table = "| Year | Cruise ship calls | Visiting yachts |\n|---|---|---|\n| 2023 | 17 | 930 |\n| 2024 | 23 | 1105 |"
+    [claim] = check("Visiting yachts numbered 870 in 2024.", table, ask=False)
+    assert claim.spans and {span.correction for span in claim.spans} <= {None, "1105"}
+
+
 def test_the_figure_is_marked_where_it_belongs_to_another_row(askance, models, write):
     table = write("a.md", "| Branch | Opened |\n|---|---|\n| Ansel | 1988 |\n| Vesna | 2015 |")
     text = "The Vesna branch opened in 1988."

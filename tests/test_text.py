@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askance.errors import BadInput
-from askance.text import words
+from askance.text import order, words
 from askance.text.figures import covers, figures, respell
 from askance.text.files import read_text
 from askance.text.quantities import quantities
@@ -140,3 +140,22 @@ def test_a_file_reads_the_same_however_it_was_saved(write, text, encoding, newli
 def test_other_kinds_of_file_are_refused(write, content, cause):
     with pytest.raises(BadInput, match=cause):
         read_text(write("other", content))
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_reversed"),
+    [
+        ("The last curing yard closed before the great storm.", True),
+        ("After the curing yard closed, a storm wrecked the lighthouse.", True),
+        ("The last curing yard closed after the great storm.", False),
+        ("A storm wrecked the lighthouse prior to the yard's closure.", False),
+        ("The last curing yard closed before the war.", False),
+        ("The lighthouse was wrecked after a storm.", False),
+    ],
+)
+def test_the_order_of_two_events_is_held_to_their_dates(claim, is_reversed):
+    passages = [
+        "Trade fell in the 1930s, and the last curing yard closed in 1954.",
+        "The great storm of January 1953 wrecked the lighthouse.",
+    ]
+    assert order.is_reversed(claim, passages) == is_reversed

@@ -7,6 +7,7 @@ from functools import cached_property
 from askance.check.analysis import Analysis
 from askance.check.context.page import Page
 from askance.claims import Claim, Request, Segment
+from askance.evidence.citing import Citing
 from askance.models.protocols import Cancel, Judgement, Models, Pair, TokenScores, Verifier
 
 
@@ -26,6 +27,10 @@ class Run:
     @cached_property
     def page(self) -> Page:
         return Page(self.request, self.segment)
+
+    @cached_property
+    def citing(self) -> Citing:
+        return Citing(self.request)
 
     def at(self, sentence: Claim) -> "Run":
         """Return the same run, with the page as the sentence's own post or turn sees it."""

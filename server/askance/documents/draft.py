@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -13,13 +14,12 @@ from askance.documents import formats
 from askance.documents.document import Block, Document, LinkedWords, Origin
 from askance.errors import BadInput
 from askance.text import files, markup
-from askance.text.sentences import raised
+from askance.text.sentences import raised, raised_marks
 from askance.text.squeezed import Squeezed, squeeze
 
 # No encoding takes more than four bytes a character, and CRLF doubles a line's end.
 MAX_TEXT_BYTES = 8 * MAX_DRAFT
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{1,200})\]\(<?((?:[^\s()<>]|\([^\s()]*\)){1,500})")
-_NUMBERED, _RAISED = re.compile(r"(?s)(\d{1,3})\s+([^\sa-z].*)"), re.compile("[⁰¹²³⁴-⁹]+")
 _MAX_NOTE, _MAX_LEVEL = 300, 6
 
 
@@ -79,7 +79,7 @@ def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft
     pieces, size = list[str](), 0
     notes, mentions, left_out = list[tuple[int, Block]](), list[LinkedWords](), dict[str, None]()
     for document in documents:
-        for block, piece in _pieces(list(_with_notes(document.blocks))):
+        for block, piece in _pieces(document.blocks):
             notes += [(size, block)] * (block.kind == "note")
             pieces.append(piece)
             if (size := size + len(piece)) > MAX_DRAFT + 2:
@@ -90,24 +90,6 @@ def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft
         raise BadInput(f"{called} has no text in it{f' apart from {formats.listed([*left_out])}' * bool(left_out)}.")
     links = sorted(_placed(mentions, text), key=lambda link: link.at or 0)
     return Draft(text, origin, (*links, *_footnotes(notes, text, links)), tuple(left_out))
-
-
-def _with_notes(blocks: Sequence[Block]) -> Iterator[Block]:
-    """A PDF's footnotes are only lines, or rows, that open with a number which stood raised in the text before."""
-    marks, taken = set[str](), set[int]()
-    for block in blocks:
-        if id(block.table) in taken:
-            continue
-        lines = [" ".join(row) for row in block.table.rows] if block.table and marks else [block.text]
-        notes = [_NUMBERED.fullmatch(line) for line in lines]
-        if block.place.page and all(note and raised(note[1]) in marks for note in notes):
-            taken |= {id(block.table)} if block.table else set()
-            for note in filter(None, notes):
-                marks.discard(raised(note[1]))
-                yield Block(note[2], "note", replace(block.place, label=f"footnote {note[1]}"))
-        else:
-            marks.update(_RAISED.findall(block.text))
-            yield block
 
 
 def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
@@ -146,10 +128,15 @@ def _placed(mentions: Sequence[LinkedWords], text: str) -> Iterator[Link]:
 
 
 def _footnotes(notes: Sequence[tuple[int, Block]], text: str, links: Sequence[Link]) -> Iterator[Link]:
-    """A word processor's note follows the paragraph that has its mark."""
+    """A note comes after its mark. Two marks side by side read as one number, so such a one is only sought nearby."""
+    marks = defaultdict[str, list[int]](list)
+    for at, counted in raised_marks(text) if notes else ():
+        marks[str(counted)].append(at)
     for start, note in notes:
         number = (note.place.label or "").rpartition(" ")[2]
-        mark = text.rfind(raised(number), max(start - 20_000, 0), start) if number.isdecimal() else -1
+        earlier = bisect_right(marks[number], start)
+        nearby = text.rfind(raised(number), max(start - 20_000, 0), start) if number.isdecimal() else -1
+        mark = marks[number][earlier - 1] if earlier else nearby
         if mark > 0:
             first = bisect_right(links, start - 1, key=lambda link: link.at or 0)
             inner = [link.url for link in links[first : first + 1] if (link.at or 0) < start + len(note.text)]

@@ -62,7 +62,8 @@ def blocks(entries: Sequence[Ranked], title: str | None, leave_out: Callable[[st
     path = _Path(title)
     for entry, run in zip(entries, _runs(entries), strict=True):
         block = path.placed(entry, run)
-        if path.is_apparatus and block.kind != "heading" and not block.reading and _is_citation(block.text):
+        is_kept = block.kind == "heading" or block.reading or (block.kind == "note" and block.place.label)
+        if path.is_apparatus and not is_kept and _is_citation(block.text):
             leave_out("lists of references")
         else:
             yield block

@@ -2,10 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from functools import cached_property
 
 from askance.claims import Claim, Link, Request
 from askance.documents import sentences
+from askance.text.sentences import normalize
+from askance.text.squeezed import squeeze
 
 _ADDRESS = re.compile(r"https?://[^\s<>\"“”]+")
 # A footnote's mark follows the sentence that it belongs to.
@@ -16,6 +19,9 @@ _MARK = re.compile(
     r"(?(opens):?(?P<note>.*))",
     re.M,
 )
+_SAME = re.compile(r"(?:ibid(?:em)?|idem|id(?=\.))\b", re.IGNORECASE)
+# A link keeps only the start of a long note.
+_OPENING = 50
 
 
 class Citing:
@@ -47,6 +53,10 @@ class Citing:
         notes = _FOOTNOTES.match(self._request.text, (first := later[0].at or 0) + 1)
         return _distinct([link for link in later if (link.at or 0) <= (notes.end() if notes else first)])
 
+    def is_note(self, paragraph: str) -> bool:
+        """Say whether a footnote's mark leads to this paragraph of the text."""
+        return _opening(paragraph) in self._notes
+
     @cached_property
     def all(self) -> tuple[Link, ...]:
         return _distinct([*self._unplaced, *self._placed])
@@ -60,11 +70,28 @@ class Citing:
         return [link for link in self._request.links if link.at is None]
 
     @cached_property
-    def _placed(self) -> list[Link]:
+    def _written(self) -> list[Link]:
         found = [link for link in self._request.links if link.at is not None]
         found += [Link(_trimmed(each[0]), each[0], each.start()) for each in _ADDRESS.finditer(self._request.text)]
         found.sort(key=lambda link: link.at or 0)
         return sorted([*found, *self._typed(found)], key=lambda link: link.at or 0)
+
+    @cached_property
+    def _placed(self) -> list[Link]:
+        """A note with no link cites the address that it writes out or, if it says "Ibid.", what the last one did."""
+        found, last = list[Link](), None
+        for link in self._written:
+            if not link.url and (written := _ADDRESS.search(link.note or "")):
+                link = replace(link, url=_trimmed(written[0]))
+            elif last and not link.url and _SAME.match(link.note or ""):
+                link = replace(link, url=last.url, note=last.note)
+            last = link if link.note else last
+            found.append(link)
+        return found
+
+    @cached_property
+    def _notes(self) -> set[str]:
+        return {_opening(link.note) for link in (*self._unplaced, *self._written) if link.note}
 
     def _typed(self, placed: list[Link]) -> list[Link]:
         """Each typed mark leads to the next note of its name, since every turn of a chat counts from 1 again."""
@@ -77,6 +104,10 @@ class Citing:
             url = next((link.url for link in inner if (link.at or 0) < mark.end()), "")
             found += [Link(url, each[0], each.start(), mark["note"].strip()) for each in waiting.pop(mark["name"], ())]
         return found
+
+
+def _opening(note: str) -> str:
+    return squeeze(normalize(note[: 4 * _OPENING]))[:_OPENING]
 
 
 def _distinct(links: list[Link]) -> tuple[Link, ...]:

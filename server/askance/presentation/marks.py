@@ -34,6 +34,7 @@ _WITH_A_PART_UNREAD = {
     "unknown": "Part of a source could not be read; the model does not know",
 }
 _NOT_THERE = "Not found in the source that it cites"
+_UNSETTLED = "Could not be confirmed in the source that it cites"
 _PARTLY_READ = "Not found, but a source that it cites could not be read"
 _UNREAD = "The source that it cites could not be read"
 # The kinds of problem in a draft, the worst first, as a tally names them.
@@ -64,7 +65,9 @@ def headline(claim: Claim) -> str:
         return "Not checked: it cites no source"
     if claim.cited and mark(claim) == "unverified":
         is_read = [each.problem is None for each in claim.cited]
-        return _NOT_THERE if all(is_read) else _PARTLY_READ if any(is_read) else _UNREAD
+        if all(is_read):
+            return _UNSETTLED if claim.evidence else _NOT_THERE
+        return _PARTLY_READ if any(is_read) else _UNREAD
     statuses = {source.status for source in claim.sources}
     hedged = _WITH_A_SOURCE_DOWN if "unavailable" in statuses else _WITH_A_PART_UNREAD if "partial" in statuses else {}
     return (HEADLINES | hedged)[mark(claim)]

@@ -53,7 +53,7 @@ NOW = re.compile(
 PICTURED = re.compile(r"\b(?:pictured|seen|shown) (?:here|above|below)\b|^pictured(?=:)", re.IGNORECASE)
 
 # What the verifier is asked.
-IS_A, INTRODUCED, SAID = "{} is a {}.", "This is {}.", "{} said so."
+IS_A, IS_THE, INTRODUCED, SAID = "{} is a {}.", "{} is the {}.", "This is {}.", "{} said so."
 REFUSALS = (
     ("Question: {question} Reply: {reply}", "The reply gives no information."),
     ("{reply}", "The text given to me lacks the answer."),

@@ -144,6 +144,8 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
         return Referent()
     if chance < ASSUMED or entailed < needed or (not best.is_named and (is_personal or pointer.mention)):
         return choice
+    if pointer.mention and not pointer.certain and not _is_described(pointer, setting, best, run):
+        return Referent()
     gap = best.gap or _gap_of(best)
     if gap and not best.is_in_sentence() and not gap.meant:
         return replace(choice, gap=gap)
@@ -151,6 +153,13 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
     origin = best.origin if best.sightings else (gap and gap.origin_code) or Code.FROM_EARLIER_SENTENCE()
     is_sure = bool(chance >= _SURE) and entailed == max(entails) and (not gap or gap.sure)
     return replace(choice, meant=Meaning(name, origin), is_sure=is_sure, gap=gap)
+
+
+def _is_described(pointer: Pointer, setting: Setting, candidate: Candidate, run: Run) -> bool:
+    """What a town's council did can be said of the town too, and still the town is not "the council"."""
+    [(passage, _)] = hypotheses(pointer, setting, [candidate])
+    [judged] = run.compare((passage, english.IS_THE.format(candidate.name, pointer.words.partition(" ")[2])))
+    return judged.entails >= _DESCRIBES
 
 
 def _conjuncts(found: Sequence[Candidate]) -> tuple[int, int] | None:

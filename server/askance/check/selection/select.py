@@ -35,7 +35,7 @@ def select(sentence: Claim, run: Run) -> Selection:
         # It was selected before its question was asked.
         return Selection(sentence)
     text, block = run.request.text, run.page.block(sentence)
-    if block and citations.is_reference(block.text):
+    if block and (citations.is_reference(block.text) or _only_cites(sentence, block.text, run)):
         return Selection(screening.set_aside(sentence, Code.REFERENCE()))
     cites = citations.cites(text, sentence.start, sentence.end) or bool(quotations.attributed(sentence.text))
     screened = screening.screen(sentence, text, cites=cites)
@@ -55,6 +55,11 @@ def select(sentence: Claim, run: Run) -> Selection:
     if reason and factual < _DOUBTFUL:
         return Selection(screening.set_aside(screened, reason))
     return Selection(screened, reason)
+
+
+def _only_cites(sentence: Claim, paragraph: str, run: Run) -> bool:
+    """A footnote that says something of its own is checked like any sentence."""
+    return run.citing.is_note(paragraph) and not run.analysis(sentence.text).is_clause
 
 
 def _why_no_statement(own: Analysis, run: Run) -> Note | None:

@@ -10,6 +10,8 @@ from askance.check.verification.premise import Premise
 from askance.check.verification.reading import judge, thresholds
 from askance.claims import Span
 from askance.text import figures, words
+from askance.text.dates import Period
+from askance.text.quantities import Quantity
 
 _CANDIDATES, _ALIKE = 3, 2
 _NO_CLASH = 0.05
@@ -59,7 +61,11 @@ def _rival_figures(span: Span, quote: Premise) -> list[str]:
     inside = [
         each for each in figures.unmatched(quote.claim, said) if span.start <= each.start and each.end <= span.end
     ]
-    theirs = (fact for ours in inside[:1] for fact in figures.rivals(ours, said))
+    theirs = [fact for ours in inside[:1] for fact in figures.rivals(ours, said)]
+    is_count = any(isinstance(ours, Quantity) and not ours.dimension for ours in inside[:1])
+    if is_count and any(part.core.reading for part in quote.excerpts):
+        # In a cell, 1105 can be a count as well as a year.
+        theirs += [fact for fact in figures.figures(said) if isinstance(fact, Period) and fact.words.isdigit()]
     return list(dict.fromkeys(fact.words for fact in theirs if not any(figures.could_be(x, fact) for x in all_ours)))
 
 

@@ -6,8 +6,8 @@ from datetime import date
 from askance.check.verification import assertion, introductions, subjects
 from askance.check.verification.premise import Premise
 from askance.documents.document import Origin
-from askance.evidence.excerpts import Excerpt
-from askance.text import figures, words
+from askance.evidence.excerpts import Excerpt, said
+from askance.text import figures, order, words
 from askance.text.dates import Period, latest_year, with_year
 from askance.text.quantities import Quantity, has_year
 
@@ -53,6 +53,7 @@ def against_support(quote: Premise) -> list[str]:
         subject_unnamed=not all(words.stems(name) & words.stems(read) for name in names),
         unbacked_figure=bool(figures.unbacked(claim, read)),
         stray_date=_rests_on_a_stray_date(quote),
+        reversed_order=order.is_reversed(claim, list(map(said, quote.passages))),
         outdated=bool(_POST.search(claim)) and _is_outdated(claim, quote.excerpts[0].origin),
     )
 

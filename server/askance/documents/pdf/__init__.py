@@ -45,7 +45,7 @@ def parse(data: bytes, origin: Origin, called: str, *, cited: bool = False) -> D
     if scanned and not any(pages):
         raise BadInput(f"{called} is scanned: its pages are pictures with no text. Run it through OCR first.")
     body = flow.body_size(pages)
-    flow.fill(outline, _without_margins(pages, body, outline), body)
+    flow.fill(outline, _without_margins(pages, body, outline), body, cited=cited)
     listed = f"page{'s' * (len(scanned) > 1)} {', '.join(scanned[:_NAMED])}{'…' * (len(scanned) > _NAMED)}"
     return outline.document(
         replace(origin, title=origin.title or (None if _NO_TITLE.search(title) else title)),

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from askance.documents.document import Place, Table
 from askance.documents.outline import Outline
+from askance.documents.pdf import notes
 from askance.documents.pdf.page import Phrase
 from askance.documents.tables import header
 from askance.text import hyphens
@@ -38,12 +39,18 @@ def body_size(pages: Sequence[Sequence[Phrase | Table]]) -> float:
     return max(sizes, key=sizes.__getitem__, default=10)
 
 
-def fill(outline: Outline, pages: Sequence[Sequence[Phrase | Table]], body: float) -> None:
+def fill(outline: Outline, pages: Sequence[Sequence[Phrase | Table]], body: float, *, cited: bool = False) -> None:
     lines = [each for page in pages for each in page if isinstance(each, Phrase)]
     known = set[str]().union(*(hyphens.vocabulary(line.text) for line in lines))
     levels = sorted({line.size for line in lines if line.size > _LARGER * body}, reverse=True)
-    for each in _joined(pages, body, _leading(lines, body)):
-        if isinstance(each, Table):
+    joined = _joined(pages, body, _leading(lines, body))
+    noted = notes.find([_piece(each, body) for each in joined]) if cited else {}
+    for at, each in enumerate(joined):
+        if at in noted and (isinstance(each, Table) or each.last.size not in levels):
+            page = each.places[0].page if isinstance(each, Table) else each.page
+            for number, text in noted[at]:
+                outline.paragraph(_clean(text, known), Place(page, label=f"footnote {number}"), kind="note")
+        elif isinstance(each, Table):
             each.rows = [[" ".join(_clean(cell, known).split()) for cell in row] for row in each.rows]
             outline.table(each)
         elif each.last.size in levels and not has_ended(each.text.rstrip("?")):
@@ -51,6 +58,14 @@ def fill(outline: Outline, pages: Sequence[Sequence[Phrase | Table]], body: floa
             outline.heading(" ".join(_clean(each.text, known).split()), level, Place(each.page), is_sure=False)
         else:
             outline.paragraph(_clean(each.text, known), Place(each.page), is_bold=each.is_bold)
+
+
+def _piece(each: _Paragraph | Table, body: float) -> notes.PrintedBlock:
+    if isinstance(each, _Paragraph):
+        return notes.PrintedBlock(each.text, each.last.size < _SMALLER * body)
+    # Notes whose numbers stand apart look like two columns. An indent keeps any other table from opening one.
+    is_list = all(len(row) == 2 and row[0].rstrip(".").isdecimal() for row in each.rows)
+    return notes.PrintedBlock("\n".join(("\t" * (not is_list)) + "\t".join(row) for row in each.rows), is_small=False)
 
 
 def _clean(text: str, known: Container[str]) -> str:

@@ -144,7 +144,7 @@ class _PageReader:
         for at, character in enumerate(text, word.start()):
             own = self._box(at)
             is_raised = character.isdigit() and (is_raised or _stands_above(own, previous))
-            if any(each.left <= own.centre <= each.right for each in strikes):
+            if any(each.left <= own.centre <= each.right and _crosses(each, own) for each in strikes):
                 self._found.has_struck = True
             else:
                 kept.append(raised(character) if is_raised else character)
