@@ -145,6 +145,14 @@ def test_citations_are_opened_only_with_consent_and_problems_come_first(paired, 
     until(lambda: [*cards(overlay).values()].count("Supported by a source") == 3, "the tab to stand in")
     assert cards(overlay)[TUNNEL] == "Supported by a source" and violations(page, overlay) == []
 
+    surveyed = "Ben Quill surveyed the valley in 1920."
+    unlinked = f".panel .card:nth-child({[*cards(overlay)].index(surveyed) + 1} of .card)"
+    overlay.click(f"{unlinked} > summary")
+    overlay.click(f"{unlinked} [name=add-source]")
+    page.keyboard.type(surveyed.replace("1920", "1912"))
+    overlay.click(f"{unlinked} .steps form button")
+    until(lambda: cards(overlay).get(surveyed) == "Contradicted by a source", "the text to stand in for the book")
+
 
 def test_a_tab_is_a_source_for_the_last_check_and_the_next_and_can_join_the_library(paired, desk, visit, shaped):
     page = visit("draft", f'<p id="one">{TUNNEL}</p><p id="two">The Vesna tunnel opened in 1986.</p>')

@@ -72,7 +72,7 @@ class SourceText:
     title: str | None = None
     url: str | None = None
     date: str | None = None
-    # A cited address that it stands in for.
+    # What it stands in for: a cited address, or the label of a cited note that has none.
     alias: str | None = None
 
 

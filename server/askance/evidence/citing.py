@@ -7,6 +7,7 @@ from functools import cached_property
 
 from askance.claims import Claim, Link, Request
 from askance.documents import sentences
+from askance.evidence import addresses
 from askance.text.sentences import normalize
 from askance.text.squeezed import squeeze
 
@@ -22,6 +23,7 @@ _MARK = re.compile(
 _SAME = re.compile(r"(?:ibid(?:em)?|idem|id(?=\.))\b", re.IGNORECASE)
 # A link keeps only the start of a long note.
 _OPENING = 50
+_MAX_LABEL = 80
 
 
 class Citing:
@@ -104,6 +106,14 @@ class Citing:
             url = next((link.url for link in inner if (link.at or 0) < mark.end()), "")
             found += [Link(url, each[0], each.start(), mark["note"].strip()) for each in waiting.pop(mark["name"], ())]
         return found
+
+
+def label(link: Link) -> str:
+    """Name it for the reader. A source that is supplied for a note with no address has this as its alias."""
+    if addresses.is_web(link.url):
+        return addresses.shown(link.url)
+    note = " ".join((link.note or link.text).split())
+    return f"“{note[:_MAX_LABEL]}{'…' * (len(note) > _MAX_LABEL)}”"
 
 
 def _opening(note: str) -> str:

@@ -114,7 +114,7 @@ class Lookup:
 class NextSteps:
     # What a look-up on live Wikipedia would send, unless that was searched already.
     sends: str | None
-    # The addresses that it cites, of which the reader may see more than Askance did. Unread ones are first.
+    # The addresses that it cites, and the labels of unread notes that have none. What could not be read is first.
     cited: tuple[str, ...]
 
 
@@ -255,9 +255,8 @@ def _next_steps(claim: Claim) -> NextSteps:
     is_new = all(source.name != "wikipedia" or source.status == "unavailable" for source in claim.sources)
     terms = ", ".join(dict.fromkeys(" ".join((*sought.topics[:2], *sought.searches)).lower().split()))
     sends = f"Wikipedia gets your IP address and these words: {terms}." if is_new and terms else None
-    return NextSteps(
-        sends, tuple(each.url for each in sorted(claim.cited, key=lambda each: not each.problem) if each.url)
-    )
+    cited = sorted(claim.cited, key=lambda each: (not each.problem, not each.url))
+    return NextSteps(sends, tuple(each.url or each.label for each in cited if each.url or each.problem))
 
 
 def _ruling(ruling: Ruling | None) -> ShownRuling | None:

@@ -4,13 +4,12 @@ from collections.abc import Collection
 
 from askance.claims import Cited, Link
 from askance.documents.document import Document
-from askance.evidence import addresses
+from askance.evidence import addresses, citing
 from askance.evidence.index import MemoryIndex
 from askance.evidence.net.pages import Pages
 from askance.evidence.sources.protocol import Query, SearchResults, Unavailable
 
 _MAX_LINKS = 5
-_MAX_NOTE = 80
 
 
 class Links:
@@ -54,17 +53,12 @@ class CitedPages:
         found = {link: outcome(link) for link in query.links}
         cited = [
             Cited(
-                _label(link), link.url if addresses.is_web(link.url) else None, page if isinstance(page, str) else None
+                citing.label(link),
+                link.url if addresses.is_web(link.url) else None,
+                page if isinstance(page, str) else None,
             )
             for link, page in found.items()
         ]
         documents = [page for page in found.values() if not isinstance(page, str)]
         failures = [f"{each.label}: {each.problem}" for each in cited if each.problem]
         return SearchResults(MemoryIndex(documents).find(query.claim) or (), failures, cited) if cited else None
-
-
-def _label(link: Link) -> str:
-    if addresses.is_web(link.url):
-        return addresses.shown(link.url)
-    note = " ".join((link.note or link.text).split())
-    return f"“{note[:_MAX_NOTE]}{'…' * (len(note) > _MAX_NOTE)}”"

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from askance.claims import Cited, Link
 from askance.documents.document import Document, Origin
-from askance.evidence import addresses
+from askance.evidence import addresses, citing
 from askance.evidence.index import MemoryIndex
 from askance.evidence.sources.protocol import Query, SearchResults, Source
 
@@ -34,12 +34,13 @@ class GivenDocuments:
 
     def named_by(self, links: Sequence[Link]) -> tuple[list[Source], tuple[Link, ...]]:
         """Return a source of the documents that the links name, if any do, and the links that name none."""
-        found = {link: self._numbers(link.url, link.note) for link in links}
+        found = {link: self._numbers(link.url, link.note, citing.label(link)) for link in links}
         numbers = tuple(sorted({number for each in found.values() for number in each}))
         return [self._source(numbers)] if numbers else [], tuple(link for link in links if not found[link])
 
-    def _matching(self, url: str, note: str | None) -> list[int]:
-        return [number for number, each in enumerate(self._documents) if _names(url, note or "", each.origin)]
+    def _matching(self, url: str, note: str | None, label: str) -> list[int]:
+        origins = enumerate(each.origin for each in self._documents)
+        return [number for number, origin in origins if origin.alias == label or _names(url, note or "", origin)]
 
 
 def _names(url: str, note: str, origin: Origin) -> bool:
