@@ -337,6 +337,11 @@ def test_each_of_two_errors_in_a_sentence_gets_its_own_quote_and_correction(chec
 NOTES = ["Annual Report 2024, p. 1.", "minutes.docx, item 4", "Ibid.", *(f"See {n}.txt." for n in range(8))]
 NOTED = {
     "glued": lambda: ["<br/>".join(f"{n}{note}" for n, note in enumerate(NOTES, 1))],
+    "small, after the rest of an earlier one": lambda: [
+        "<font size=8>"
+        + "<br/>".join(["Oxford, 1999.", *(f"{n} {note}" for n, note in enumerate(NOTES, 1))])
+        + "</font>"
+    ],
     "spaced": lambda: [f"{n} {note}" for n, note in enumerate(NOTES, 1)],
     "a list": lambda: ["# References", "<br/>".join(f"{n}. {note}" for n, note in enumerate(NOTES, 1))],
     "two columns": lambda: [[[str(n), note] for n, note in enumerate(NOTES, 1)]],
@@ -352,6 +357,16 @@ def test_a_pdfs_footnotes_are_notes_that_their_sentences_cite(layout):
     cited = [[link.note for link in Citing(request).own(each)] for each in sentences.read(request)[: len(NOTES) + 3]]
     assert cited == [[note] for note in (*NOTES[:2], NOTES[1], *NOTES[3:])] + [[]] * 3
     assert "10 people watched them." in read.text
+
+
+def test_a_sentence_goes_on_past_its_pages_footnotes_though_with_a_name():
+    first = [
+        "The mill closed in 1950.^1^ Its last owner, who had run it for many years, was Lena",
+        "",
+        "^1 See mill.txt.^",
+    ]
+    read = draft.parse(pdf(first, ["Roth of Harlow Bay. She left."]), Origin(""), "", ".pdf")
+    assert sentences.read(read.request())[1].text.endswith("was Lena Roth of Harlow Bay.")
 
 
 def test_the_line_under_a_raised_link_strikes_nothing_out():

@@ -131,7 +131,7 @@ def _footnotes(notes: Sequence[tuple[int, Block]], text: str, links: Sequence[Li
     """A note comes after its mark. Two marks side by side read as one number, so such a one is only sought nearby."""
     marks = defaultdict[str, list[int]](list)
     for at, counted in raised_marks(text) if notes else ():
-        marks[str(counted)].append(at)
+        marks[counted].append(at)
     for start, note in notes:
         number = (note.place.label or "").rpartition(" ")[2]
         earlier = bisect_right(marks[number], start)

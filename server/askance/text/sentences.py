@@ -98,11 +98,11 @@ def has_ended(text: str) -> bool:
     return bool(_ENDED.search(_masked(text[-40:]).rstrip()))
 
 
-def raised_marks(text: str) -> Iterator[tuple[int, int]]:
+def raised_marks(text: str) -> Iterator[tuple[int, str]]:
     """Yield the place and the number of each raised footnote mark. A power, as in m², is none."""
     for mark in _FOOTNOTE.finditer(text):
         if mark[0].isdigit() and len(mark[0]) <= 3:
-            yield mark.start(), int(unicodedata.normalize("NFKC", mark[0]))
+            yield mark.start(), unicodedata.normalize("NFKC", mark[0])
 
 
 def _masked(text: str) -> str:

@@ -17,7 +17,7 @@ from askance.text.sentences import has_ended, sentence_spans
 from askance.text.words import FUNCTION_WORDS
 
 _LARGER, _SMALLER = 1.12, 0.92
-_FULL_LINE = 50
+_FULL_LINE, _MAX_NOTES = 50, 30
 _MAX_LEVEL, _SAMPLE = 8, 30
 # Lines of one paragraph are at most this many times the type's size apart, or a little over what is usual in the file.
 _LEADING, _LOOSER = 1.45, 1.2
@@ -43,13 +43,16 @@ def fill(outline: Outline, pages: Sequence[Sequence[Phrase | Table]], body: floa
     lines = [each for page in pages for each in page if isinstance(each, Phrase)]
     known = set[str]().union(*(hyphens.vocabulary(line.text) for line in lines))
     levels = sorted({line.size for line in lines if line.size > _LARGER * body}, reverse=True)
-    joined = _joined(pages, body, _leading(lines, body))
-    noted = notes.find([_piece(each, body) for each in joined]) if cited else {}
-    for at, each in enumerate(joined):
-        if at in noted and (isinstance(each, Table) or each.last.size not in levels):
+    leading = _leading(lines, body)
+    paged = [list(_paragraphs(page, number, leading)) for number, page in enumerate(pages, 1)]
+    blocks = [each for page in paged for each in page]
+    found = notes.find([_printed(each, body) for each in blocks]) if cited else {}
+    noted = {id(blocks[at]): own for at, own in found.items()}
+    for each in _joined(paged, body, noted):
+        if id(each) in noted:
             page = each.places[0].page if isinstance(each, Table) else each.page
-            for number, text in noted[at]:
-                outline.paragraph(_clean(text, known), Place(page, label=f"footnote {number}"), kind="note")
+            for number, text in noted[id(each)]:
+                outline.paragraph(_clean(text, known), Place(page, label=f"footnote {number}".strip()), kind="note")
         elif isinstance(each, Table):
             each.rows = [[" ".join(_clean(cell, known).split()) for cell in row] for row in each.rows]
             outline.table(each)
@@ -60,12 +63,12 @@ def fill(outline: Outline, pages: Sequence[Sequence[Phrase | Table]], body: floa
             outline.paragraph(_clean(each.text, known), Place(each.page), is_bold=each.is_bold)
 
 
-def _piece(each: _Paragraph | Table, body: float) -> notes.PrintedBlock:
+def _printed(each: _Paragraph | Table, body: float) -> notes.PrintedBlock:
     if isinstance(each, _Paragraph):
-        return notes.PrintedBlock(each.text, each.last.size < _SMALLER * body)
+        return notes.PrintedBlock(each.text, each.last.size)
     # Notes whose numbers stand apart look like two columns. An indent keeps any other table from opening one.
     is_list = all(len(row) == 2 and row[0].rstrip(".").isdecimal() for row in each.rows)
-    return notes.PrintedBlock("\n".join(("\t" * (not is_list)) + "\t".join(row) for row in each.rows), is_small=False)
+    return notes.PrintedBlock("\n".join(("\t" * (not is_list)) + "\t".join(row) for row in each.rows), body)
 
 
 def _clean(text: str, known: Container[str]) -> str:
@@ -84,22 +87,20 @@ def _leading(lines: Sequence[Phrase], body: float) -> float:
     return max(_LEADING, _LOOSER * max(steps, key=steps.__getitem__, default=0))
 
 
-def _joined(pages: Sequence[Sequence[Phrase | Table]], body: float, leading: float) -> list[_Paragraph | Table]:
+def _joined(pages: Sequence[list[_Paragraph | Table]], body: float, noted: Container[int]) -> list[_Paragraph | Table]:
+    """`noted` has the ids of the blocks that are known to be notes."""
     found: list[_Paragraph | Table] = []
-    for number, page in enumerate(pages, 1):
-        own = list(_paragraphs(page, number, leading))
+    for own in pages:
         # Footnotes may stand between the two halves.
-        before = next(
-            (each for each in reversed(found[-12:]) if isinstance(each, Table) or each.last.size > _SMALLER * body),
-            None,
-        )
-        match before, next(iter(own), None):
+        earlier = (each for each in reversed(found[-_MAX_NOTES:]) if id(each) not in noted)
+        before = next((each for each in earlier if isinstance(each, Table) or each.last.size > _SMALLER * body), None)
+        match before, own[0] if own and id(own[0]) not in noted else None:
             case Table() as above, Table() as below if _goes_on(above, below):
                 above.spills.update((row + len(above.rows), column) for row, column in below.spills)
                 above.rows += below.rows
                 above.places += below.places
                 del own[0]
-            case _Paragraph() as start, _Paragraph() as rest if _runs_on(start.text, rest.text):
+            case _Paragraph() as start, _Paragraph() as rest if _runs_on(start.text, rest.text) or _is_cut(start, rest):
                 # A sentence belongs to the page where it starts.
                 end = next((end for _, end in sentence_spans(rest.text[:2000])), len(rest.text))
                 start.text, rest.text = f"{start.text}\n{rest.text[:end]}", rest.text[end:].lstrip()
@@ -137,6 +138,15 @@ def _runs_on(before: str, after: str) -> bool:
         return False
     is_open = before[-1] in ",-–" or before[-20:].rsplit(None, 1)[-1] in FUNCTION_WORDS
     return after[0].islower() or is_open or (after[0].isdigit() and before[-1].islower() and len(before) > _FULL_LINE)
+
+
+def _is_cut(start: _Paragraph, rest: _Paragraph) -> bool:
+    """Running text that fills a page's last line and has not ended goes on, though with a name."""
+    is_alike = (start.last.size, start.is_bold) == (rest.last.size, rest.is_bold)
+    is_open = len(start.last.text) > _FULL_LINE and start.text[-1].isalnum() and not has_ended(start.text)
+    return (
+        is_alike and is_open and has_ended(rest.text) and len(sentence_spans(" ".join(start.text[-2000:].split()))) > 1
+    )
 
 
 def _goes_on(above: Table, below: Table) -> bool:

@@ -6,43 +6,53 @@ from typing import NamedTuple
 
 from askance.text.sentences import raised_marks
 
-# In "12 people", "3rd" and "4.5%" the number is part of the text. In "4 minutes.docx" it is not.
-_NUMBERED = re.compile(
-    r"(?m)^(\d{1,3})(?!\d|(?:st|nd|rd|th)\b)(?:[.)]\s+|\t| +(?=[^\sa-z]|\S+[./]\w)|(?=[^\W\d]{2}|[A-Z]\.|[“\"]))"
-)
+_NUMBERED = re.compile(r"(?m)^(\d{1,3})(?!\d|(?:st|nd|rd|th)\b)(?:[.)]\s+|[ \t]+|(?=[^\W\d]{2}|[A-Z]\.|[“\"]))")
+# In full-size type, "12 people" opens a sentence, and "4 minutes.docx" a note.
+_COUNT = re.compile(r"\d+ +[a-z]++(?!\S*[./]\w)")
+_SMALLER = 0.92
 
 
 class PrintedBlock(NamedTuple):
-    """A paragraph, or a table with a row on each line."""
+    """A paragraph with the size of its type, or a table with a row on each line."""
 
     text: str
-    is_small: bool
+    size: float
 
 
-def find(pieces: Sequence[PrintedBlock]) -> dict[int, list[tuple[int, str]]]:
-    """Return the numbers and the words of the notes, by the place of the piece that holds them.
+def find(blocks: Sequence[PrintedBlock]) -> dict[int, list[tuple[str, str]]]:
+    """Return the numbers and the words of the notes, by the place of the block that holds them.
 
-    A numbered list or heading can open as a note does. So a mark leads to the first such line in small type, or else to
-    the last one before the number is raised again.
+    A numbered list can open as a note does. So a mark leads to the first such line in smaller type than its own, or
+    else to the last one before the number is raised again.
     """
-    found: dict[int, list[tuple[int, str]]] = {}
-    waiting, chosen, settled = set[int](), dict[int, int](), set[int]()
-    for at, piece in enumerate(pieces):
-        if notes := _notes(piece.text, waiting):
-            found[at] = notes
-            chosen |= {number: at for number, _ in notes}
-            waiting -= {number for number, _ in notes if piece.is_small}
-        for _, number in raised_marks(piece.text):
+    found: dict[int, list[tuple[str, str]]] = {}
+    waiting, chosen, settled = dict[str, float](), dict[str, int](), set[int]()
+    for at, block in enumerate(blocks):
+        openings = _openings(block, waiting)
+        is_small = bool(openings) and block.size < _SMALLER * waiting[openings[0][1]]
+        if is_small or (openings and not openings[0].start() and not _COUNT.match(block.text)):
+            found[at] = _notes(block.text, openings)
+            for number in (each[1] for each in openings):
+                chosen[number] = at
+                if is_small:
+                    del waiting[number]
+        for _, number in raised_marks(block.text):
             settled |= {chosen.pop(number)} if number in chosen else set()
-            waiting.add(number)
+            waiting[number] = block.size
     return {at: found[at] for at in {*settled, *chosen.values()}}
 
 
-def _notes(text: str, waiting: set[int]) -> list[tuple[int, str]]:
-    """A line inside a note can open with a number too, so each note's must be higher than the last."""
-    openings = list[re.Match[str]]()
-    for line in _NUMBERED.finditer(text):
-        if int(line[1]) in waiting and (int(line[1]) > int(openings[-1][1]) if openings else not line.start()):
-            openings.append(line)
-    ends = [*(each.start() for each in openings[1:]), len(text)]
-    return [(int(each[1]), text[each.end() : end].strip()) for each, end in zip(openings, ends, strict=False)]
+def _openings(block: PrintedBlock, waiting: dict[str, float]) -> list[re.Match[str]]:
+    """A heading can open with a number too, and so can a line inside a note."""
+    found = list[re.Match[str]]()
+    for line in _NUMBERED.finditer(block.text):
+        if _SMALLER * block.size < waiting.get(line[1], 0) and (not found or int(line[1]) > int(found[-1][1])):
+            found.append(line)
+    return found
+
+
+def _notes(text: str, openings: Sequence[re.Match[str]]) -> list[tuple[str, str]]:
+    """What comes before the first is the rest of the last page's note, and gets no number."""
+    starts = [*(each.start() for each in openings), len(text)]
+    found = [(each[1], text[each.end() : end].strip()) for each, end in zip(openings, starts[1:], strict=True)]
+    return [("", text[: starts[0]].strip())] * bool(starts[0]) + found
