@@ -382,6 +382,18 @@ def test_the_line_under_a_raised_link_strikes_nothing_out():
     assert (read.text, read.left_out) == (f"{RIGHT}³", ())
 
 
+def test_a_short_note_cites_what_the_full_one_did():
+    full = ["Holt, A. and Amari, B. (2021), Dams of the North.", "Holt, A. (2019), Mills of the North."]
+    notes = [*full, "Holt et al. (2021), p. 9.", "Holt and Amari, op. cit., p. 4.", "Holt, op. cit.", "Vale (2019)."]
+    marked = " ".join(f"Pier {n} was painted.[^{n}]" for n in range(len(notes)))
+    request = Request(f"{marked}\n\n" + "\n".join(f"[^{n}]: {note}" for n, note in enumerate(notes)))
+    cited = [Citing(request).own(each)[0].note for each in sentences.read(request)[: len(notes)]]
+    assert cited == [*full, full[0], full[0], *notes[-2:]]
+
+
 def test_a_footnote_is_checked_only_if_it_says_something(check):
-    claims = check(f"{RIGHT}[1] {TOWN}[2]\n\n[1] council-minutes-feb-2025.docx, item 42.\n\n[2] {WRONG}", RIGHT)
-    assert [claim.verdict for claim in claims[2:]] == ["not_checkable", "contradicted"]
+    notes = ["Holt, A. (2021), Dams.", "minutes-feb.docx, item 42.", "The Bugle, “Dam opens at last”, 1931.", WRONG]
+    marks = "".join(f"[^{n}]" for n in range(4))
+    text = f"What the survey found\n\n{RIGHT}{marks}\n\n" + "\n".join(f"[^{n}]: {x}" for n, x in enumerate(notes))
+    heading, _, *cited, remark = (claim.verdict for claim in check(text, RIGHT))
+    assert {heading, *cited} == {"not_checkable"} and remark == "contradicted"

@@ -6,7 +6,10 @@ import json
 
 import pytest
 
+from askance.check.placing import placed
+from askance.claims import Claim, Span
 from askance.presentation.card import card
+from askance.text import quotations
 from tests.support import RIGHT, WRONG, json_lines, outcome
 
 ADDED = "The Vesna tunnel, which cost $40 million, opened in 1968 and carries trains to Port Ansel."
@@ -164,6 +167,8 @@ def test_a_pages_date_does_not_date_what_the_page_tells(check, line):
         ("Lena Roth ran the mill for 28 years.", "Lena Roth ran the mill from 1970 to 1988.", set()),
         ("Arlo's profit rose from $30 million to $40 million.", "Arlo's profit fell to $30 million.", {"fell"}),
         ("Lena Roth never won the Orne Prize.", "Lena Roth won the Orne Prize four times.", set()),
+        ("The share of open windows more than doubled.", "The share of open windows rose from 22% to 47%.", {"rose"}),
+        ("The trial was funded by the maker.", "The trial was funded by the Harlow Foundation.", {"Harlow Foundation"}),
     ],
 )
 def test_a_correction_is_a_thing_of_the_same_kind_or_nothing(check, text, source, allowed):
@@ -188,3 +193,14 @@ def test_the_csv_export_quotes_what_bears_out_the_rest(askance, models, write):
     askance("check", ADDED, "--source", write("tunnel.txt", TUNNEL), "--depth", "quick")
     row = next(csv.DictReader(io.StringIO(askance("history", "export", "--format", "csv").stdout)))
     assert "opened in 1968" in row["quote"] and "$40 million" in row["spans"]
+
+
+def test_a_correction_has_no_sign_that_only_the_tables_header_gave():
+    text, wording = "Riverside\t6.1", "The rate of Riverside is 6.1%."
+    [span] = placed([Span(25, 29, "contradicted", "5.1%")], wording, Claim("1", wording, 0, len(text)), text)
+    assert (span.words, span.correction) == ("6.1", "5.1")
+
+
+def test_a_sources_own_title_is_no_misquotation():
+    claim, passage = "It is in “Town launches a dam fund”.", "The town announced a dam fund."
+    assert quotations.compare(claim, [passage]) and not quotations.compare(claim, [passage], "Town launches a dam fund")

@@ -32,7 +32,11 @@ def placed(spans: Sequence[Span], wording: str, claim: Claim, text: str) -> tupl
         start, end = places[inside[0]][0], places[inside[-1]][1]
         # A currency's sign or a percent sign belongs to its figure.
         lead, tail = wording[span.start : ours[inside[0]].start()], wording[ours[inside[-1]].end() : span.end]
-        start, end = start - len(lead) * text.endswith(lead, 0, start), end + len(tail) * text.startswith(tail, end)
+        has_lead, has_tail = text.endswith(lead, 0, start), text.startswith(tail, end)
+        start, end = start - len(lead) * has_lead, end + len(tail) * has_tail
+        # In a table's cell the sign may have come from the header.
+        correction = span.correction and span.correction.removeprefix(lead * (not has_lead))
+        correction = correction and correction.removesuffix(tail * (not has_tail))
         if not moved or moved[-1].end <= start:
-            moved.append(replace(span, start=start, end=end, words=text[start:end]))
+            moved.append(replace(span, start=start, end=end, words=text[start:end], correction=correction))
     return tuple(moved)

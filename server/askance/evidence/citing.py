@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -21,6 +22,11 @@ _MARK = re.compile(
     re.M,
 )
 _SAME = re.compile(r"(?:ibid(?:em)?|idem|id(?=\.))\b", re.IGNORECASE)
+_SHORT = re.compile(
+    r"(?P<first>[^\W\d][\w'’-]+)(?: et al\.?| (?:and|&) (?P<second>[\w'’-]+))?,? "
+    r"(?:\(?(?P<year>\d{4})\)?|op\. cit)[.,:]*(?: pp?\. ?[\d–-]+| [\d–-]+)?(?:\.|$)(?! ?[“\"])"
+)
+_RECALLED = 500
 # A link keeps only the start of a long note.
 _OPENING = 50
 _MAX_LABEL = 80
@@ -80,14 +86,14 @@ class Citing:
 
     @cached_property
     def _placed(self) -> list[Link]:
-        """A note with no link cites the address that it writes out or, if it says "Ibid.", what the last one did."""
-        found, last = list[Link](), None
+        """A note with no link cites the address that it writes out, or the earlier note that it stands for."""
+        found, notes = list[Link](), list[Link]()
         for link in self._written:
             if not link.url and (written := _ADDRESS.search(link.note or "")):
                 link = replace(link, url=_trimmed(written[0]))
-            elif last and not link.url and _SAME.match(link.note or ""):
-                link = replace(link, url=last.url, note=last.note)
-            last = link if link.note else last
+            elif not link.url and link.note and (full := _in_full(link.note, notes)):
+                link = replace(link, url=full.url, note=full.note)
+            notes += [link] * bool(link.note)
             found.append(link)
         return found
 
@@ -114,6 +120,18 @@ def label(link: Link) -> str:
         return addresses.shown(link.url)
     note = " ".join((link.note or link.text).split())
     return f"“{note[:_MAX_LABEL]}{'…' * (len(note) > _MAX_LABEL)}”"
+
+
+def _in_full(note: str, earlier: Sequence[Link]) -> Link | None:
+    """Return the last note for "Ibid.", and for "Holt et al. (2021)" the only one with that author and year."""
+    if _SAME.match(note):
+        return earlier[-1] if earlier else None
+    if not (short := _SHORT.match(note)):
+        return None
+    parts = [each for each in short.group("first", "second", "year") if each]
+    notes = {link.note: link for link in earlier[-_RECALLED:] if link.note and not _SHORT.match(link.note)}
+    fitting = [link for text, link in notes.items() if parts[0] in text[:_OPENING] and all(x in text for x in parts)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _opening(note: str) -> str:

@@ -59,9 +59,10 @@ class Comparison:
     differences: tuple[Difference, ...] = ()
 
 
-def compare(claim: str, passages: Sequence[str]) -> list[Comparison]:
-    """Compare each quotation of the claim with a document's passages, which are in order."""
-    quotations = _quotations(claim)
+def compare(claim: str, passages: Sequence[str], title: str = "") -> list[Comparison]:
+    """Compare each quotation of the claim with a document's passages, which are in order. Its title is only a name."""
+    titled = [_word(each) for each in _SOURCE_TOKEN.findall(title)]
+    quotations = [ours for ours in _quotations(claim) if [token.word for token in ours] != titled]
     if not quotations:
         return []
     theirs = [
@@ -74,12 +75,12 @@ def compare(claim: str, passages: Sequence[str]) -> list[Comparison]:
 
 def outside(claim: str) -> str:
     """Return what the claim says beside its quotations and its verb of speech."""
-    return re.sub(rf"(?i)\b{_SAYS}\b", " ", _blanked(claim))
+    return re.sub(rf"(?i)\b{_SAYS}\b", " ", without_quoted(claim))
 
 
 def attributed(claim: str) -> list[range]:
     """Return where its quotations are, if it says that somebody said them. That is a fact, whatever they say."""
-    spoken = re.search(rf"(?i)\b{_SAYS}\b", _blanked(claim))
+    spoken = re.search(rf"(?i)\b{_SAYS}\b", without_quoted(claim))
     return [range(tokens[0].start, tokens[-1].end) for tokens in _quotations(claim)] if spoken else []
 
 
@@ -137,11 +138,12 @@ def _dropped_negations(ours: Sequence[Token], left_out: Sequence[str]) -> Iterat
 
 
 def _spoken(tokens: Sequence[Token], passages: Sequence[str]) -> list[Token]:
-    blanked = list(map(_blanked, passages))
+    blanked = list(map(without_quoted, passages))
     return [token for token in tokens if blanked[token.passage][token.start] == " "]
 
 
-def _blanked(text: str) -> str:
+def without_quoted(text: str) -> str:
+    """Put spaces in the place of all that stands in quotation marks."""
     return _QUOTED.sub(lambda match: " " * len(match[0]), text)
 
 
@@ -177,11 +179,11 @@ def _nearest(ours: Sequence[Token], theirs: Sequence[Token], passages: Sequence[
 
 def _attributed(found: Comparison, claim: str, passages: Sequence[str]) -> Comparison:
     """Where both name a speaker, and the source's passage does not have the claim's at all, they differ."""
-    holding = _blanked(" ".join(passages[at] for at in found.passages))
-    ours, theirs = _speaker(_blanked(claim)), _speaker(holding)
+    holding = without_quoted(" ".join(passages[at] for at in found.passages))
+    ours, theirs = _speaker(without_quoted(claim)), _speaker(holding)
     if not ours or not theirs or words.stems(claim[slice(*ours)]) & words.stems(holding):
         return found
-    if words.stems(holding[slice(*theirs)]) & words.stems(_blanked(claim)):
+    if words.stems(holding[slice(*theirs)]) & words.stems(without_quoted(claim)):
         return found
     return Comparison("altered", found.passages, (*found.differences, Difference(*ours, holding[slice(*theirs)])))
 

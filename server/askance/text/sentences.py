@@ -24,6 +24,7 @@ _FOOTNOTE = re.compile(
     # After a number it is a power only of two or ten, or in a sum.
     r"|(?<=\d)(?<!\b2)(?<!\b10)[⁰¹²³⁴-⁹]++(?:(?<=\d{4}.)|(?<=\d{4}..)|(?! ?[=+×*/−]| (?:is|equals|plus|minus|times)\b))"
 )
+_NOTE = re.compile(r"\n[ \t]*\[\^[\w-]{1,20}\]:")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKER = re.compile(r"(?:[•◦▪‣●·\uf0a7\uf0b7]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
 _LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")
@@ -56,7 +57,7 @@ def sentence_spans(text: str) -> list[Span]:
     """
     masked = _masked(text)
     spans: list[Span] = []
-    for _, offset, stop in _runs(masked):
+    for _, offset, stop in _runs(masked, text):
         block = re.sub(r"\s", " ", masked[offset:stop])
         first = len(spans)
         for opens, closes in pairwise([0, *_ends(block)]):
@@ -86,7 +87,7 @@ def line_runs(text: str) -> Iterator[tuple[int, int, int]]:
 
     A hard-wrapped paragraph is one run, and so is each item of a list.
     """
-    return _runs(_masked(text))
+    return _runs(_masked(text), text)
 
 
 def is_labelled(line: str) -> bool:
@@ -147,7 +148,7 @@ def _ends(block: str) -> Iterator[int]:
     yield len(block)
 
 
-def _runs(text: str) -> Iterator[tuple[int, int, int]]:
+def _runs(text: str, unmasked: str) -> Iterator[tuple[int, int, int]]:
     for lines in _paragraphs(text):
         longest = max(len(line[0]) for line in lines)
         listed = not any(_ENDED.search(line[0][-4:]) for line in lines)
@@ -165,7 +166,8 @@ def _runs(text: str) -> Iterator[tuple[int, int, int]]:
             begins = _ENDED.search(line[0][-4:]) and (
                 is_labelled(following[0]) or (is_heading and len(following[0]) < _HEADING)
             )
-            if is_item or alone[at] or begins or (is_labelled(following[0]) and is_labelled(first[0])):
+            is_note = _NOTE.search(unmasked, line.end(), following.start())
+            if is_item or is_note or alone[at] or begins or (is_labelled(following[0]) and is_labelled(first[0])):
                 yield first.start(), _after_marker(first), line.end()
                 first = following
         yield first.start(), _after_marker(first), lines[-1].end()

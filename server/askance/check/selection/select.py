@@ -16,7 +16,7 @@ from askance.text.sentences import has_ended
 _DOUBTFUL = -0.2
 # Without an opening "I think" or a closing "wake up!", the rest must read this plainly as a fact.
 _PLAINLY = 0.3
-_MAX_LABEL = 200
+_MAX_LABEL, _HEADING_WORDS = 200, 9
 _REFUSES = 0.7
 
 
@@ -58,8 +58,10 @@ def select(sentence: Claim, run: Run) -> Selection:
 
 
 def _only_cites(sentence: Claim, paragraph: str, run: Run) -> bool:
-    """A footnote that says something of its own is checked like any sentence."""
-    return run.citing.is_note(paragraph) and not run.analysis(sentence.text).is_clause
+    """A footnote that says something, outside the titles that it quotes, is checked like any sentence."""
+    if not run.citing.is_note(paragraph):
+        return False
+    return not run.analysis(" ".join(quotations.without_quoted(sentence.text).split()) or sentence.text).is_clause
 
 
 def _why_no_statement(own: Analysis, run: Run) -> Note | None:
@@ -74,6 +76,9 @@ def _why_no_statement(own: Analysis, run: Run) -> Note | None:
         and not (is_ended and plain > 1)
         and not _is_headline(own)
     ):
+        return Code.NO_STATEMENT()
+    if not is_ended and 0 < len(own.words) <= _HEADING_WORDS and own.words[0].part == "asking":
+        # Such as "What the trial found".
         return Code.NO_STATEMENT()
     if run.page.prompt and own.words and own.words[0].lower == english.HERE and not figures.figures(own.text):
         return Code.NO_STATEMENT()

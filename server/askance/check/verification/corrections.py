@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import chain, islice
 
+from askance.check.analysis import FINITE, VERBS
 from askance.check.run import Run
 from askance.check.verification.premise import Premise
 from askance.check.verification.reading import judge, thresholds
@@ -47,13 +48,18 @@ def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
 
 
 def _reads(mended: str, span: Span, quote: Premise) -> bool:
-    """Almost any word ends a clash in the place of "never", but only another adverb leaves a sentence."""
+    """Almost any word ends a clash in the place of "never" or "doubled", but only its like leaves a sentence."""
 
     def parts(text: str) -> list[str]:
         end = span.end + len(text) - len(quote.claim)
         return [word.part for word in quote.analyse(text).words if span.start <= word.start < end]
 
-    return parts(quote.claim) != ["adverb"] or "adverb" in parts(mended)
+    match parts(quote.claim):
+        case ["adverb"]:
+            return "adverb" in parts(mended)
+        case [part] if part in FINITE:
+            return any(each in VERBS for each in parts(mended))
+    return True
 
 
 def _rival_figures(span: Span, quote: Premise) -> list[str]:
@@ -79,11 +85,14 @@ def _other_names(span: Span, quote: Premise) -> list[str]:
 
 
 def _like_words(span: Span, quote: Premise, run: Run) -> list[str]:
-    """Offer the words of the quote that the claim lacks, those nearest in meaning first."""
+    """Offer the words of the quote that the claim lacks, those nearest in meaning first. A name comes whole."""
     ours = words.stems(quote.claim)
     new = [word for word in dict.fromkeys(words.WORD.findall(quote.bare)) if words.stems(word) - ours]
     likeness = run.models.reranker.similarity(quote.claim[span.start : span.end], new) if new else []
-    return [word for _, word in sorted(zip(likeness, new, strict=True), reverse=True)[:_ALIKE]]
+    names = {
+        word: name for name in words.sure_names(quote.bare) if not words.stems(name) & ours for word in name.split()
+    }
+    return [names.get(word, word) for _, word in sorted(zip(likeness, new, strict=True), reverse=True)[:_ALIKE]]
 
 
 def _aligned_words(span: Span, quote: Premise) -> Iterator[str]:

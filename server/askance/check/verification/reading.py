@@ -108,7 +108,8 @@ class Reading:
 def prepare(claim: str, hits: Sequence[Hit], run: Run) -> Exhibit | None:
     if not words.WORD.search(claim):
         return None
-    quoted = quotations.compare(claim, [said(passage) for passage in hits[0].document])
+    document = hits[0].document
+    quoted = quotations.compare(claim, [said(passage) for passage in document], document[0].origin.title or "")
     premise = gather(claim, hits, quoted, run)
     return Exhibit(premise, hits, quoted) if premise else None
 

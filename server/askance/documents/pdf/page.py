@@ -114,7 +114,9 @@ class _PageReader:
                 last.is_bold = last.is_bold and (not text or self._is_bold(word.start()))
                 last.size = max(last.size, self._size(word.start())) if len(last.text) < len(text) + 4 else last.size
             elif text:
-                found.phrases.append(Phrase(text, box, self._size(word.start()), self._is_bold(word.start())))
+                # A footnote opens with its raised number.
+                size = max(self._size(word.start()), self._size(word.end() - 1) if text[0].isdigit() else 0)
+                found.phrases.append(Phrase(text, box, size, self._is_bold(word.start())))
             for url in filter(None, map(addresses.get, range(end, word.end()))) if text and addresses else ():
                 linked.append((len(found.phrases) - 1, len(found.phrases[-1].text) - len(text), text, url))
             end = word.end()
