@@ -23,14 +23,18 @@ class Run:
     _compared: dict[Pair, Judgement] = field(default_factory=dict)
     segment: Segment | None = None
     _within: dict[Segment, "Run"] = field(default_factory=dict)
+    # A list of one, which the runs of all segments share.
+    _citing: list[Citing] = field(default_factory=list)
 
     @cached_property
     def page(self) -> Page:
         return Page(self.request, self.segment)
 
-    @cached_property
+    @property
     def citing(self) -> Citing:
-        return Citing(self.request)
+        if not self._citing:
+            self._citing.append(Citing(self.request))
+        return self._citing[0]
 
     def at(self, sentence: Claim) -> "Run":
         """Return the same run, with the page as the sentence's own post or turn sees it."""
