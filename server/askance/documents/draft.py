@@ -134,9 +134,10 @@ def _footnotes(notes: Sequence[tuple[int, Block]], text: str, links: Sequence[Li
         marks[counted].append(at)
     for start, note in notes:
         number = (note.place.label or "").rpartition(" ")[2]
-        earlier = bisect_right(marks[number], start)
-        nearby = text.rfind(raised(number), max(start - 20_000, 0), start) if number.isdecimal() else -1
-        mark = marks[number][earlier - 1] if earlier else nearby
+        if earlier := bisect_right(marks[number], start):
+            mark = marks[number][earlier - 1]
+        else:
+            mark = text.rfind(raised(number), max(start - 20_000, 0), start) if number.isdecimal() else -1
         if mark > 0:
             first = bisect_right(links, start - 1, key=lambda link: link.at or 0)
             inner = [link.url for link in links[first : first + 1] if (link.at or 0) < start + len(note.text)]

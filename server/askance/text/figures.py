@@ -1,7 +1,7 @@
 """Holding the amounts and dates of a claim to those of a passage."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -65,6 +65,11 @@ def unmatched(claim: str, passage: str) -> list[Figure]:
 def rivals(claimed: Figure, passage: str) -> list[Figure]:
     """Return the passage's figures of the same kind."""
     return [fact for fact in figures(passage) if is_like(claimed, fact)]
+
+
+def at_odds(facts: Iterable[Figure], claim: str) -> list[Figure]:
+    """Keep those of a passage's figures that none of the claim's could be."""
+    return [fact for fact in facts if not any(could_be(ours, fact) for ours in figures(claim))]
 
 
 def adds_up(claim: str, passage: str) -> bool:

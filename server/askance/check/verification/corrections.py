@@ -63,7 +63,7 @@ def _reads(mended: str, span: Span, quote: Premise) -> bool:
 
 
 def _rival_figures(span: Span, quote: Premise) -> list[str]:
-    all_ours, said = figures.figures(quote.claim), quote.bare
+    said = quote.bare
     inside = [
         each for each in figures.unmatched(quote.claim, said) if span.start <= each.start and each.end <= span.end
     ]
@@ -72,7 +72,7 @@ def _rival_figures(span: Span, quote: Premise) -> list[str]:
     if is_count and any(part.core.reading for part in quote.excerpts):
         # In a cell, 1105 can be a count as well as a year.
         theirs += [fact for fact in figures.figures(said) if isinstance(fact, Period) and fact.words.isdigit()]
-    return list(dict.fromkeys(fact.words for fact in theirs if not any(figures.could_be(x, fact) for x in all_ours)))
+    return list(dict.fromkeys(fact.words for fact in figures.at_odds(theirs, quote.claim)))
 
 
 def _other_names(span: Span, quote: Premise) -> list[str]:

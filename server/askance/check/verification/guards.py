@@ -185,9 +185,8 @@ def _has_its_figures_too(quote: Premise) -> bool:
     """Where one of several passages has the claim's figures, another's of that kind may be of something else."""
     ours = figures.figures(quote.claim)
     is_backed = bool(ours) and not figures.unbacked(quote.claim, quote.bare)
-    alike = {fact for each in ours for fact in figures.rivals(each, quote.bare)}
-    has_other = any(not any(figures.could_be(each, fact) for each in ours) for fact in alike)
-    return len(quote.excerpts) > 1 and is_backed and has_other
+    alike = (fact for each in ours for fact in figures.rivals(each, quote.bare))
+    return len(quote.excerpts) > 1 and is_backed and bool(figures.at_odds(alike, quote.claim))
 
 
 def _agree_in_all_but_spelling(claim: str, read: str) -> bool:

@@ -9,14 +9,14 @@ from itertools import pairwise
 from askance.documents.document import Place, Table
 from askance.documents.outline import Outline
 from askance.documents.pdf import notes
-from askance.documents.pdf.page import Phrase
+from askance.documents.pdf.page import SMALLER, Phrase
 from askance.documents.tables import header
 from askance.text import hyphens
 from askance.text.files import well_formed
 from askance.text.sentences import has_ended, sentence_spans
 from askance.text.words import FUNCTION_WORDS
 
-_LARGER, _SMALLER = 1.12, 0.92
+_LARGER = 1.12
 _FULL_LINE, _MAX_NOTES = 50, 30
 _MAX_LEVEL, _SAMPLE = 8, 30
 # Lines of one paragraph are at most this many times the type's size apart, or a little over what is usual in the file.
@@ -93,7 +93,7 @@ def _joined(pages: Sequence[list[_Paragraph | Table]], body: float, noted: Conta
     for own in pages:
         # Footnotes may stand between the two halves.
         earlier = (each for each in reversed(found[-_MAX_NOTES:]) if id(each) not in noted)
-        before = next((each for each in earlier if isinstance(each, Table) or each.last.size > _SMALLER * body), None)
+        before = next((each for each in earlier if isinstance(each, Table) or each.last.size > SMALLER * body), None)
         match before, own[0] if own and id(own[0]) not in noted else None:
             case Table() as above, Table() as below if _goes_on(above, below):
                 above.spills.update((row + len(above.rows), column) for row, column in below.spills)

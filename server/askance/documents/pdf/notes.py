@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from askance.documents.pdf.page import SMALLER
 from askance.text.sentences import raised_marks
 
 _NUMBERED = re.compile(r"(?m)^(\d{1,3})(?!\d|(?:st|nd|rd|th)\b)(?:[.)]\s+|[ \t]+|(?=[^\W\d]{2}|[A-Z]\.|[“\"]))")
 # In full-size type, "12 people" opens a sentence, and "4 minutes.docx" a note.
 _COUNT = re.compile(r"\d+ +[a-z]++(?!\S*[./]\w)")
-_SMALLER = 0.92
 
 
 class PrintedBlock(NamedTuple):
@@ -29,7 +29,7 @@ def find(blocks: Sequence[PrintedBlock]) -> dict[int, list[tuple[str, str]]]:
     waiting, chosen, settled = dict[str, float](), dict[str, int](), set[int]()
     for at, block in enumerate(blocks):
         openings = _openings(block, waiting)
-        is_small = bool(openings) and block.size < _SMALLER * waiting[openings[0][1]]
+        is_small = bool(openings) and block.size < SMALLER * waiting[openings[0][1]]
         if is_small or (openings and not openings[0].start() and not _COUNT.match(block.text)):
             found[at] = _notes(block.text, openings)
             for number in (each[1] for each in openings):
@@ -46,7 +46,7 @@ def _openings(block: PrintedBlock, waiting: dict[str, float]) -> list[re.Match[s
     """A heading can open with a number too, and so can a line inside a note."""
     found = list[re.Match[str]]()
     for line in _NUMBERED.finditer(block.text):
-        if _SMALLER * block.size < waiting.get(line[1], 0) and (not found or int(line[1]) > int(found[-1][1])):
+        if SMALLER * block.size < waiting.get(line[1], 0) and (not found or int(line[1]) > int(found[-1][1])):
             found.append(line)
     return found
 

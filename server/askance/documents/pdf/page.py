@@ -25,6 +25,8 @@ _FEW_LETTERS = 30
 # A page with more paths than this is a drawing, whose lines rule no table.
 _MAX_PATHS = 3000
 _THIN = 2.5
+# Type below this share of another's size is smaller, as a footnote's is.
+SMALLER = 0.92
 # A gap of this many times the type's size parts two cells.
 _CELL_GAP = 0.85
 # A link is found again in the text by its own line and this many before it.
