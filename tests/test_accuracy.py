@@ -72,3 +72,10 @@ def test_sentences_about_a_report_get_no_wrong_mark_and_backed_ones_are_confirme
     backed, altered = (Counter(verdict(text, REPORT) for text in texts) for texts in (BACKED, ALTERED))
     assert (backed["contradicted"], altered["supported"]) == (0, 0)
     assert backed["supported"] >= 8 and altered["contradicted"] >= 3
+
+
+def test_what_may_happen_does_not_confirm_that_it_will(verdict):
+    rule = "A licence may be revoked, at the council's discretion, after three breaches within 12 months."
+    source = {"text": f"## 4. Enforcement\n\n{rule}", "title": "Brayford Short-Term Lets Licensing Scheme 2026"}
+    told = "Hosts who break the rules three times in 12 months {} lose their licence."
+    assert [verdict(told.format(modal), source) for modal in ("will", "can")] == ["unverified", "supported"]

@@ -9,7 +9,7 @@ from askance.check.verification import headings
 from askance.claims import Request
 from askance.documents import formats
 from askance.evidence.excerpts import as_read, said
-from tests.documents import epub, flowed_pdf, opendocument, pdf, word_markup, workbook
+from tests.documents import epub, flowed_pdf, opendocument, passages, pdf, word_markup, workbook
 from tests.support import RIGHT, WRONG, json_lines, outcome
 
 FARE = "A ticket costs $26."
@@ -181,3 +181,32 @@ def test_adding_a_folder_names_all_that_was_left_out_and_adds_the_rest(askance, 
         "e.pptx",
     ):
         assert named in result.stderr
+
+
+LEAD, BANNED = "Hosts in Lauben must not:", ("attach key boxes to railings;", "let a flat for more than 90 nights.")
+BANS = {
+    "letters.txt": f"{LEAD}\na. {BANNED[0]}\nb. {BANNED[1]}",
+    "numerals.txt": f"{LEAD}\n\n(i) {BANNED[0]}\n\n(ii) {BANNED[1]}",
+    "bullets.md": f"{LEAD}\n\n- {BANNED[0].capitalize()}\n- {BANNED[1].capitalize()}",
+    "list.html": f"<p>{LEAD}</p><ol type=a><li>{BANNED[0]}</li><li>{BANNED[1]}</li></ol>",
+    "letters.pdf": flowed_pdf(LEAD, f"a) {BANNED[0]}<br/>b) {BANNED[1]}"),
+}
+
+
+@pytest.mark.parametrize("name", BANS)
+def test_an_item_is_read_with_the_lead_in_that_it_finishes(write, name):
+    assert [said(each) for each in passages(write(name, BANS[name]))][1:] == [f"{LEAD[:-1]} {x}" for x in BANNED]
+
+
+def test_a_wrapped_line_that_opens_like_a_lettered_item_is_none(write):
+    text = "The Lauben court, after sitting for a year, decided Roth\nv. Norvel in favour of the firm."
+    assert [each.text for each in passages(write("a.txt", text))] == [text]
+
+
+def test_a_ban_does_not_confirm_what_it_bans(check):
+    allowed, banned = (
+        check(f"Hosts in Lauben {modal} attach key boxes to railings.", BANS["letters.txt"])[0]
+        for modal in ("may", "must not")
+    )
+    assert allowed.verdict != "supported" and banned.verdict == "supported"
+    assert banned.evidence[0].reading == f"{LEAD[:-1]} {BANNED[0]}"

@@ -226,6 +226,16 @@ def test_the_terminal_leads_with_the_problems_and_the_copies_keep_text_as_text(a
     assert {claim["verdict"] for claim in line["claims"]} == {"unverified"}
 
 
+def test_a_markdown_copy_keeps_its_lists_and_tables(askance, models, write, tmp_path):
+    table = "| Dam | Opened |\n|---|--:|\n| Orne dam | 1987 |\n| *Vesna* <b>dam | 1950 |"
+    file = write("draft.md", f"The facts:\n- {TOWN}\n  - {WRONG}\n* <i>Tin is soft.\n\n{table}\n")
+    askance("check", "--file", file, *QUICK, "--annotate", tmp_path / "copy.md")
+    copy = (tmp_path / "copy.md").read_text().partition("## The draft")[2]
+    root = lxml.html.fromstring(MarkdownIt().enable("table").render(copy))
+    assert [each.text for each in root.xpath("//li//li/mark")] == ["1987"] and len(root.xpath("//li")) == 3
+    assert [len(row) for row in root.iter("tr")] == [2, 2, 2] and not root.xpath("//b | //i | //em")
+
+
 def test_a_word_draft_at_an_address_comes_back_with_its_comment(askance, models, site, tmp_path):
     site.routes["/draft.docx"] = reply(word("A report", TOWN, WRONG), Content_Type="application/octet-stream")
     askance("check", "--file", f"{site.url}/draft.docx", *QUICK, "--annotate", tmp_path / "copy.docx")
@@ -237,7 +247,7 @@ def test_a_word_draft_at_an_address_comes_back_with_its_comment(askance, models,
 def test_only_what_changed_or_was_not_reached_is_checked_again(home, models, write, monkeypatch):
     source, seen, selected = write("notes.txt", (DATA / "notes.txt").read_text()), [], select.select
     monkeypatch.setattr(
-        "askance.check.checker.select", lambda claim, run: seen.append(claim.text) or selected(claim, run)
+        "askance.check.checker.select", lambda claim, *rest: seen.append(claim.text) or selected(claim, *rest)
     )
 
     def check(text, stop_after=None):
@@ -397,3 +407,33 @@ def test_a_footnote_is_checked_only_if_it_says_something(check):
     text = f"What the survey found\n\n{RIGHT}{marks}\n\n" + "\n".join(f"[^{n}]: {x}" for n, x in enumerate(notes))
     heading, _, *cited, remark = (claim.verdict for claim in check(text, RIGHT))
     assert {heading, *cited} == {"not_checkable"} and remark == "contradicted"
+
+
+CITING = "The dam opened in 1931 [1]. The mill closed in 1950 [2, 3]. Both were sold.³ Nobody knows why [1-2]."
+WORKS = ["Holt A. Dams of the North. 2021;4:1-9.", "Roth, L. (2019). Mills. https://a.example/mill", "Minutes (1950)."]
+NUMBERED, BRACKETED = ([f"{mark.format(n)} {work}" for n, work in enumerate(WORKS, 1)] for mark in ("{}.", "[{}]"))
+LISTED = {
+    "a web page's list": (".html", f"<p>{CITING}<h2>References</h2><ol><li>{'<li>'.join(WORKS)}</ol>".encode()),
+    "a list of sources": (".html", f"<p>{CITING}<h2>Sources</h2><ol><li>{'<li>'.join(WORKS)}</ol>".encode()),
+    "Markdown": (".md", "\n".join([CITING, "", "**Sources:**", "", *NUMBERED]).encode()),
+    "brackets in text": (".txt", "\r\n".join([CITING, "", *BRACKETED]).encode()),
+    "a PDF's list": (".pdf", flowed_pdf(CITING, "# References", "<br/>".join(NUMBERED))),
+    "a PDF's paragraphs": (".pdf", flowed_pdf(CITING, "# References", *BRACKETED)),
+    "a PDF's lines": (".pdf", flowed_pdf(CITING, "# References", "<br/>".join(BRACKETED))),
+}
+
+
+@pytest.mark.parametrize("layout", LISTED)
+def test_a_numbered_mark_cites_its_entry_in_the_list_of_references(layout):
+    suffix, data = LISTED[layout]
+    request = draft.parse(data, Origin(""), "", suffix).request()
+    cited = [Citing(request).own(each) for each in sentences.read(request)[:4]]
+    assert [[WORKS.index(link.note) + 1 for link in links] for links in cited] == [[1], [2, 3], [3], [1, 2]]
+    assert [link.url for link in cited[1]] == ["https://a.example/mill", ""]
+
+
+@pytest.mark.parametrize("heading", ["Next steps", "Further reading"])
+def test_a_numbered_mark_cites_no_other_list(heading):
+    page = f"<p>{CITING}<h2>{heading}</h2><ol><li>{'<li>'.join(WORKS)}</ol>"
+    request = draft.parse(page.encode(), Origin(""), "", ".html").request()
+    assert [Citing(request).own(each) for each in sentences.read(request)[:4]] == [()] * 4

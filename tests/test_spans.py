@@ -169,6 +169,12 @@ def test_a_pages_date_does_not_date_what_the_page_tells(check, line):
         ("Lena Roth never won the Orne Prize.", "Lena Roth won the Orne Prize four times.", set()),
         ("The share of open windows more than doubled.", "The share of open windows rose from 22% to 47%.", {"rose"}),
         ("The trial was funded by the maker.", "The trial was funded by the Harlow Foundation.", {"Harlow Foundation"}),
+        (
+            "Lena Roth earned her doctorate at Imperial College London in 1995.",
+            "Lena Roth completed a PhD at Cranfield University in 1995.",
+            {"Cranfield University"},
+        ),
+        ("Arlo is the town's largest employer.", "Arlo is the town's third-largest employer.", {"third-largest"}),
     ],
 )
 def test_a_correction_is_a_thing_of_the_same_kind_or_nothing(check, text, source, allowed):

@@ -22,6 +22,13 @@ from askance.text import english
             "| | Norvel | Kestra |\n|---|---|---|\n| Staff | 90 | 650 |\n| Founded | 1990 | 2005 |",
             "Norvel was founded in 1990; Kestra was founded in 2005.",
         ),
+        ("## What hosts must do\n\n- Fit a smoke alarm", "Hosts must fit a smoke alarm."),
+        ("## What hosts must do\n\n- Do not fit key boxes", "Hosts must not fit key boxes."),
+        (
+            "Hosts in Lauben may not:\n(a) fit key boxes to railings",
+            "Hosts in Lauben may not fit key boxes to railings.",
+        ),
+        ("| Property | Fee |\n|---|---|\n| Two bedrooms | £320 |", "The fee of Two bedrooms is £320."),
         ("The Orne has two tributaries:\n- the Vire", "The Orne has two tributaries: the Vire."),
         ("| Bridge | Opened |\n|---|---|\n| Marlow Bridge | 1931 |", "Marlow Bridge opened in 1931."),
         ("Bridge\tLength (m)\nMarlow Bridge\t410", "The length of Marlow Bridge is 410 m."),

@@ -57,7 +57,7 @@ def test_a_bare_description_is_the_last_thing_so_called(check, between, owner, e
 def test_a_row_is_shown_with_its_labels(askance, models, write):
     table = write("a.md", "| Town | Residents |\n|---|---|\n| Port Ansel | 23,000 |")
     shown = askance("check", "Port Ansel has 23,000 residents.", "--depth", "quick", "--source", table).stdout
-    assert "With its labels: Town: Port Ansel; Residents: 23,000." in shown
+    assert "Read as: Town: Port Ansel; Residents: 23,000." in shown
 
 
 def test_sources_that_disagree_are_both_quoted(check):
@@ -99,3 +99,28 @@ def test_a_claim_too_long_to_read_whole_fails_alone(check, text):
 def test_what_was_done_does_not_contradict_that_it_was_tried(check):
     [claim] = check("Arlo Mills tried to buy Norvel in 2015.", "Arlo Mills bought Norvel in 2015.", ask=False)
     assert outcome(claim) in ("supported", "only_tried", "undecided")
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("Appeals must be lodged within 28 days.", "An appeal must be made within 21 days."),
+        ("Private schools can apply.", "Private schools cannot apply."),
+        ("Lena Roth will step down next March.", "Lena Roth will stand down next March."),
+        ("Rents in Lauben will rise by 9% next year.", "Rents in Lauben will rise by 4% next year."),
+    ],
+)
+def test_a_rule_or_a_plan_is_checked_where_a_source_speaks_of_it(check, claim, source):
+    assert check(claim, source, ask=False)[0].verdict != "not_checkable"
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("Rents in Lauben will rise by 9% next year.", "Arlo sells tin."),
+        ("The council should build more homes.", "The council should not build more homes."),
+        ("We must do more for our rivers.", "We must do more for our rivers."),
+    ],
+)
+def test_a_view_stays_set_aside_beside_a_source(check, claim, source):
+    assert check(claim, source, ask=False)[0].verdict == "not_checkable"

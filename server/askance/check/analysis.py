@@ -86,7 +86,7 @@ class Analysis:
     @cached_property
     def names(self) -> list[Mention]:
         runs = (_trimmed(run) for run in self._runs("name"))
-        return [self._mention(run, is_name=True) for run in runs if any(not word.text.islower() for word in run)]
+        return [self._mention(run, is_name=True) for run in runs if any(word.text != word.lower for word in run)]
 
     @cached_property
     def mentions(self) -> list[Mention]:

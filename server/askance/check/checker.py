@@ -59,7 +59,7 @@ class Inquiry:
         gather = (lambda batch: finder.gather(resolver.wordings(batch))) if finder.gatherers else None
 
         sentences = work.begin(again or read(run.request))
-        selected = work.each(sentences, lambda sentence: select(sentence, run.at(sentence)))
+        selected = work.each(sentences, lambda sentence: select(sentence, run.at(sentence), finder.speaks_of))
         resolved = work.each(work.announced(selected, gather), lambda selection: resolver.resolve(selection, finder))
         claims = work.compounds_last(resolved, lambda batch: decompose(batch, run))
         retrieved = work.each(claims, lambda claim: finder.retrieve(claim, query_for(claim)))

@@ -23,24 +23,22 @@ class Run:
     _compared: dict[Pair, Judgement] = field(default_factory=dict)
     segment: Segment | None = None
     _within: dict[Segment, "Run"] = field(default_factory=dict)
-    # A list of one, which the runs of all segments share.
-    _citing: list[Citing] = field(default_factory=list)
+    # For a segment's run, that of the whole text.
+    _whole: "Run | None" = None
 
     @cached_property
     def page(self) -> Page:
         return Page(self.request, self.segment)
 
-    @property
+    @cached_property
     def citing(self) -> Citing:
-        if not self._citing:
-            self._citing.append(Citing(self.request))
-        return self._citing[0]
+        return self._whole.citing if self._whole else Citing(self.request)
 
     def at(self, sentence: Claim) -> "Run":
         """Return the same run, with the page as the sentence's own post or turn sees it."""
         if (segment := self.request.segment_at(sentence.start)) is None:
             return self
-        return self._within.setdefault(segment, replace(self, segment=segment))
+        return self._within.setdefault(segment, replace(self, segment=segment, _whole=self))
 
     def analysis(self, sentence: str) -> Analysis:
         if sentence not in self._analyses:

@@ -77,6 +77,8 @@ class Block:
     section: str | None = None
     # How many lists it is inside.
     depth: int = 0
+    # The number that was typed before it, as "2." or "[2]".
+    number: int | None = None
     # A heading only names what follows, and an unticked box is still to be done.
     is_asserted: bool = True
     # What stands between it and the block before, where the two are lines of one paragraph.
@@ -109,6 +111,8 @@ class Document:
     left_out: tuple[str, ...] = ()
     # Only for a draft.
     mentions: Sequence[LinkedWords] = ()
+    # The entries of its lists of references, which are not among its blocks.
+    references: Sequence[Block] = ()
 
     @property
     def has_text(self) -> bool:

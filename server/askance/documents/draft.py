@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,15 @@ from askance.claims import MAX_DRAFT, Link, Request, too_long
 from askance.documents import formats
 from askance.documents.document import Block, Document, LinkedWords, Origin
 from askance.errors import BadInput
-from askance.text import files, markup
+from askance.text import citations, files, markup
 from askance.text.sentences import raised, raised_marks
 from askance.text.squeezed import Squeezed, squeeze
 
 # No encoding takes more than four bytes a character, and CRLF doubles a line's end.
 MAX_TEXT_BYTES = 8 * MAX_DRAFT
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{1,200})\]\(<?((?:[^\s()<>]|\([^\s()]*\)){1,500})")
-_MAX_NOTE, _MAX_LEVEL = 300, 6
+_ENTRY = re.compile(r"^\[(\d{1,3})\]\s*", re.M)
+_MAX_NOTE, _MAX_LEVEL, _TITLE_WORDS = 300, 6, 3
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def parse(data: bytes, origin: Origin, called: str, suffix: str) -> Draft:
 
 
 def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft:
-    pieces, size = list[str](), 0
+    pieces, size, references = list[str](), 0, list[Block]()
     notes, mentions, left_out = list[tuple[int, Block]](), list[LinkedWords](), dict[str, None]()
     for document in documents:
         for block, piece in _pieces(document.blocks):
@@ -85,11 +87,13 @@ def _joined(documents: Iterable[Document], origin: Origin, called: str) -> Draft
             if (size := size + len(piece)) > MAX_DRAFT + 2:
                 raise too_long(called, MAX_DRAFT)
         mentions += document.mentions
+        references += document.references
         left_out |= dict.fromkeys(filter(None, (*document.left_out, (document.warning or "").rstrip("."))))
     if not (text := "".join(pieces).rstrip()):
         raise BadInput(f"{called} has no text in it{f' apart from {formats.listed([*left_out])}' * bool(left_out)}.")
     links = sorted(_placed(mentions, text), key=lambda link: link.at or 0)
-    return Draft(text, origin, (*links, *_footnotes(notes, text, links)), tuple(left_out))
+    cited = (*_footnotes(notes, text, links), *_references(references, text, mentions, has_notes=bool(notes)))
+    return Draft(text, origin, (*links, *cited), tuple(left_out))
 
 
 def _pieces(blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
@@ -141,5 +145,30 @@ def _footnotes(notes: Sequence[tuple[int, Block]], text: str, links: Sequence[Li
         if mark > 0:
             first = bisect_right(links, start - 1, key=lambda link: link.at or 0)
             inner = [link.url for link in links[first : first + 1] if (link.at or 0) < start + len(note.text)]
-            written = re.findall(r"https?://\S+[^\s.,;)]", note.text)
-            yield Link(next(iter([*inner, *written]), ""), "", mark - 1, " ".join(note.text.split())[:_MAX_NOTE])
+            yield _to_note(mark - 1, note.text, inner)
+
+
+def _references(
+    entries: Sequence[Block], text: str, mentions: Sequence[LinkedWords], *, has_notes: bool
+) -> Iterator[Link]:
+    """A numbered mark leads to the entry with that number. Entries with no space between them are read as one."""
+    listed = dict[str, str]()
+    for entry in entries:
+        if entry.number and any(re.fullmatch(citations.REFERENCES, heading) for heading in entry.headings):
+            parts = [str(entry.number), *_ENTRY.split(entry.text)]
+            listed |= zip(parts[::2], parts[1::2], strict=True)
+    marks = [(each.start(), each[0]) for each in citations.NUMBERED.finditer(text)]
+    titles = {squeeze(each.words): each.url for each in mentions if len(each.words.split()) >= _TITLE_WORDS}
+
+    @cache
+    def cited(number: str) -> Link:
+        words = squeeze(listed[number])
+        return _to_note(0, listed[number], [url for title, url in titles.items() if title in words])
+
+    for at, mark in (*marks, *(() if has_notes else raised_marks(text))):
+        yield from (replace(cited(number), at=at) for number in citations.numbers(mark) if number in listed)
+
+
+def _to_note(at: int, note: str, linked: Sequence[str]) -> Link:
+    written = re.findall(r"https?://\S+[^\s.,;)]", note)
+    return Link(next(iter([*linked, *written]), ""), "", at, " ".join(note.split())[:_MAX_NOTE])

@@ -12,11 +12,12 @@ from askance.text import measures
 from askance.text.sentences import has_ended, line_runs
 
 STRUCK, PICTURES = "struck-out text", "pictures"
-_UNTICKED = "unticked boxes"
+_UNTICKED, _REFERENCES = "unticked boxes", "lists of references"
 _MAX_HEADING, _MAX_REMARK = 100, 200
 _STROKED = re.compile(r"(?:[^\u0335\u0336][\u0335\u0336]+ ?)+")
 _BOX = re.compile(r"\s*(?:(?P<empty>\[ ?\]|[☐□❏❑❒⬜◻])|\[[xX✓]\]|[☑☒✅])\ufe0f?\s*")
 _REST_OF_LINE = re.compile(r"[^\n\u2028\u2029]*\S")
+_NUMBER = re.compile(r"\s*[\[(]?(\d{1,3})[.)\]]\s*")
 _UNDERLINE = re.compile(r"\n[ \t]*(?:(={3,})|-{3,})\Z")
 
 
@@ -53,11 +54,13 @@ class Outline:
             own, level = _heading_marks(text[marker:start] * (place.offset is not None), text[start:end])
             opening = text[max(marker - 40, 0) : marker].rpartition("\n")[2].expandtabs(4)
             indent = len(opening) - len(opening.lstrip())
+            counted_as = _NUMBER.fullmatch(opening + text[marker:start])
             is_item = level is None and kind != "note" and (depth or marker < start)
             block = Block(
                 own,
                 "item" if is_item else "heading" if level else kind,
                 _moved(place, start, lines),
+                number=int(counted_as[1]) if counted_as else None,
                 is_asserted=not (box and box["empty"]),
                 gap=None if gap is None or gap.count("\n") > 1 else gap,
             )
@@ -86,11 +89,15 @@ class Outline:
         if any(isinstance(each, Table) for each in self._entries):
             entries = [each for each in entries if each.block.reading or not _is_only_a_measure(each.block.text)]
         title = origin.title or structure.title(entries)
-        blocks = list(structure.blocks(entries, title, self.leave_out))
+        references = list[Block]()
+        blocks = list(structure.blocks(entries, title, references.append))
+        if references:
+            self.leave_out(_REFERENCES)
         if not any(block.is_asserted for block in blocks):
             blocks = [replace(block, is_asserted=block.kind == "heading") for block in blocks]
         date = origin.date or dating.of_lines(blocks) or dating.unless_older(stamped, title)
-        return Document(replace(origin, title=title, date=date), blocks, warning, tuple(self._left_out), self.mentions)
+        origin = replace(origin, title=title, date=date)
+        return Document(origin, blocks, warning, tuple(self._left_out), self.mentions, references)
 
     def _with_rows(self) -> Iterator[Ranked]:
         for at, entry in enumerate(self._entries):

@@ -58,13 +58,15 @@ def title(entries: Sequence[Ranked]) -> str | None:
     return None
 
 
-def blocks(entries: Sequence[Ranked], title: str | None, leave_out: Callable[[str], None]) -> Iterator[Block]:
-    path = _Path(title)
+def blocks(entries: Sequence[Ranked], title: str | None, leave_out: Callable[[Block], None]) -> Iterator[Block]:
+    """The entries of a list of references are left out, and its items are counted where they show no number."""
+    path, count = _Path(title), 0
     for entry, run in zip(entries, _runs(entries), strict=True):
         block = path.placed(entry, run)
+        count = block.number or count + 1 if block.kind == "item" else 0
         is_kept = block.kind == "heading" or block.reading or (block.kind == "note" and block.place.label)
         if path.is_apparatus and not is_kept and _is_citation(block.text):
-            leave_out("lists of references")
+            leave_out(replace(block, number=count) if count else block)
         else:
             yield block
 

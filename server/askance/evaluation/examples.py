@@ -56,7 +56,7 @@ def _sentences(kind: str, line: LabelledLine, models: Models, sources: Sequence[
     retriever, sentences = Retriever(line.request, sources, models), read(line.request)
     for sentence in sentences:
         labels = _labels(line, sentence, alone=len(sentences) == 1)
-        claim = resolver.resolve(select(sentence, run), sourceless)
+        claim = resolver.resolve(select(sentence, run, retriever.speaks_of), sourceless)
         if claim.verdict or labels is None:
             continue
         found, cut = retriever.retrieve(claim, query_for(claim)), fits.of_reranker(models.chosen["reranker"]).unread

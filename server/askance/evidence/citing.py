@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from askance.claims import Claim, Link, Request
 from askance.documents import sentences
 from askance.evidence import addresses
+from askance.text import citations
 from askance.text.sentences import normalize
 from askance.text.squeezed import squeeze
 
@@ -17,9 +18,13 @@ _ADDRESS = re.compile(r"https?://[^\s<>\"“”]+")
 _FOOTNOTES = re.compile(r"(?:\s?\[[^\[\]]{1,21}\](?:\(https?://\S+\))?|[⁰¹²³⁴-⁹]+|\s\(?https?://\S+)*")
 # A typed mark such as "[2]", "[^dam]" or a raised number after a stop. One that opens a line opens the note itself.
 _MARK = re.compile(
-    r"(?P<opens>^[ \t]*)?(?P<name>\[(?:\d{1,3}|\^[\w-]{1,20})\](?!\()|(?<![^\n.,;:!?”\"])[⁰¹²³⁴-⁹]{1,3})"
-    r"(?(opens):?(?P<note>.*))",
+    rf"(?P<heading>^[#* ]{{0,8}}{citations.REFERENCES}[*: \r]{{0,5}}$)|(?P<opens>^[ \t]*)?"
+    rf"(?P<name>(?:{citations.NUMBERED.pattern}|\[\^[\w-]{{1,20}}\])(?!\()|(?<![^\n.,;:!?”\"])[⁰¹²³⁴-⁹]{{1,3}})"
+    r"(?(opens)(?![.,;)\[]):?(?P<note>.*))",
     re.M,
+)
+_ITEM = re.compile(
+    r"\s*(?:(?P<number>\d{1,3})[.)]|[•*-]) +(?P<note>.+(?:\n(?!\s*(?:\d{1,3}[.)]|[•*-]) |\s*$).+)*)", re.M
 )
 _SAME = re.compile(r"(?:ibid(?:em)?|idem|id(?=\.))\b", re.IGNORECASE)
 _SHORT = re.compile(
@@ -105,13 +110,28 @@ class Citing:
         """Each typed mark leads to the next note of its name, since every turn of a chat counts from 1 again."""
         waiting, found = dict[str, list[re.Match[str]]](), list[Link]()
         for mark in _MARK.finditer(self._request.text):
-            if mark["opens"] is None:
-                waiting.setdefault(mark["name"], []).append(mark)
+            if mark["name"] and mark["opens"] is None:
+                for name in _names(mark["name"]):
+                    waiting.setdefault(name, []).append(mark)
                 continue
-            inner = placed[bisect_left(placed, mark.start(), key=lambda link: link.at or 0) :][:1]
-            url = next((link.url for link in inner if (link.at or 0) < mark.end()), "")
-            found += [Link(url, each[0], each.start(), mark["note"].strip()) for each in waiting.pop(mark["name"], ())]
+            for name, note in _listed(mark) if mark["heading"] else [(each, mark) for each in _names(mark["name"])]:
+                first = bisect_left(placed, note.start(), key=lambda link: link.at or 0)
+                url = next((link.url for link in placed[first : first + 1] if (link.at or 0) < note.end()), "")
+                words = " ".join(note["note"].split())
+                found += [Link(url, each[0], each.start(), words) for each in waiting.pop(name, ())]
         return found
+
+
+def _names(mark: str) -> list[str]:
+    return [mark] if mark.startswith("[^") else citations.numbers(mark)
+
+
+def _listed(heading: re.Match[str]) -> Iterator[tuple[str, re.Match[str]]]:
+    """Yield the items under a heading, each after its number. Bullets are counted."""
+    end, place = heading.end(), 0
+    while item := _ITEM.match(heading.string, end):
+        end, place = item.end(), max(int(item["number"] or 0), place + 1)
+        yield str(place), item
 
 
 def label(link: Link) -> str:

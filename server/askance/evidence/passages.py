@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from askance.documents.document import Block, Document, Origin
+from askance.text import english
 from askance.text.sentences import Span, sentence_spans, trim
 
 # With a claim and a title, this much always fits the verifier unless it is mostly digits.
@@ -57,11 +58,12 @@ def _pieces(block: Block, whole: bool) -> Iterator[tuple[str, str | None, str | 
     if whole or block.reading:
         yield text, None, block.reading
         return
-    previous = None
+    previous, lead = None, block.parents[-1] if block.kind == "item" and block.parents else ""
     for sentence in sentence_spans(text):
         for start, end in _windows(text, sentence):
             gap = text[previous:start] if previous is not None and 0 <= start - previous <= _MAX_GAP else None
-            yield text[start:end], None if gap is None or gap.count("\n") > 1 else gap, None
+            reading = english.continued(lead, text[start:end]) if previous is None else None
+            yield text[start:end], None if gap is None or gap.count("\n") > 1 else gap, reading
             previous = end
 
 

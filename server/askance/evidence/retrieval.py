@@ -5,6 +5,7 @@ Each source finds passages by their words. Those are narrowed by meaning, and wh
 
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -26,6 +27,7 @@ from askance.text.words import unglued
 _RERANKED = 20
 # Besides those, the closest of every source and its best matches by words, so that no source is drowned by another.
 _OF_EACH = 3
+_READERS_OWN = ("documents", "library")
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,16 @@ class Retriever:
         documents = _by_document(self._rank(bare, [pool for pool in pools if pool not in reviews]))
         reviewed, own_documents = self._reviewed(bare, reviews), _by_document(self._rank(bare, copies))
         return Retrieved(claim, text, documents, reviewed, tuple(searched), bool(own), own_documents, tuple(cited))
+
+    def speaks_of(self, text: str) -> bool:
+        """Say whether one of the reader's own documents has a passage on just this. No online source is asked."""
+        query, pools = Query(text, (), self.request.url, self.cancel), []
+        for source in (source for source in self._all_sources if source.name in _READERS_OWN):
+            with suppress(Unavailable):
+                if results := source.search(query):
+                    pools.append((source.name, own_page.split(self.request, results.passages)[1]))
+        strong = fits.of_reranker(self.models.chosen["reranker"]).strong
+        return any(hit.score >= strong for hit in self._rank(unglued(text), pools))
 
     def _chosen(self, own: tuple[Link, ...]) -> tuple[list[Source], tuple[Link, ...]]:
         """Return the sources for a claim with these links, and the links that are left for them to follow.

@@ -322,7 +322,7 @@ def _citations(evidence: Sequence[Evidence], *, is_partly: bool) -> Iterator[Cit
 
 def _citation(kind: Stance | Literal["review"], lead: str, items: Sequence[Evidence]) -> Citation:
     first = items[0]
-    quotes = tuple(Quote(item.quote, item.reading and f"With its labels: {item.reading}") for item in items)
+    quotes = tuple(Quote(item.quote, item.reading and f"Read as: {item.reading}") for item in items)
     details = tuple(filter(None, (f"page {first.page}" if first.page else first.place, first.date)))
     return Citation(
         kind, lead, quotes, first.title, details, first.url, addresses.at_quote(first), first.source == "library"

@@ -1,6 +1,7 @@
 """What a sentence carries that is no part of its claim: citations and Markdown."""
 
 import re
+import unicodedata
 
 from askance.text.markup import without_asides
 from askance.text.sentences import normalize
@@ -24,7 +25,10 @@ _REFERENCE = re.compile(
     rf"(?:\[\d+\] )?{_SURNAME}(?:, (?:[A-Z]\.|[A-Z][a-z]+(?: [A-Z])?\. )"
     rf"| [A-Z]{{1,2}}, {_SURNAME} [A-Z]\b).{{0,300}}?\b{_YEAR}"
 )
-_NUMBERED = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")
+NUMBERED = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")
+_MAX_RANGE = 20
+# The heading of a list that numbered marks can lead to.
+REFERENCES = r"(?i:(?:[\d.]+ )?(?:references|bibliography|works cited|citations|sources|(?:end|foot)?notes))"
 
 
 def as_claim(sentence: str) -> str:
@@ -39,8 +43,14 @@ def is_reference(paragraph: str) -> bool:
     return bool(_REFERENCE.match(paragraph))
 
 
+def numbers(mark: str) -> list[str]:
+    """Return each number that a mark such as "²" or "[2, 4-6]" stands for."""
+    spans = ([int(end) for end in re.findall(r"\d+", part)] for part in unicodedata.normalize("NFKC", mark).split(","))
+    return [str(number) for ends in spans for number in range(ends[0], min(ends[-1], ends[0] + _MAX_RANGE) + 1)]
+
+
 def cites(text: str, start: int, end: int) -> bool:
     """Say whether the sentence at this place has a citation in it, or one just after it."""
     sentence, after = " ".join(text[start:end].split()), text[end : end + 40].lstrip(" ")
-    inside = any(pattern.search(sentence) for pattern in (_NUMBERED, _MARKS, _AUTHOR_DATE, _LINKED_MARK))
-    return inside or any(pattern.match(after) for pattern in (_NUMBERED, _MARKS))
+    inside = any(pattern.search(sentence) for pattern in (NUMBERED, _MARKS, _AUTHOR_DATE, _LINKED_MARK))
+    return inside or any(pattern.match(after) for pattern in (NUMBERED, _MARKS))

@@ -40,6 +40,7 @@ _SHORT_FORM = re.compile(
     rf"{_YEAR}[01]\d[0-3]\d(?!\d)|(?:\d\d?[-/. ](?:\d\d?|{_MONTH})[-/. ]|{_MONTH} \d\d?, )\d\d\b", re.IGNORECASE
 )
 _YEARLESS = re.compile(rf"\b(?>{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: (?:the )?{_DAY}\b)?)(?!,? (?:of )?{_YEAR})")
+_ROUGHLY, _LEEWAY = re.compile(r"\b(?:[Aa]round|[Cc]irca|ca?\.) $"), 2
 # The end of "2001–02".
 _SHORT_YEAR = re.compile(r"[-–/](\d\d)(?![\w/–-])")
 
@@ -50,6 +51,8 @@ class Period:
     start: int
     first: date
     last: date
+    # How many years it may be out by, as in "around 1955".
+    leeway: int = 0
 
     @property
     def end(self) -> int:
@@ -58,13 +61,17 @@ class Period:
     @property
     def is_loose(self) -> bool:
         """Longer than a year."""
-        return self.first.year != self.last.year
+        return self.first.year != self.last.year or bool(self.leeway)
 
     def covers(self, other: "Period") -> bool:
         """Say whether saying this is fair where `other` is the fact."""
+        if self.leeway:
+            return max(self.first.year - other.first.year, other.last.year - self.last.year) <= self.leeway
         return self.first <= other.first and other.last <= self.last
 
     def could_be(self, other: "Period") -> bool:
+        if leeway := self.leeway + other.leeway:
+            return max(self.first.year - other.last.year, other.first.year - self.last.year) <= leeway
         return self.first <= other.last and other.first <= self.last
 
 
@@ -78,7 +85,8 @@ def periods(text: str) -> list[Period]:
                 first, last = (last + day, date.max) if match["bound"].lower() == "after" else (date.min, first - day)
         except (ValueError, OverflowError):  # Such as 31 February.
             continue
-        found.append(Period(match[0], match.start(), first, last))
+        is_rough = match[0] == match["year"] and _ROUGHLY.search(text, max(match.start() - 8, 0), match.start())
+        found.append(Period(match[0], match.start(), first, last, _LEEWAY if is_rough else 0))
         if match[0] == match["year"] and (short := _SHORT_YEAR.match(text, match.end())):
             year = first.year // 100 * 100 + int(short[1])
             found += [Period(short[1], short.start(1), date(year, 1, 1), date(year, 12, 31))] * (year > first.year)

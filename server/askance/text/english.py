@@ -65,6 +65,15 @@ _LEADING = re.compile(r"^(\w+?)n['’]t|[,:] [^,:]+ or [^,:]+(?=\?$)")
 YES, NO = _set("yes correct"), _set("no")
 _DO = _set("do does did")
 _ASKING = _set("who whom what which when where why how")
+_BEFORE_A_VERB = _set("must may can cannot shall should will not never")
+_BREAKING_OFF = _BEFORE_A_VERB | words.AUXILIARIES | words.PREPOSITIONS | _set("that if unless when where")
+_MODAL = "must|may|can|should|shall|will"
+_DUTIES = re.compile(
+    rf"what (?:(?P<who>.{{1,60}}?) (?P<modal>{_MODAL})|(?P<asking>{_MODAL}) (?P<asked>.{{1,60}}?))"
+    r"(?P<not> ?not)? do[?:]?",
+    re.I,
+)
+_FORBIDDING = re.compile(r"^(?:do not|don['’]t|never) ", re.IGNORECASE)
 _PREPOSITIONS = {"when": "in", "where": "in", "why": "because of"}
 
 
@@ -84,6 +93,26 @@ def is_medium(word: str) -> bool:
 
 def with_subject(subject: str, predicate: str, *, is_passive: bool = False) -> str:
     return f"{subject} {'was ' * is_passive}{uncapitalised(predicate)}"
+
+
+def continued(lead: str, item: str) -> str | None:
+    """Return a list's item as one sentence with a lead-in that breaks off, as "Hosts must not:" does."""
+    last = lead.rstrip(": ").rpartition(" ")[2].replace("’", "'")
+    if not lead.endswith(":") or not (last in _BREAKING_OFF or last.endswith("n't")):
+        return None
+    is_no_name = last in _BEFORE_A_VERB or item.partition(" ")[0].lower() in words.FUNCTION_WORDS
+    return f"{lead.rstrip(': ')} {uncapitalised(item) if is_no_name else item}"
+
+
+def duty(heading: str, instruction: str) -> str | None:
+    """Return an instruction as what a heading such as "What hosts must do" says of it."""
+    if not (found := _DUTIES.fullmatch(heading)):
+        return None
+    who = found["who"] or found["asked"]
+    told, forbids = _FORBIDDING.subn("", instruction)
+    is_denied = forbids or found["not"]
+    modal = (found["modal"] or found["asking"]).lower()
+    return f"{who} {modal} {'not ' * bool(is_denied)}{uncapitalised(told)}"
 
 
 def event(subject: str, verb: str, value: str, kind: str, *, is_passive: bool) -> str:

@@ -27,6 +27,9 @@ _FOOTNOTE = re.compile(
 _NOTE = re.compile(r"\n[ \t]*\[\^[\w-]{1,20}\]:")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKER = re.compile(r"(?:[•◦▪‣●·\uf0a7\uf0b7]\s*|(?:[-–—*>]|#{1,6}|\(?\d{1,2}[.)])\s+)")
+# "a." and "(iv)" are markers only where a clause has ended, since a wrapped line can open with the "v." of a lawsuit.
+_LETTERED = re.compile(r"\(?(?:[a-z]|[ivx]{2,4})[.)]\s+(?!\d{3})|\((?:[a-z]|[ivx]{2,4})\)\s+")
+_CLAUSE_END = re.compile(r"(?:[:;.]|[,;] (?:and|or))$")
 _LINE = re.compile(r"\S(?:[^\n\u2028\u2029]*\S)?")
 _LABELLED = re.compile(r"[A-Z][^:.!?]{0,40}:\s+\S")
 _ENDED = re.compile(r"[.!?…][\"'”’)\]]{0,3}$")
@@ -161,6 +164,8 @@ def _runs(text: str, unmasked: str) -> Iterator[tuple[int, int, int]]:
         for at, (line, following) in enumerate(pairwise(lines)):
             marker = _MARKER.match(following[0])
             is_item = bool(marker and not (runs_on[at] and marker[0][0].isdigit())) or following[0][0] in "☐☑☒"
+            if _LETTERED.match(following[0]) and (_CLAUSE_END.search(line[0][-5:]) or _LETTERED.match(first[0])):
+                is_item = True
             # After a sentence's end, a heading or a line such as "Opened: 1987" begins anew.
             is_heading = not _ENDED.search(following[0][-4:]) and (alone[at + 1] or _opens_list(lines, at + 2))
             begins = _ENDED.search(line[0][-4:]) and (
@@ -196,5 +201,5 @@ def _paragraphs(text: str) -> Iterator[list[re.Match[str]]]:
 
 
 def _after_marker(line: re.Match[str]) -> int:
-    marker = _MARKER.match(line[0])
+    marker = _MARKER.match(line[0]) or _LETTERED.match(line[0])
     return line.start() + (marker.end() if marker else 0)

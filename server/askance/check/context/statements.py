@@ -37,7 +37,9 @@ def as_statement(sentence: Claim, run: Run) -> Statement | None:
         return None
     if is_labelled(text):
         return _labelled(sentence, block.kind == "item", run)
-    own = run.analysis(text)
+    own, above = run.analysis(text), as_claim(("", *block.headings, *block.parents)[-1])
+    if not own.is_clause and (whole := english.duty(above, text) or english.continued(above, text)):
+        return Statement(_ended(whole))
     if _is_predicate(own):
         subject = _subject(sentence, run)
         return Statement(_ended(_with_subject(subject.meant, own)), subject)
@@ -163,7 +165,8 @@ def _row(cells: Sequence[tuple[str, str]], sentence: Claim, run: Run) -> Stateme
 
 def _heads_things(label: str, run: Run) -> bool:
     """Say whether a column is headed by a name, as in a table that compares things."""
-    return bool(label) and label in run.analysis(english.COMPARED.format(label)).named
+    names = run.analysis(english.COMPARED.format(label)).names if label else []
+    return any(name.text == label and not (name.kind == "thing" and is_word(label.lower())) for name in names)
 
 
 def _answer(text: str, run: Run) -> str | None:

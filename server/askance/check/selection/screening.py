@@ -60,6 +60,9 @@ _LIKELY_REASONS = {
     ),
     Code.NORMATIVE: re.compile(r"\b(?:should|ought|must|needs? to|ha(?:ve|s) to)\b"),
 }
+_LAID_DOWN = re.compile(
+    r"^(?!.*\b(?:I|[Ww]e|should|ought)\b).*\b(?:must|shall|will|may|can(?:not)?|(?:needs?|ha(?:ve|s)) to)\b"
+)
 # An opening "I think" or a closing "wake up!" comes with most opinions, and now and then with a plain fact.
 _TONE = re.compile(r"^I (?:think|believe|heard|read|know|guess) (?:that )?(?!I )(?=\w)|(?<=\w)[,–—] [^,!]{1,30}!+$")
 _TELLING = re.compile(r"Did you know,? (?:that )?(?!who|what|when|where|why|how|about|this|that\b)(\w)(.* .* .*?)[?!]+")
@@ -93,6 +96,11 @@ def why_not_factual(sentence: str, factual: float) -> Note | None:
     if factual > 0 or len(sentence) > _READ_WHOLE:
         return None
     return next((reason for reason, pattern in _LIKELY_REASONS.items() if pattern.search(sentence)), Code.OPINION)()
+
+
+def may_be_laid_down(sentence: str) -> bool:
+    """Say whether it is worded as a rule or a plan can be."""
+    return bool(_LAID_DOWN.search(sentence))
 
 
 def set_aside(sentence: Claim, reason: Note) -> Claim:

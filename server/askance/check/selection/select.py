@@ -1,5 +1,6 @@
 """The second step of a check decides whether a sentence states a fact."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from askance.check.analysis import Analysis
@@ -30,7 +31,8 @@ class Selection:
     subject: Meaning | None = None
 
 
-def select(sentence: Claim, run: Run) -> Selection:
+def select(sentence: Claim, run: Run, is_in_sources: Callable[[str], bool]) -> Selection:
+    """A rule or a plan reads like an appeal or a prediction, and is checked if it `is_in_sources`."""
     if sentence.gaps:
         # It was selected before its question was asked.
         return Selection(sentence)
@@ -39,6 +41,8 @@ def select(sentence: Claim, run: Run) -> Selection:
         return Selection(screening.set_aside(sentence, Code.REFERENCE()))
     cites = citations.cites(text, sentence.start, sentence.end) or bool(quotations.attributed(sentence.text))
     screened = screening.screen(sentence, text, cites=cites)
+    if Code.PREDICTION() in screened.note_codes and (cites := is_in_sources(screened.text)):
+        screened = screening.screen(sentence, text, cites=cites)
     may_be_fragment = not screened.verdict or Code.TOO_SHORT() in screened.note_codes
     if may_be_fragment and not run.request.own and (made := as_statement(sentence, run)):
         return Selection(screening.screen(replace(sentence, text=made.text)), subject=made.subject)
@@ -52,6 +56,8 @@ def select(sentence: Claim, run: Run) -> Selection:
     if factual <= 0 and (rest := run.analysis(screening.without_tone(own.text)).factual) > _PLAINLY:
         factual = rest
     reason = None if cites else screening.why_not_factual(own.text, factual)
+    if reason and (factual >= _DOUBTFUL or screening.may_be_laid_down(own.text)) and is_in_sources(own.text):
+        return Selection(screened)
     if reason and factual < _DOUBTFUL:
         return Selection(screening.set_aside(screened, reason))
     return Selection(screened, reason)

@@ -1,5 +1,6 @@
 """The quote's own words for a span: those that end the clash when they stand in its place."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -16,6 +17,8 @@ from askance.text.quantities import Quantity
 
 _CANDIDATES, _ALIKE = 3, 2
 _NO_CLASH = 0.05
+_THING = "thing"
+_COMPOUND = re.compile(rf"(?:{words.WORD.pattern})(?:-[^\W_]+)*")
 
 
 def corrected(span: Span, quote: Premise, run: Run, *, is_clash: bool) -> Span:
@@ -79,15 +82,23 @@ def _other_names(span: Span, quote: Premise) -> list[str]:
     claim = quote.claim
     if not any(name in claim[span.start : span.end] for name in words.names(claim)):
         return []
-    names = (name for part in quote.excerpts for name in words.names(part.text))
+    ours = {name.kind for name in quote.of_claim.names if name.start < span.end and span.start < name.end}
+    kinds = {
+        name: {each.kind for each in quote.analyse(part.text).names if each.text in name}
+        for part in quote.excerpts
+        for name in words.names(part.text)
+    }
     rest = words.stems(f"{claim[: span.start]} {claim[span.end :]}")
-    return [name for name in names if not words.stems(name) <= words.stems(claim) and not words.stems(name) & rest]
+    new = [name for name in kinds if not words.stems(name) <= words.stems(claim) and not words.stems(name) & rest]
+    # The tagger can take a firm for a place or a person, but seldom for a mere thing, such as "PhD".
+    fitting = [name for name in new if not ours or _THING in ours or kinds[name] != {_THING}]
+    return sorted(fitting, key=lambda name: not kinds[name] & ours)
 
 
 def _like_words(span: Span, quote: Premise, run: Run) -> list[str]:
     """Offer the words of the quote that the claim lacks, those nearest in meaning first. A name comes whole."""
     ours = words.stems(quote.claim)
-    new = [word for word in dict.fromkeys(words.WORD.findall(quote.bare)) if words.stems(word) - ours]
+    new = [word for word in dict.fromkeys(_COMPOUND.findall(quote.bare)) if words.stems(word) - ours]
     likeness = run.models.reranker.similarity(quote.claim[span.start : span.end], new) if new else []
     names = {
         word: name for name in words.sure_names(quote.bare) if not words.stems(name) & ours for word in name.split()

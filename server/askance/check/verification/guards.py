@@ -42,6 +42,8 @@ _CALLING = re.compile(
     r"\b(?:is|was) an? (?:[\w-]+ ){0,2}?(\w{3,}(?:er|or|ist|ian|ect|ant|eur|ress)|poet|judge|nurse)\b"
 )
 _TRYING = re.compile(r"\b(?:tried|attempted|sought|planned|offered|agreed|wanted|hoped|proposed) to\b")
+_CERTAIN = re.compile(r"\b(?:will|must|shall|ha(?:s|ve) to|(?:required|obliged) to)\b(?! not)")
+_POSSIBLE = re.compile(r"\b(?:may|might|could|can)\b(?! not| only|['’]t)")
 _UNWILLING = re.compile(r"\b(?:refus|declin|reject|oppos|den[iy]|against|without)")
 
 
@@ -52,6 +54,7 @@ def against_support(quote: Premise) -> list[str]:
     return _against_either(quote) + _fired(
         subject_unnamed=not all(words.stems(name) & words.stems(read) for name in names),
         unbacked_figure=bool(figures.unbacked(claim, read)),
+        only_possible=_only_possible(claim, quote.bare),
         stray_date=_rests_on_a_stray_date(quote),
         reversed_order=order.is_reversed(claim, list(map(said, quote.passages))),
         outdated=bool(_POST.search(claim)) and _is_outdated(claim, quote.excerpts[0].origin),
@@ -169,6 +172,13 @@ def _only_tried(claim: str, text: str) -> bool:
         return False
     same = all(words.stems(name) <= words.stems(text) for name in words.names(claim))
     return same and not figures.unmatched(claim, text) and not _EXCLUSIVE.search(f"{claim} {text}")
+
+
+def _only_possible(claim: str, text: str) -> bool:
+    """What may happen need not, though the verifier often reads it so."""
+    return bool(_CERTAIN.search(claim) and _POSSIBLE.search(text)) and not (
+        _POSSIBLE.search(claim) or _CERTAIN.search(text)
+    )
 
 
 def _only_a_part(claim: str, read: str) -> bool:

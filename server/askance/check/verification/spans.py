@@ -53,7 +53,8 @@ def of_unverified(reading: Reading, quote: Premise, run: Run) -> list[Span]:
     stems = words.stems(" ".join(word.text for word in rest)) - words.stems(quote.of_claim.subject_phrase)
     misquotes = any(span.kind == "misquoted" for span in found)
     covered, is_doubted = len(stems & case.premise.covered), any(word.doubt > _OTHERS for word in rest)
-    holds = quote.sums or (covered and covered >= _REST_COVERED[is_doubted] * len(stems))
+    is_only_a_figure = not stems and quote.has_rival_figure
+    holds = quote.sums or is_only_a_figure or (covered and covered >= _REST_COVERED[is_doubted] * len(stems))
     if not misquotes and (not holds or sum(word.doubt > _OTHERS for word in rest) > _MOST * len(rest)):
         return []
     # What a guard takes for another thing is no correction of this one.

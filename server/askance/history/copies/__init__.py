@@ -1,5 +1,6 @@
 """A checked draft, handed back with its problems marked: as the reader's own Word file, a page, or Markdown."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +20,8 @@ MEDIA_TYPES = {
     ".html": "text/html",
     ".md": "text/markdown",
 }
+# A bullet, once it is escaped.
+_BULLET = re.compile(r"(?:^|<br>(?P<indent> )?)(?:•|\\[-*+]) ")
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,15 @@ def _markdown(check: Check, found: Sequence[Problem]) -> Iterator[str]:
     yield "\n## The draft\n"
     for paragraph in _paragraphs(check.request.text, found):
         words = "".join(map(_in_markdown, paragraph.stretches))
-        yield f"\n{'#' * min(paragraph.level + 2, 6)} {words}\n" if paragraph.level else f"\n{words}\n"
+        yield f"\n{'#' * min(paragraph.level + 2, 6)} {words}\n" if paragraph.level else f"\n{_laid_out(words)}\n"
+
+
+def _laid_out(words: str) -> str:
+    """Give a list its items and a table its rows again. What they hold stays escaped."""
+    lines = words.replace("\\|", "|").split("<br>")
+    if len(lines) > 1 and {*"|-"} <= {*lines[1]} <= {*"\\|-: "}:
+        return "\n".join([lines[0], lines[1].replace("\\", ""), *lines[2:]])
+    return _BULLET.sub(lambda found: "\n" * bool(found.start()) + f"{'  ' * bool(found['indent'])}- ", words)
 
 
 def _in_markdown(stretch: _Stretch) -> str:
