@@ -79,3 +79,22 @@ def test_what_may_happen_does_not_confirm_that_it_will(verdict):
     source = {"text": f"## 4. Enforcement\n\n{rule}", "title": "Brayford Short-Term Lets Licensing Scheme 2026"}
     told = "Hosts who break the rules three times in 12 months {} lose their licence."
     assert [verdict(told.format(modal), source) for modal in ("will", "can")] == ["unverified", "supported"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "ours", "theirs", "expected"),
+    [
+        ("Mira Holt wrote the novel {}.", "Salt Road", "The Glass Orchard", "unverified"),
+        ("Ana Pereth won the {}.", "Dorn Prize", "Halvard Medal", "unverified"),
+        ("Norvel Lines bought the firm {}.", "Keel Freight", "Ansel Towage", "unverified"),
+        ("The Tarn app supports {}.", "Spanish", "Japanese", "unverified"),
+        ("Nils Harrow climbed {}.", "Mount Kenya", "the Matterhorn", "unverified"),
+        ("Mira Holt was born in {}.", "Leeds", "Cardiff", "contradicted"),
+        ("The novel Salt Road was written by {}.", "Jon Averly", "Mira Holt", "contradicted"),
+        ("Otto Vesna died of {}.", "cholera", "a heart attack", "contradicted"),
+        ("Veldon Bank has its headquarters in {}.", "Ostra", "Lauben", "contradicted"),
+        ("The council {} the housing plan.", "approved", "rejected", "contradicted"),
+    ],
+)
+def test_another_fact_contradicts_only_where_both_cannot_hold(verdict, statement, ours, theirs, expected):
+    assert verdict(statement.format(ours), statement.format(theirs)) == expected

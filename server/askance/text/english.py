@@ -87,6 +87,10 @@ def plainly_asked(question: str) -> str:
     return _LEADING.sub(r"\1", question)
 
 
+def as_well(statement: str) -> str:
+    return f"{statement.rstrip('.!')} as well."
+
+
 def is_medium(word: str) -> bool:
     return word.lower().removesuffix("s") in MEDIA
 

@@ -57,6 +57,9 @@ class VerifierThresholds(Struct, frozen=True):
     mutual: Probability
     # In place of `mutual` where their figures differ, since the model reads those poorly.
     mutual_figures: Probability
+    # Under both, a claim can hold beside a quote: its clash when told with "as well", and the quote's with the two.
+    as_well: Probability
+    side_by_side: Probability
     # From here on, one text is taken to say what another says.
     entailed: Probability
 

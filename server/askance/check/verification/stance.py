@@ -10,7 +10,7 @@ from askance.check.verification.premise import Premise
 from askance.check.verification.reading import Reading, judge, thresholds
 from askance.claims import Stance
 from askance.models.store import fits
-from askance.text import figures, quotations, words
+from askance.text import english, figures, quotations, words
 
 # A part of the premise is tried as the quote once it has this share of what the whole has of the claim's words.
 _COVERING = 0.75
@@ -127,6 +127,8 @@ def _objections(quote: Premise, reading: Reading, run: Run) -> Iterator[str]:
         yield "beside_the_point"
     if not is_plain and not _is_mutual(quote, run):
         yield "not_mutual"
+    elif not reading.is_tied and _may_both_hold(quote, run):
+        yield "compatible"
 
 
 def _is_mutual(quote: Premise, run: Run) -> bool:
@@ -134,3 +136,21 @@ def _is_mutual(quote: Premise, run: Run) -> bool:
     reverse = quote.claim, " ".join([quote.bare, *quote.sums])
     needed = thresholds(run).mutual_figures if quote.has_rival_figure else thresholds(run).mutual
     return not run.models.verifier.fits(*reverse) or judge(reverse, run).contradicts >= needed
+
+
+def _may_both_hold(quote: Premise, run: Run) -> bool:
+    """The verifier takes two texts for one event, so that whoever wrote one book did not write another.
+
+    It lets that go if the claim is told as a further fact, or the two stand side by side, while one birthplace still
+    rules out another. A figure that they share shows that they are of one event, and another subject is for the
+    guards to judge.
+    """
+    claim, cuts, subject = quote.claim, thresholds(run), words.stems(" ".join(quote.of_claim.subject_names))
+    shares_a_figure = len(figures.unmatched(claim, quote.written)) < len(figures.figures(claim))
+    if shares_a_figure or (subject and not subject & words.stems(quote.written)):
+        return False
+    trials = {
+        (quote.text, english.as_well(claim)): cuts.as_well,
+        (f"{claim} {quote.bare}", quote.bare): cuts.side_by_side,
+    }
+    return all(run.models.verifier.fits(*pair) and judge(pair, run).contradicts < cut for pair, cut in trials.items())
