@@ -81,7 +81,8 @@ def _quick_tests_have_no_model(request, tmp_path_factory, monkeypatch):
     """One that needs a model or a download after all then fails, where it would otherwise only be slow."""
     if request.node.get_closest_marker("quick"):
         monkeypatch.setenv("ASKANCE_MODELS", str(tmp_path_factory.getbasetemp() / "no-models"))
-        monkeypatch.setenv("HF_ENDPOINT", "no-hub:")
+        if not request.config.getoption("record"):
+            monkeypatch.setenv("HF_ENDPOINT", "no-hub:")
 
 
 @pytest.fixture
