@@ -409,17 +409,17 @@ def test_a_footnote_is_checked_only_if_it_says_something(check):
     assert {heading, *cited} == {"not_checkable"} and remark == "contradicted"
 
 
-CITING = "The dam opened in 1931 [1]. The mill closed in 1950 [2, 3]. Both were sold.³ Nobody knows why [1-2]."
+MARKED = "The dam opened in 1931 [1]. The mill closed in 1950 [2, 3]. Both were sold.³ Nobody knows why [1-2]."
 WORKS = ["Holt A. Dams of the North. 2021;4:1-9.", "Roth, L. (2019). Mills. https://a.example/mill", "Minutes (1950)."]
 NUMBERED, BRACKETED = ([f"{mark.format(n)} {work}" for n, work in enumerate(WORKS, 1)] for mark in ("{}.", "[{}]"))
 LISTED = {
-    "a web page's list": (".html", f"<p>{CITING}<h2>References</h2><ol><li>{'<li>'.join(WORKS)}</ol>".encode()),
-    "a list of sources": (".html", f"<p>{CITING}<h2>Sources</h2><ol><li>{'<li>'.join(WORKS)}</ol>".encode()),
-    "Markdown": (".md", "\n".join([CITING, "", "**Sources:**", "", *NUMBERED]).encode()),
-    "brackets in text": (".txt", "\r\n".join([CITING, "", *BRACKETED]).encode()),
-    "a PDF's list": (".pdf", flowed_pdf(CITING, "# References", "<br/>".join(NUMBERED))),
-    "a PDF's paragraphs": (".pdf", flowed_pdf(CITING, "# References", *BRACKETED)),
-    "a PDF's lines": (".pdf", flowed_pdf(CITING, "# References", "<br/>".join(BRACKETED))),
+    "a web page's list": (".html", f"<p>{MARKED}<h2>References</h2><ol><li>{'<li>'.join(WORKS)}</ol>".encode()),
+    "a list of sources": (".html", f"<p>{MARKED}<h2>Sources</h2><ol><li>{'<li>'.join(WORKS)}</ol>".encode()),
+    "Markdown": (".md", "\n".join([MARKED, "", "**Sources:**", "", *NUMBERED]).encode()),
+    "brackets in text": (".txt", "\r\n".join([MARKED, "", *BRACKETED]).encode()),
+    "a PDF's list": (".pdf", flowed_pdf(MARKED, "# References", "<br/>".join(NUMBERED))),
+    "a PDF's paragraphs": (".pdf", flowed_pdf(MARKED, "# References", *BRACKETED)),
+    "a PDF's lines": (".pdf", flowed_pdf(MARKED, "# References", "<br/>".join(BRACKETED))),
 }
 
 
@@ -434,6 +434,6 @@ def test_a_numbered_mark_cites_its_entry_in_the_list_of_references(layout):
 
 @pytest.mark.parametrize("heading", ["Next steps", "Further reading"])
 def test_a_numbered_mark_cites_no_other_list(heading):
-    page = f"<p>{CITING}<h2>{heading}</h2><ol><li>{'<li>'.join(WORKS)}</ol>"
+    page = f"<p>{MARKED}<h2>{heading}</h2><ol><li>{'<li>'.join(WORKS)}</ol>"
     request = draft.parse(page.encode(), Origin(""), "", ".html").request()
     assert [Citing(request).own(each) for each in sentences.read(request)[:4]] == [()] * 4

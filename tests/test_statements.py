@@ -28,7 +28,6 @@ from askance.text import english
             "Hosts in Lauben may not:\n(a) fit key boxes to railings",
             "Hosts in Lauben may not fit key boxes to railings.",
         ),
-        ("| Property | Fee |\n|---|---|\n| Two bedrooms | £320 |", "The fee of Two bedrooms is £320."),
         ("The Orne has two tributaries:\n- the Vire", "The Orne has two tributaries: the Vire."),
         ("| Bridge | Opened |\n|---|---|\n| Marlow Bridge | 1931 |", "Marlow Bridge opened in 1931."),
         ("Bridge\tLength (m)\nMarlow Bridge\t410", "The length of Marlow Bridge is 410 m."),
@@ -38,6 +37,11 @@ from askance.text import english
 def test_structure_gives_the_subject(check, text, expected):
     claim = check(text)[-1]
     assert (claim.text, claim.verdict) == (expected, "unverified")
+
+
+def test_a_column_headed_by_a_common_noun_names_nobody(check):
+    claim = check("| Property | Rent |\n|---|---|\n| Two bedrooms | £320 |")[-1]
+    assert claim.text == "The rent of Two bedrooms is £320."
 
 
 def test_a_row_that_is_highlighted_alone_keeps_its_header(check):

@@ -56,7 +56,8 @@ def select(sentence: Claim, run: Run, is_in_sources: Callable[[str], bool]) -> S
     if factual <= 0 and (rest := run.analysis(screening.without_tone(own.text)).factual) > _PLAINLY:
         factual = rest
     reason = None if cites else screening.why_not_factual(own.text, factual)
-    if reason and (factual >= _DOUBTFUL or screening.may_be_laid_down(own.text)) and is_in_sources(own.text):
+    is_doubtful = factual >= _DOUBTFUL and reason == Code.OPINION()
+    if reason and (is_doubtful or screening.may_be_laid_down(own.text)) and is_in_sources(own.text):
         return Selection(screened)
     if reason and factual < _DOUBTFUL:
         return Selection(screening.set_aside(screened, reason))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from askance.check.run import Run
 from askance.check.verification import assertion
 from askance.check.verification.premise import Premise
+from askance.text import english
 
 _SECTION, _UNTRUE = "This section lists {}.", "This section lists things that are not true."
 _LIKELY = 0.5
@@ -16,4 +17,11 @@ def disowning(headings: Sequence[str], run: Run) -> list[str]:
 
 
 def is_disowned(quote: Premise, run: Run) -> bool:
-    return bool(disowning([line for part in quote.excerpts for line in assertion.governing(quote.claim, part)], run))
+    """A lead-in such as "Hosts must not:" is part of what its items say, and no heading over them."""
+    above = [
+        line
+        for part in quote.excerpts
+        for line in assertion.governing(quote.claim, part)
+        if line.endswith(" that:") or not english.continued(line, part.core.text)
+    ]
+    return bool(disowning(above, run))
