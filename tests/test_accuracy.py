@@ -9,7 +9,7 @@ from askance import events, wiring
 from askance.check.checker import Checker
 from askance.claims import Request
 from askance.settings import Settings, load_settings
-from tests.support import DATA, json_lines, pulled
+from tests.support import DATA, json_lines, outcome, pulled
 
 pytestmark = pytest.mark.heavy
 
@@ -49,10 +49,17 @@ ALTERED = [
 
 
 @pytest.fixture(scope="module")
-def verdict():
+def checker():
     models = wiring.open_models(replace(load_settings(), entailment=Settings.entailment, generator="smollm2-135m"))
-    checker = Checker(pulled(models), [])
+    return Checker(pulled(models), [])
 
+
+def last_claim(checker, text, source):
+    return events.collect(checker.check(Request(text, depth="quick", ask=False, sources=[source])))[-1]
+
+
+@pytest.fixture
+def verdict(checker):
     def verdict(text, source):
         [claim] = events.collect(checker.check(Request(text, depth="quick", ask=False, sources=[source])))
         return claim.verdict
@@ -74,11 +81,12 @@ def test_sentences_about_a_report_get_no_wrong_mark_and_backed_ones_are_confirme
     assert backed["supported"] >= 8 and altered["contradicted"] >= 3
 
 
-def test_what_may_happen_does_not_confirm_that_it_will(verdict):
+def test_what_may_happen_does_not_confirm_that_it_will(checker):
     rule = "A licence may be revoked, at the council's discretion, after three breaches within 12 months."
     source = {"text": f"## 4. Enforcement\n\n{rule}", "title": "Brayford Short-Term Lets Licensing Scheme 2026"}
-    told = "Hosts who break the rules three times in 12 months {} lose their licence."
-    assert [verdict(told.format(modal), source) for modal in ("will", "can")] == ["unverified", "supported"]
+    told = "Three breaches in 12 months {} cost a host the licence."
+    found = [outcome(last_claim(checker, told.format(modal), source)) for modal in ("will", "can")]
+    assert found == ["only_possible", "supported"]
 
 
 @pytest.mark.parametrize(
@@ -98,3 +106,26 @@ def test_what_may_happen_does_not_confirm_that_it_will(verdict):
 )
 def test_another_fact_contradicts_only_where_both_cannot_hold(verdict, statement, ours, theirs, expected):
     assert verdict(statement.format(ours), statement.format(theirs)) == expected
+
+
+DAM = "The Orne dam opened in May and cost £40m. The dam is 80 metres high."
+
+
+@pytest.mark.parametrize(
+    ("described", "is_green"),
+    [
+        ("The dam", True),
+        ("The new dam", True),
+        ("The £40m dam", True),
+        ("The £400m dam", False),
+        ("The upper dam", False),
+        ("The other dam", False),
+        ("The county's Mill Lane dam", False),
+    ],
+)
+def test_a_description_is_confirmed_only_of_the_same_thing_and_with_its_figure(checker, described, is_green):
+    text = f"The Orne dam opened in May. {described} is 80 metres high."
+    claim = last_claim(checker, text, DAM)
+    assert (claim.verdict == "supported") == is_green
+    if "£400m" in described:
+        assert [(text[span.start : span.end], span.correction) for span in claim.spans] == [("£400m", "£40m")]

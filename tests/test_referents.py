@@ -143,3 +143,11 @@ def test_an_answer_is_remembered_for_its_page_alone(home, models):
         "unverified",
         "needs_context",
     )
+
+
+def test_a_description_does_not_reach_past_another_of_its_kind(check):
+    told = "The Orne dam opened in May. {} The dam is 80 metres high."
+    same, other = (
+        check(told.format(each), ask=False)[-1] for each in ("Farmers are glad.", "A second dam is planned.")
+    )
+    assert (same.text, other.text) == ("The Orne dam is 80 metres high.", "The dam is 80 metres high.")

@@ -144,8 +144,10 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
         return Referent()
     if chance < ASSUMED or entailed < needed or (not best.is_named and (is_personal or pointer.mention)):
         return choice
-    if pointer.mention and not pointer.certain and not _is_described(pointer, setting, best, run):
-        return Referent()
+    if pointer.mention and not pointer.certain:
+        [(passage, _)] = hypotheses(pointer, setting, [best])
+        if not _is_described(pointer, best.name, passage, run):
+            return Referent()
     gap = best.gap or _gap_of(best)
     if gap and not best.is_in_sentence() and not gap.meant:
         return replace(choice, gap=gap)
@@ -155,11 +157,23 @@ def _chosen(pointer: Pointer, setting: Setting, found: Sequence[Candidate], run:
     return replace(choice, meant=Meaning(name, origin), is_sure=is_sure, gap=gap)
 
 
-def _is_described(pointer: Pointer, setting: Setting, candidate: Candidate, run: Run) -> bool:
+def _is_described(pointer: Pointer, name: str, passage: str, run: Run) -> bool:
     """What a town's council did can be said of the town too, and still the town is not "the council"."""
-    [(passage, _)] = hypotheses(pointer, setting, [candidate])
-    [judged] = run.compare((passage, english.IS_THE.format(candidate.name, pointer.words.partition(" ")[2])))
+    [judged] = run.compare((passage, english.IS_THE.format(name, pointer.words.partition(" ")[2])))
     return judged.entails >= _DESCRIBES
+
+
+def _may_describe(pointer: Pointer, known: str, passage: str, run: Run) -> bool:
+    """ "The concrete dam" says more of the Orne dam, while "the upper dam" is another."""
+    says_more = {*pointer.words.lower().split()[1:-1]} - {*known.lower().split()}
+    return not says_more or _is_described(pointer, known, passage, run)
+
+
+def _brings_up_another(pointer: Pointer, line: PageSentence, run: Run) -> bool:
+    """After "A second dam is planned", "the dam" is no longer the one that was named."""
+    subject = run.analysis(line.text).subject
+    is_told_apart = subject and len(subject.words) > 2 and not subject.is_named and subject.noun == pointer.noun
+    return bool(subject and is_told_apart and (line.gaps is not None or subject.opening != english.DEFINITE))
 
 
 def _conjuncts(found: Sequence[Candidate]) -> tuple[int, int] | None:
@@ -196,9 +210,15 @@ def _by_noun(pointer: Pointer, setting: Setting, earlier: Gap | None, run: Run) 
     if opening in english.NEAR and pointer.noun in english.PAGES and run.page.title:
         return Referent(Meaning(f"the page “{run.page.title[0].text}”", run.page.title[0].origin))
     for line in (*setting.lines, *setting.above):
+        passage = f"{line.text.rstrip('.')}. {setting.own.text}"
         if earlier and earlier in (line.gaps or ()):
-            return Referent(gap=earlier)
-        if pointer.noun in line.text.lower() and (names := candidates.named(pointer.noun, run.analysis(line.text))):
+            return Referent(gap=earlier) if _may_describe(pointer, earlier.words, passage, run) else Referent()
+        if pointer.noun not in line.text.lower():
+            continue
+        if names := candidates.named(pointer.noun, run.analysis(line.text)):
+            names = [name for name in names if _may_describe(pointer, name, passage, run)]
             return Referent(Meaning(names[0], line.origin)) if len(names) == 1 else Referent(offered=tuple(names))
+        if line in setting.lines and not pointer.certain and _brings_up_another(pointer, line, run):
+            return Referent()
     is_nameable = pointer.mention and pointer.mention.kind != "thing" and not pointer.mention.is_plural
     return None if is_nameable else Referent()

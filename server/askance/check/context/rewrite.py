@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from askance.claims import Claim, Gap
 from askance.notes import Code
-from askance.text import english, words
+from askance.text import english, figures, words
 
 # What opens the id of a gap for the subject that a heading gave. A row's statement may name it several times.
 OF_STRUCTURE = "subject:"
@@ -35,8 +35,18 @@ def _with_names(original: str, gaps: Sequence[Gap]) -> str:
             if _SPEAKER.fullmatch(gap.words):
                 for match in reversed(list(_SPEAKER.finditer(after))):
                     after = filled(after[: match.start()], match[0], after[match.end() :], gap.meant)
-            text = filled(text[: gap.offset], gap.words, after, _named_year(gap) or gap.meant)
+            text = filled(text[: gap.offset], gap.words, after, _named_year(gap) or gap.meant + _details(gap, after))
     return text
+
+
+def _details(gap: Gap, after: str) -> str:
+    """A figure or a name in a description, as in "the 34-year-old singer", is part of what is claimed."""
+    opening, _, rest = gap.words.partition(" ")
+    if opening.lower() not in (english.DEFINITE, *english.NEAR) or gap.id.startswith(OF_STRUCTURE):
+        return ""
+    details = " ".join([*(each.words for each in figures.figures(rest)), *words.names(rest)])
+    is_new = words.stems(details) - words.stems(gap.meant or "")
+    return f", {english.DEFINITE} {rest}{',' * after.startswith(' ')}" if is_new else ""
 
 
 def stays(gap: Gap, gaps: Sequence[Gap]) -> bool:

@@ -113,7 +113,7 @@ def _in_markdown(stretch: _Stretch) -> str:
     return (
         (f"<{tag}>{words}</{tag}>" if tag else words)
         + inserted
-        + "".join(f"<sup>\\[{number}\\]</sup>" for number in stretch.ends)
+        + "".join(f"<sup>†{number}</sup>" for number in stretch.ends)
     )
 
 
