@@ -70,6 +70,12 @@ class Mention:
             word.name != "none" and not word.text.islower() for word in self.words[self.opening == english.DEFINITE :]
         )
 
+    @property
+    def is_new(self) -> bool:
+        """ "A second dam" brings one up. "This old dam" and "it is a concrete dam" say more of one that is known."""
+        is_known = self.opening in (english.DEFINITE, *english.NEAR) or self.role in ("complement", "apposition")
+        return self.is_named or not is_known
+
 
 class Analysis:
     def __init__(self, text: str, scores: SentenceScores) -> None:

@@ -49,6 +49,11 @@ _SHORT_LINE = 0.5
 # So was one of a heading's length, if it had room for the next word or "The" or the like follows it.
 _HEADING, _ROOM = 50, 0.8
 _ABBREVIATION = 7
+# The splitter takes these whole words, and acronyms such as "SEC", for abbreviations that end no sentence.
+_WHOLE_WORD = re.compile(
+    r"\b(?<!\.)(?:[Mm]ay|no|ill|art|me|fed|ore|arc|miss|(?!MRS?\b|DR\b|ST\b)[A-Z]{2,4})"
+    r"(?=\. +[“\"‘']?(?:[A-Z][a-z]|[AI] ))"
+)
 # An end this near to the window's may lie inside a quotation that closes beyond it, and waits for the next window.
 _WINDOW, _LOOK_AHEAD = 8000, 3000
 
@@ -138,7 +143,7 @@ def _ends(block: str) -> Iterator[int]:
 
     The splitter's time can grow with the square of its input, so it gets a window.
     """
-    start = 0
+    start, block = 0, _WHOLE_WORD.sub(lambda word: "x" * len(word[0]), block)
     while start < len(block):
         window = block[start : start + _WINDOW]
         sure = len(window) if start + _WINDOW >= len(block) else _WINDOW - _LOOK_AHEAD

@@ -12,7 +12,7 @@ from itertools import permutations
 import numpy as np
 
 from askance.check.analysis import Analysis
-from askance.check.context import candidates, rewrite
+from askance.check.context import candidates, pointers, rewrite
 from askance.check.context.candidates import Candidate
 from askance.check.context.page import Meaning, PageSentence
 from askance.check.context.pointers import Pointer, family
@@ -171,9 +171,11 @@ def _may_describe(pointer: Pointer, known: str, passage: str, run: Run) -> bool:
 
 def _brings_up_another(pointer: Pointer, line: PageSentence, run: Run) -> bool:
     """After "A second dam is planned", "the dam" is no longer the one that was named."""
-    subject = run.analysis(line.text).subject
-    is_told_apart = subject and len(subject.words) > 2 and not subject.is_named and subject.noun == pointer.noun
-    return bool(subject and is_told_apart and (line.gaps is not None or subject.opening != english.DEFINITE))
+    sentence = run.analysis(line.text)
+    # A subject such as "the upper dam" would have a gap if it stood for a known one.
+    apart = pointers.described(sentence) if line.gaps is not None else None
+    is_apart = bool(apart and apart.noun == pointer.noun and len(apart.words.split()) > 2)
+    return is_apart or any(each.noun == pointer.noun and each.is_new for each in sentence.mentions)
 
 
 def _conjuncts(found: Sequence[Candidate]) -> tuple[int, int] | None:

@@ -3,7 +3,6 @@
 A quote leaves out the passages that say so. The verifier cannot tell, since it takes "the dam" for any that was named.
 """
 
-from askance.check.analysis import Mention
 from askance.check.verification.premise import Premise
 from askance.evidence.excerpts import Excerpt, as_read, said
 from askance.evidence.passages import Passage
@@ -38,12 +37,6 @@ def _introduction(part: Excerpt, quote: Premise) -> tuple[Passage | None, bool]:
         if not (passage := nearby.get(first.number - back)) or passage.section != first.section:
             break
         mentions = analyse(said(passage)).mentions if ours.noun in said(passage).lower() else []
-        if new := [each for each in mentions if each.noun == ours.noun and _is_new(each)]:
+        if new := [each for each in mentions if each.noun == ours.noun and each.is_new]:
             return passage, all(words.stems(ours.text) <= words.stems(each.text) for each in new)
     return None, False
-
-
-def _is_new(mention: Mention) -> bool:
-    """ "This old dam" and "it is a concrete dam" only say more of one that is known."""
-    is_known = mention.opening in (english.DEFINITE, *english.NEAR) or mention.role in ("complement", "apposition")
-    return mention.is_named or not is_known
