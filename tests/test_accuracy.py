@@ -54,14 +54,14 @@ def checker():
     return Checker(pulled(models), [])
 
 
-def last_claim(checker, text, source):
-    return events.collect(checker.check(Request(text, depth="quick", ask=False, sources=[source])))[-1]
+def claims(checker, text, source):
+    return events.collect(checker.check(Request(text, depth="quick", ask=False, sources=[source])))
 
 
 @pytest.fixture
 def verdict(checker):
     def verdict(text, source):
-        [claim] = events.collect(checker.check(Request(text, depth="quick", ask=False, sources=[source])))
+        [claim] = claims(checker, text, source)
         return claim.verdict
 
     return verdict
@@ -85,7 +85,7 @@ def test_what_may_happen_does_not_confirm_that_it_will(checker):
     rule = "A licence may be revoked, at the council's discretion, after three breaches within 12 months."
     source = {"text": f"## 4. Enforcement\n\n{rule}", "title": "Brayford Short-Term Lets Licensing Scheme 2026"}
     told = "Three breaches in 12 months {} cost a host the licence."
-    found = [outcome(last_claim(checker, told.format(modal), source)) for modal in ("will", "can")]
+    found = [outcome(claims(checker, told.format(modal), source)[-1]) for modal in ("will", "can")]
     assert found == ["only_possible", "supported"]
 
 
@@ -125,7 +125,7 @@ DAM = "The Orne dam opened in May and cost £40m. The dam is 80 metres high."
 )
 def test_a_description_is_confirmed_only_of_the_same_thing_and_with_its_figure(checker, described, is_green):
     text = f"The Orne dam opened in May. {described} is 80 metres high."
-    claim = last_claim(checker, text, DAM)
+    claim = claims(checker, text, DAM)[-1]
     assert (claim.verdict == "supported") == is_green
     if "£400m" in described:
         assert [(text[span.start : span.end], span.correction) for span in claim.spans] == [("£400m", "£40m")]

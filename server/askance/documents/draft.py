@@ -157,6 +157,8 @@ def _references(
         if entry.number and any(re.fullmatch(citations.REFERENCES, heading) for heading in entry.headings):
             parts = [str(entry.number), *_ENTRY.split(entry.text)]
             listed |= zip(parts[::2], parts[1::2], strict=True)
+    if not listed:
+        return
     marks = [(each.start(), each[0]) for each in citations.NUMBERED.finditer(text)]
     titles = {squeeze(each.words): each.url for each in mentions if len(each.words.split()) >= _TITLE_WORDS}
 

@@ -12,10 +12,10 @@ from itertools import permutations
 import numpy as np
 
 from askance.check.analysis import Analysis
-from askance.check.context import candidates, pointers, rewrite
+from askance.check.context import candidates, rewrite
 from askance.check.context.candidates import Candidate
 from askance.check.context.page import Meaning, PageSentence
-from askance.check.context.pointers import Pointer, family
+from askance.check.context.pointers import Pointer, described, family
 from askance.check.run import Run
 from askance.claims import Gap
 from askance.models.store import fits
@@ -163,17 +163,17 @@ def _is_described(pointer: Pointer, name: str, passage: str, run: Run) -> bool:
     return judged.entails >= _DESCRIBES
 
 
-def _may_describe(pointer: Pointer, known: str, passage: str, run: Run) -> bool:
+def _may_describe(pointer: Pointer, known: str, line: PageSentence, setting: Setting, run: Run) -> bool:
     """ "The concrete dam" says more of the Orne dam, while "the upper dam" is another."""
     says_more = {*pointer.words.lower().split()[1:-1]} - {*known.lower().split()}
-    return not says_more or _is_described(pointer, known, passage, run)
+    return not says_more or _is_described(pointer, known, f"{line.text.rstrip('.')}. {setting.own.text}", run)
 
 
 def _brings_up_another(pointer: Pointer, line: PageSentence, run: Run) -> bool:
     """After "A second dam is planned", "the dam" is no longer the one that was named."""
     sentence = run.analysis(line.text)
     # A subject such as "the upper dam" would have a gap if it stood for a known one.
-    apart = pointers.described(sentence) if line.gaps is not None else None
+    apart = described(sentence) if line.gaps is not None else None
     is_apart = bool(apart and apart.noun == pointer.noun and len(apart.words.split()) > 2)
     return is_apart or any(each.noun == pointer.noun and each.is_new for each in sentence.mentions)
 
@@ -212,13 +212,12 @@ def _by_noun(pointer: Pointer, setting: Setting, earlier: Gap | None, run: Run) 
     if opening in english.NEAR and pointer.noun in english.PAGES and run.page.title:
         return Referent(Meaning(f"the page “{run.page.title[0].text}”", run.page.title[0].origin))
     for line in (*setting.lines, *setting.above):
-        passage = f"{line.text.rstrip('.')}. {setting.own.text}"
         if earlier and earlier in (line.gaps or ()):
-            return Referent(gap=earlier) if _may_describe(pointer, earlier.words, passage, run) else Referent()
+            return Referent(gap=earlier) if _may_describe(pointer, earlier.words, line, setting, run) else Referent()
         if pointer.noun not in line.text.lower():
             continue
         if names := candidates.named(pointer.noun, run.analysis(line.text)):
-            names = [name for name in names if _may_describe(pointer, name, passage, run)]
+            names = [name for name in names if _may_describe(pointer, name, line, setting, run)]
             return Referent(Meaning(names[0], line.origin)) if len(names) == 1 else Referent(offered=tuple(names))
         if line in setting.lines and not pointer.certain and _brings_up_another(pointer, line, run):
             return Referent()
